@@ -1,0 +1,1 @@
+"""From bytes to a typed table, and from a table to columns of numbers."""

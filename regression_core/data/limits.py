@@ -1,0 +1,5 @@
+"""The stated limits. Each is checked before the memory is spent."""
+
+MAX_FILE_BYTES = 1024**3
+MAX_TERMS = 50_000
+MAX_CELLS = 250_000_000

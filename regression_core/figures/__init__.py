@@ -1,0 +1,1 @@
+"""From results to charts and the frames that move them."""

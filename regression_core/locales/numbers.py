@@ -1,0 +1,24 @@
+"""Numbers as people read them."""
+
+import math
+
+
+def format_number(value: float | None, digits: int = 4) -> str:
+    """`digits` significant digits, without an exponent from 0.00001 to a billion."""
+    if value is None or math.isnan(value):
+        return "–"
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    if value == 0:
+        return "0"
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    power = int(exponent)
+    if -5 <= power < 9:
+        text = _without_trailing_zeros(f"{value:,.{max(digits - 1 - power, 0)}f}")
+    else:
+        text = f"{_without_trailing_zeros(mantissa)}e{power}"
+    return text.replace("-", "−")
+
+
+def _without_trailing_zeros(text: str) -> str:
+    return text.rstrip("0").rstrip(".") if "." in text else text

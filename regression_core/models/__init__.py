@@ -1,0 +1,1 @@
+"""Paths, cross-validation and inference on top of the solvers."""

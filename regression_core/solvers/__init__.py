@@ -1,0 +1,1 @@
+"""Exact solvers. They know arrays only."""
