@@ -1,0 +1,17 @@
+"""From the bytes of a file to a typed table."""
+
+from regression_core.data.reading.frames import table_from_frame
+from regression_core.data.reading.load import Source, load_cells, load_table, read_table
+from regression_core.data.reading.options import ReadOptions
+from regression_core.data.reading.table import Detected, Table
+
+__all__ = [
+    "Detected",
+    "ReadOptions",
+    "Source",
+    "Table",
+    "load_cells",
+    "load_table",
+    "read_table",
+    "table_from_frame",
+]
