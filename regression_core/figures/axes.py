@@ -1,0 +1,69 @@
+"""Plotly axes that hold still while a scene moves. Titles and names are plain text."""
+
+from collections.abc import Sequence
+from typing import Any
+from unicodedata import east_asian_width
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from regression_core.figures.theme import safe
+
+LONGEST_TITLE = 44
+LONGEST_NAME = 18
+
+
+def axis(title: str, *values: ArrayLike, pad: float = 0.05, **layout: Any) -> dict[str, Any]:
+    """A linear axis that spans all of `values`. Without any, it fits whatever is drawn."""
+    described = {"type": "linear", "title": {"text": safe(shorten(title, LONGEST_TITLE))}}
+    return described | ({"range": span(*values, pad=pad)} if values else {}) | layout
+
+
+def log_axis(title: str, values: ArrayLike, pad: float = 0.0, **layout: Any) -> dict[str, Any]:
+    """A logarithmic axis with plain tick labels."""
+    low, high = span(np.log10(values), pad=pad)
+    # Plotly labels only whole powers of ten once ticks are more than 0.7 of one apart.
+    ticks = int(np.clip((high - low) / 0.72, 4, 7))
+    return axis(title, type="log", range=[low, high], tickformat=",~g", nticks=ticks, tickangle=0) | layout
+
+
+def names_axis(names: Sequence[str], **layout: Any) -> dict[str, Any]:
+    """A vertical axis with `names` at 0, 1, 2… from the top."""
+    return {
+        "type": "linear",
+        "range": [len(names) - 0.4, -0.6],
+        "tickvals": list(range(len(names))),
+        "ticktext": [safe(shorten(name)) for name in names],
+        "tickfont": {"color": "ink"},
+        "showgrid": False,
+        "fixedrange": True,
+    } | layout
+
+
+def equal_aspect(x: dict[str, Any], y: dict[str, Any]) -> dict[str, Any]:
+    """The layout in which a unit is as long on both axes, so that circles are round."""
+    return {"xaxis": x | {"constrain": "domain"}, "yaxis": y | {"scaleanchor": "x", "constrain": "domain"}}
+
+
+def span(*values: ArrayLike, pad: float = 0.05) -> list[float]:
+    """The range of all finite values, widened by `pad` of itself at each end."""
+    joined = np.concatenate([np.ravel(part) for part in values])
+    finite = joined[np.isfinite(joined)]
+    low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 0.0)
+    room = (high - low) * pad if high > low else abs(high) / 2 or 1.0
+    return [low - room, high + room]
+
+
+def text_width(text: str) -> int:
+    """In Latin letters, of which a Chinese character takes two."""
+    return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text)
+
+
+def shorten(text: str, width: int = LONGEST_NAME) -> str:
+    """Drops the middle, since dummies of one column differ only at their ends."""
+    if text_width(text) <= width:
+        return text
+    kept = min(width - 1, len(text))
+    while text_width(short := f"{text[: kept - kept // 2]}…{text[len(text) - kept // 2 :]}") > width:
+        kept -= 1
+    return short

@@ -1,0 +1,71 @@
+"""The frame player's source, for the dashboard and for offline HTML.
+
+An offline page holds `head()` once, and `embed(scene, t)` wherever a scene belongs.
+"""
+
+import json
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from regression_core.figures.payload import scene_json
+from regression_core.figures.scene import Scene
+from regression_core.locales import Translator
+
+_FOLDER = Path(__file__).parent
+_SCRIPTS = ("dom", "decode", "look", "canvas", "traces", "labels", "chart", "control", "presenter", "player")
+
+
+@cache
+def read_asset(name: str) -> str:
+    return (_FOLDER / name).read_text(encoding="utf-8")
+
+
+def player_source() -> str:
+    """JavaScript that defines `Player`; see player.js."""
+    return "\n".join(read_asset(f"{name}.js") for name in _SCRIPTS)
+
+
+def player_css() -> str:
+    return read_asset("player.css") + read_asset("control.css")
+
+
+def plotly_folder() -> Path:
+    """Where plotly.min.js is, found without importing plotly."""
+    spec = find_spec("plotly")
+    assert spec and spec.origin
+    return Path(spec.origin).parent / "package_data"
+
+
+def words(t: Translator) -> dict[str, str]:
+    """The text of the player's own buttons."""
+    return {
+        "play": t("player.play"),
+        "pause": t("player.pause"),
+        "present": t("player.present"),
+        "presentHint": t("player.present_hint"),
+        "leave": t("player.leave"),
+        "tour": t("player.tour"),
+        "previous": t("player.previous"),
+        "next": t("player.next"),
+        "keys": t("player.keys"),
+        "alone": t("player.alone"),
+        "all": t("player.all"),
+        "download": t("player.download"),
+        "unzoom": t("player.unzoom"),
+        "type": t("player.type"),
+        "notANumber": t("player.not_a_number"),
+    }
+
+
+def head() -> str:
+    """HTML that carries plotly.js, the player and its styles."""
+    plotly = (plotly_folder() / "plotly.min.js").read_text(encoding="utf-8")
+    player = f"(() => {{{player_source()}\n{read_asset('offline.js')}}})();"
+    return f"<style>{player_css()}</style><script>{plotly}</script><script>{player}</script>"
+
+
+def embed(scene: Scene, t: Translator) -> str:
+    """HTML that shows a scene, light or dark as the page behind it is."""
+    content = f'{{"words": {json.dumps(words(t))}, "scene": {scene_json(scene)}}}'
+    return f'<div class="ls-embed"><script type="application/json">{content}</script></div>'

@@ -1,0 +1,46 @@
+// Names at the ends of curves, moved apart just enough not to overlap.
+
+const LABEL_SIZE = 12.5;
+
+/** Positions nearest to `wanted`, which ascends, that are `gap` apart and between `low` and `high`. */
+function spread(wanted, gap, low, high) {
+  const runs = [];
+  const top = ({ sum, count }) => clamp(sum / count - ((count - 1) * gap) / 2, low, high - (count - 1) * gap);
+  for (const position of wanted) {
+    let run = { sum: position, count: 1 };
+    while (runs.length && top(runs.at(-1)) + runs.at(-1).count * gap > top(run)) {
+      const above = runs.pop();
+      run = { sum: above.sum + run.sum, count: above.count + run.count };
+    }
+    runs.push(run);
+  }
+  return runs.flatMap((run) => Array.from({ length: run.count }, (_, i) => top(run) + i * gap));
+}
+
+function labelAnnotations(labels, plot, look) {
+  if (!labels.length) return [];
+  const y = pixelAxis(plot, "y");
+  const shown = labels
+    .map((label) => ({ ...label, pixel: y.at(label.y) }))
+    .filter(({ pixel }) => pixel >= y.start && pixel <= y.start + y.length)
+    .sort((one, other) => one.pixel - other.pixel);
+  const [low, high] = [y.start, y.start + y.length + 8 * look.scale];
+  const gap = Math.min(LABEL_SIZE * 1.15 * look.scale, (high - low) / Math.max(shown.length - 1, 1));
+  const placed = spread(shown.map(({ pixel }) => pixel), gap, low, high);
+  return shown.map((label, i) => ({
+    name: "end-label",
+    text: plotlyText(label.text),
+    font: { color: look.colour(label.colour), size: gap / 1.15, weight: 600 },
+    xref: "paper",
+    x: 0,
+    y: plot._fullLayout.yaxis.d2r(label.y),
+    xanchor: "right",
+    borderpad: 0,
+    showarrow: true,
+    arrowhead: 0,
+    arrowwidth: look.scale,
+    arrowcolor: look.colour(`${label.colour}/0.5`),
+    ax: -14 * look.scale,
+    ay: Math.round(placed[i] - label.pixel),
+  }));
+}

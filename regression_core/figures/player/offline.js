@@ -1,0 +1,12 @@
+// Starts every scene that `embed` put in an offline page.
+
+document.addEventListener("DOMContentLoaded", () => {
+  for (const holder of document.querySelectorAll(".ls-embed")) {
+    const { scene, words } = JSON.parse(holder.firstElementChild.textContent);
+    const player = new Player(holder, window.Plotly);
+    const followPage = () => player.setDark(isDark(getComputedStyle(document.body).backgroundColor));
+    followPage();
+    player.load(scene, words);
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", followPage);
+  }
+});

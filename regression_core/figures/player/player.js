@@ -1,0 +1,252 @@
+// Plays a scene (see scene.py). It holds no statistics: it only chooses a frame and draws it.
+//
+//   const player = new Player(holder, Plotly, onReport);
+//   player.load(scene, words);
+//
+// `onReport` hears {value} when the control comes to rest, {value, typed} and {point}.
+
+const KEY_PAUSE_MS = 300;
+const REST_MS = 200;
+const PLAY_MS = 8000;
+const GLIDE_MS = 2400;
+
+class Player {
+  constructor(holder, Plotly, onReport = null) {
+    Object.assign(this, { Plotly, onReport, panels: [], frame: 0, extra: null, dark: false, held: false, stale: new Set() });
+    this.root = withAttributes(element("div", "ls-player"), { tabindex: -1 });
+    this.root.player = this;
+    holder.append(this.root);
+    this.presenter = new Presenter(this);
+    this.observer = new ResizeObserver(() => {
+      clearTimeout(this.fitTimer);
+      this.fitTimer = setTimeout(() => this.fit(), 60);
+    });
+    this.keyListener = (event) => this.press(event);
+    window.addEventListener("keydown", this.keyListener, true);
+  }
+
+  load(packed, words) {
+    const scene = decode(packed);
+    const views = this.panels.map((panel) => panel.view.name);
+    const before = this.control;
+    const keepsPlace = before && before.label === scene.control?.label;
+    const value = this.value;
+    const hadFocus = this.root.contains(document.activeElement);
+    this.clear();
+    Object.assign(this, { scene, words, extra: null, held: false, fitted: null });
+    this.control = scene.control && new Slider(this, scene.control);
+    this.frame = keepsPlace ? this.control.frameAt(this.control.shareOf(value)) : (scene.control?.start ?? 0);
+    this.panels = scene.charts.map((chart, i) => {
+      const view = chart.views.findIndex(({ name }) => name === views[i]);
+      return new ChartPanel(this, chart, i, Math.max(view, 0));
+    });
+    this.build();
+    this.describeFrame();
+    if (hadFocus) this.root.focus({ preventScroll: true });
+    this.fit();
+  }
+
+  build() {
+    const { scene, root, presenter } = this;
+    presenter.build();
+    this.figures = scene.readouts.map(({ colour, texts }) => {
+      // Room for the longest text keeps its neighbours still.
+      const width = Math.max(...texts.map((text) => text.replace(/[ .,]/g, "").length / 2 + text.length / 2));
+      return withAttributes(element("b", ""), { style: `color: var(--ls-${colour}); min-width: ${width}ch` });
+    });
+    const readouts = scene.readouts.map(({ label }, i) => element("div", "ls-readout", element("span", "", label), this.figures[i]));
+    const status = element("div", "ls-status", element("div", "ls-readouts", ...readouts), presenter.actions);
+    status.hidden = !this.control && !readouts.length;
+    this.caption = element("div", "ls-caption");
+    this.caption.hidden = !scene.captions.length;
+    const grid = element("div", "ls-grid", ...this.panels.map((panel) => panel.root));
+    const bar = element("div", "ls-bar", ...(this.control ? [this.control.root] : []), status);
+    bar.hidden = status.hidden;
+    root.replaceChildren(presenter.header, bar, grid, this.caption, presenter.footer);
+    root.classList.toggle("ls-fills", scene.row_height === null);
+    root.style.setProperty("--ls-columns", scene.columns.map((share) => `minmax(0, ${share}fr)`).join(" "));
+    root.style.setProperty("--ls-row", scene.row_height);
+    root.style.setProperty("--ls-reserve", `${scene.reserve}px`);
+    presenter.arrange();
+    for (const panel of this.panels) this.observer.observe(panel.stage);
+  }
+
+  clear() {
+    this.stopMotion();
+    this.observer.disconnect();
+    this.stale.clear();
+    for (const timer of [this.restTimer, this.fitTimer, this.reportTimer]) clearTimeout(timer);
+    this.reportTimer = null;
+    for (const panel of this.panels) this.Plotly.purge(panel.plot);
+  }
+
+  destroy() {
+    this.clear();
+    window.removeEventListener("keydown", this.keyListener, true);
+    this.root.remove();
+  }
+
+  setDark(dark) {
+    this.dark = dark;
+    if (this.scene) this.fit();
+  }
+
+  /** Suits type, lines and colours to the screen, and redraws if that or any chart's size has changed. */
+  fit() {
+    const { root, presenter } = this;
+    const room = Math.min(root.clientWidth / 1050, window.innerHeight / 740);
+    const scale = Number((presenter.active ? Math.max(1.1 * room, root.clientWidth > 900 ? 1.15 : 1) : clamp(room, 1, 1.25)).toFixed(2));
+    const isAlone = presenter.active && (presenter.chart !== null || this.panels.length === 1);
+    this.look = new Look(this.scene.theme, this.dark, isAlone ? 1.35 * scale : scale);
+    for (const [role, colour] of Object.entries(this.look.palette)) root.style.setProperty(`--ls-${role}`, colour);
+    Object.assign(root.style, { fontSize: `${14 * scale}px`, fontFamily: this.look.font });
+    root.classList.toggle("ls-narrow", root.clientWidth < 680);
+    const fitted = String([this.dark, this.look.scale, this.panels.map(({ stage }) => [stage.clientWidth, stage.clientHeight])]);
+    if (fitted === this.fitted) return;
+    this.fitted = fitted;
+    for (const panel of this.panels) panel.draw();
+  }
+
+  get value() {
+    return this.extra?.value ?? this.control?.values[this.frame];
+  }
+
+  get isBusy() {
+    return Boolean(this.held || this.motion || this.reportTimer);
+  }
+
+  describeFrame() {
+    const { scene, frame, extra } = this;
+    this.control?.update(frame, extra);
+    this.figures.forEach((figure, i) => setText(figure, extra?.readouts[i] ?? scene.readouts[i].texts[frame]));
+    setText(this.caption, extra?.caption ?? scene.captions[frame] ?? "");
+  }
+
+  show(frame, extra = null) {
+    if (frame === this.frame && extra === this.extra) return;
+    Object.assign(this, { frame, extra });
+    this.describeFrame();
+    for (const panel of this.panels) panel.paint();
+    this.rest(this.panels.filter((panel) => panel.view.layers.length));
+  }
+
+  /** Hands charts back to plotly once nothing moves; one at a time, so that a new drag is not kept waiting. */
+  rest(panels = [], delay = REST_MS) {
+    for (const panel of panels) this.stale.add(panel);
+    clearTimeout(this.restTimer);
+    if (this.held || this.motion || !this.stale.size) return;
+    this.restTimer = setTimeout(() => {
+      const [panel] = this.stale;
+      this.stale.delete(panel);
+      panel.draw();
+      this.rest([], 10);
+    }, delay);
+  }
+
+  /** Goes to a value that the host chose, or to the frame that it solved for one. */
+  cue(value, packedFrame) {
+    if (this.control && value !== this.value) {
+      this.show(this.control.frameAt(this.control.shareOf(value)), packedFrame && decode(packedFrame));
+    }
+  }
+
+  report(news) {
+    this.onReport?.(news);
+  }
+
+  hold() {
+    this.stopMotion();
+    this.held = true;
+    this.rest();
+  }
+
+  release(delay = 0) {
+    this.held = false;
+    this.rest();
+    clearTimeout(this.reportTimer);
+    this.reportTimer = setTimeout(() => {
+      this.reportTimer = null;
+      if (!this.isBusy) this.report({ value: this.value });
+    }, delay);
+  }
+
+  jump(frame, delay = 0) {
+    this.stopMotion();
+    this.show(frame);
+    this.release(delay);
+  }
+
+  type(value) {
+    this.stopMotion();
+    if (this.onReport) this.report({ value, typed: true });
+    else this.jump(this.control.frameAt(this.control.shareOf(value)));
+    this.describeFrame();
+  }
+
+  /** Moves to a frame at the pace of `sweepMs` for the whole track. */
+  move(target, sweepMs, ease = (share) => share) {
+    this.stopMotion();
+    const [from, started] = [this.frame, performance.now()];
+    const duration = (sweepMs * Math.abs(target - from)) / this.control.values.length || 1;
+    const advance = () => {
+      const share = Math.min((performance.now() - started) / duration, 1);
+      if (share === 1) return this.jump(target);
+      this.motion = requestAnimationFrame(advance);
+      this.show(Math.round(from + (target - from) * ease(share)));
+    };
+    this.motion = requestAnimationFrame(advance);
+    this.rest();
+  }
+
+  glide(target) {
+    if (matchMedia("(prefers-reduced-motion: reduce)").matches) this.jump(target);
+    else this.move(target, GLIDE_MS, (share) => share * share * (3 - 2 * share));
+  }
+
+  togglePlay() {
+    if (this.motion) return this.pause();
+    const last = this.control.values.length - 1;
+    if (this.frame === last) this.show(0);
+    this.move(last, PLAY_MS);
+    this.control.showPlaying(true);
+  }
+
+  pause() {
+    if (this.motion) this.jump(this.frame);
+  }
+
+  stopMotion() {
+    if (!this.motion) return;
+    cancelAnimationFrame(this.motion);
+    this.motion = null;
+    this.control.showPlaying(false);
+  }
+
+  press(event) {
+    const { target, key } = event;
+    if (!this.scene || event.ctrlKey || event.metaKey || event.altKey) return;
+    const isOurs = this.presenter.active || this.root.contains(target);
+    const isTyping = target.matches?.("input, textarea, select, [contenteditable], [role=combobox], [role=grid], canvas");
+    if (!isOurs) {
+      // F works from anywhere on the page, for its first player.
+      const isFirst = document.querySelector(".ls-player") === this.root && !document.querySelector(".ls-presenting");
+      if (isFirst && !isTyping && !target.closest?.(".ls-player")) this.presenter.press(event);
+      return;
+    }
+    // Streamlit reruns on R and opens a dialog on C.
+    event.stopPropagation();
+    if (isTyping && !key.startsWith("Page") && key !== "Escape") return;
+    if (this.presenter.press(event) || this.pressControl(event)) event.preventDefault();
+  }
+
+  pressControl(event) {
+    const { control, presenter } = this;
+    if (!control) return false;
+    const hasKeys = presenter.active || event.target === control.track;
+    if (event.key === " " && hasKeys) {
+      this.togglePlay();
+      return true;
+    }
+    return (hasKeys || /^Arrow(Left|Right)$/.test(event.key)) && control.press(event);
+  }
+}

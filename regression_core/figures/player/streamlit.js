@@ -1,0 +1,61 @@
+// The player as a Streamlit component. Streamlit calls this again on new data and on a change of theme.
+
+function loadPlotly(path) {
+  window.lambdascopePlotly ??= new Promise((resolve, reject) => {
+    const script = document.createElement("script");
+    script.src = new URL(path, window.location.origin).href;
+    script.onload = () => resolve(window.Plotly);
+    script.onerror = (error) => {
+      window.lambdascopePlotly = null;
+      reject(error);
+    };
+    document.head.append(script);
+  });
+  return window.lambdascopePlotly;
+}
+
+class Mounted {
+  constructor(holder, key) {
+    Object.assign(this, { holder, key, serial: null });
+    this.listener = () => this.followCue();
+    window.addEventListener("lambdascope-cue", this.listener);
+  }
+
+  async update({ data, setStateValue }) {
+    const Plotly = await loadPlotly(data.plotly);
+    if (this.isGone) return;
+    this.setStateValue = setStateValue;
+    this.player ??= new Player(this.holder, Plotly, (news) => this.send(news));
+    this.player.setDark(isDark(getComputedStyle(this.holder).getPropertyValue("--st-background-color")));
+    if (this.revision === data.revision) return;
+    this.revision = data.revision;
+    this.player.load(JSON.parse(data.scene), data.words);
+    this.followCue();
+  }
+
+  send(news) {
+    this.serial = `${Date.now()} ${performance.now()}`;
+    this.setStateValue("news", { ...news, serial: this.serial });
+  }
+
+  /** Python's word on the value counts only once it has heard the latest from here. */
+  followCue() {
+    const cue = window.lambdascopeCues?.[this.key];
+    if (!cue || cue.value === null || cue.revision !== this.revision || this.player.isBusy) return;
+    if (this.serial === null || cue.serial === this.serial) this.player.cue(cue.value, JSON.parse(cue.frame));
+  }
+
+  remove() {
+    this.isGone = true;
+    window.removeEventListener("lambdascope-cue", this.listener);
+    this.player?.destroy();
+    delete this.holder.lambdascope;
+  }
+}
+
+export default function (component) {
+  const holder = component.parentElement;
+  const mounted = (holder.lambdascope ??= new Mounted(holder, component.data.key));
+  mounted.update(component);
+  return () => mounted.remove();
+}
