@@ -99,7 +99,7 @@ class View:
     figure: Mapping[str, Any]
     layers: Sequence[Layer] = ()
     name: str = ""  # on its button, if the chart has several views
-    note: str = ""  # small print under the title, such as what is left out
+    note: str = ""  # small print beside the title, such as what is left out
     labels: Sequence[EndLabel] = ()  # leave room with the layout's left margin
     seeks: bool = False  # a click goes to the frame whose cursor is nearest
 

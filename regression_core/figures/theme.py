@@ -51,7 +51,9 @@ _AXIS = {
     "exponentformat": "SI",
     "minexponent": 5,
     "separatethousands": True,
-    "ticklabelstandoff": 4,
+    "ticks": "outside",
+    "ticklen": 3,
+    "tickcolor": "paper/0",
     "tickfont": {"size": 12, "color": "muted"},
     "title": {"font": {"size": 13, "color": "muted"}, "standoff": 6},
 }
@@ -80,7 +82,7 @@ TEMPLATE: dict[str, Any] = {
         },
         "annotationdefaults": {"showarrow": False, "font": {"size": 12, "color": "muted"}},
     },
-    "data": {"scatter": [{"line": {"width": 2}, "marker": {"size": 6}}]},
+    "data": {"scatter": [{"line": {"width": 2, "simplify": False}, "marker": {"size": 6}}]},
 }
 
 

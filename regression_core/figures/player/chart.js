@@ -19,8 +19,8 @@ class ChartPanel {
     });
     const tools = element("div", "ls-tools", ...downloads, iconButton("alone", words, () => player.presenter.enter(index)));
     const title = withAttributes(element("div", "ls-title", chart.title), { title: chart.title });
-    const heading = element("div", "ls-heading", title, this.unzoom, element("div", "ls-tabs", ...this.tabs));
-    this.root = element("div", "ls-chart", heading, this.note, this.stage, tools);
+    const heading = element("div", "ls-heading", element("div", "ls-names", title, this.note), this.unzoom, element("div", "ls-tabs", ...this.tabs));
+    this.root = element("div", "ls-chart", heading, this.stage, tools);
     withAttributes(this.root, { role: "figure", "aria-label": chart.title });
     this.root.style.gridArea = `span ${chart.rows} / span ${chart.columns}`;
     this.plot.addEventListener("click", (event) => this.seek(event));

@@ -36,6 +36,7 @@ function labelAnnotations(labels, plot, look) {
     y: plot._fullLayout.yaxis.d2r(label.y),
     xanchor: "right",
     borderpad: 0,
+    startstandoff: 3 * look.scale,
     showarrow: true,
     arrowhead: 0,
     arrowwidth: look.scale,

@@ -1,6 +1,6 @@
 // Turns colour roles and laptop sizes into what this screen needs.
 
-const SCALED_KEYS = /^(size|standoff|ticklabelstandoff|ticklen|[xy]shift|arrowwidth|thickness|(zeroline|grid|line)width)$/;
+const SCALED_KEYS = /^(size|standoff|ticklen|[xy]shift|arrowwidth|thickness|(zeroline|grid|line)width)$/;
 
 function isDark(cssColour) {
   const pen = document.createElement("canvas").getContext("2d");
