@@ -1,0 +1,41 @@
+"""What training rows teach about the encoded columns: how to fill blanks, and which levels become terms.
+
+Terms are linear in the encoded columns. So each fold learns its own preparation from its own summary,
+and the rows are never encoded again.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Preparation:
+    """Encoded rows hold the value columns, then a blank flag for each of `flagged`, then the target."""
+
+    term_of: np.ndarray  # for each value column, the term that it adds to, or −1
+    columns: np.ndarray  # for each term, the value column that it is named after
+    fill: np.ndarray  # for each value column, the mean of what was observed
+    flagged: np.ndarray  # the value columns that have blanks
+    stand_in: np.ndarray  # what each of those holds where it is blank
+
+    @property
+    def changes_nothing(self) -> bool:
+        return len(self.flagged) == 0 and len(self.columns) == len(self.term_of)
+
+    def apply(self, encoded: np.ndarray, *, squared: bool = False) -> np.ndarray:
+        """From encoded columns, along the last axis, to the terms and the target."""
+        if self.changes_nothing:
+            return encoded
+        return np.asarray(encoded @ (self._matrix.power(2) if squared else self._matrix))
+
+    @cached_property
+    def _matrix(self) -> Any:
+        from scipy.sparse import csr_array
+
+        terms = np.concatenate([self.term_of, self.term_of[self.flagged], [len(self.columns)]])
+        weights = np.concatenate([np.ones(len(self.term_of)), self.fill[self.flagged] - self.stand_in, [1]])
+        used = np.flatnonzero(terms >= 0)
+        return csr_array((weights[used], (used, terms[used])), shape=(len(terms), len(self.columns) + 1))

@@ -1,0 +1,58 @@
+"""Checks on arrays and numbers that come from a caller."""
+
+from typing import Any
+
+import numpy as np
+
+from regression_core.errors import InputError
+
+
+def as_matrix(X: Any) -> np.ndarray:
+    matrix = _as_numbers(X, "X")
+    if matrix.ndim != 2 or matrix.shape[1] == 0:
+        raise InputError("fit.not_a_matrix", shape=str(matrix.shape))
+    return matrix
+
+
+def as_vector(values: Any, name: str, length: int) -> np.ndarray:
+    vector = _as_numbers(values, name).astype(float, copy=False)
+    if vector.shape not in ((length,), (length, 1)):
+        raise InputError("fit.wrong_length", name=name, expected=length, shape=str(vector.shape))
+    if not np.isfinite(vector).all():
+        raise InputError("fit.not_finite", name=name)
+    return vector.ravel()
+
+
+def as_non_negative(values: Any, name: str, length: int) -> np.ndarray:
+    vector = as_vector(values, name, length)
+    if (vector < 0).any():
+        raise InputError("fit.negative", name=name)
+    return vector
+
+
+def as_lambdas(values: Any) -> np.ndarray:
+    """Descending."""
+    lambdas = np.atleast_1d(_as_numbers(values, "λ"))
+    return np.sort(as_non_negative(lambdas, "λ", max(len(lambdas), 1)))[::-1].copy()
+
+
+def as_share(value: Any, name: str) -> float:
+    share = float(as_vector([value], name, 1)[0])
+    if not 0 <= share <= 1:
+        raise InputError("fit.not_a_share", name=name, value=share)
+    return share
+
+
+def column_names(X: Any, count: int) -> list[str]:
+    return [str(name) for name in getattr(X, "columns", [])] or [f"V{j + 1}" for j in range(count)]
+
+
+def _as_numbers(values: Any, name: str) -> np.ndarray:
+    """Numbers of any width stay as they are, and are widened a slice at a time."""
+    try:
+        array = np.asarray(values)
+        if array.dtype.kind in "cMm":
+            raise TypeError
+        return array if array.dtype.kind in "fiub" else array.astype(float)
+    except (TypeError, ValueError):
+        raise InputError("fit.not_numbers", name=name) from None

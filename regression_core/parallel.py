@@ -1,0 +1,77 @@
+"""Independent jobs on threads, with BLAS held to one thread each."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import TypeVar
+
+import numpy  # noqa: F401  (its BLAS must be loaded before the controller looks for one)
+from threadpoolctl import ThreadpoolController
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+CORES = min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 8)
+SECONDS_BETWEEN_REPORTS = 0.2
+CELLS_IN_CACHE = 2**17
+
+_controller = cache(ThreadpoolController)
+_lock = threading.Lock()
+_limit = ExitStack()
+_holders = 0
+
+
+@contextmanager
+def _one_blas_thread() -> Iterator[None]:
+    # The limit is the whole process's, so the last of several visitors to leave lifts it.
+    global _holders
+    with _lock:
+        if _holders == 0:
+            _limit.enter_context(_controller().limit(limits=1, user_api="blas"))
+        _holders += 1
+    try:
+        yield
+    finally:
+        with _lock:
+            _holders -= 1
+            if _holders == 0:
+                _limit.close()
+
+
+def slice_length(blocks: int, columns: int) -> int:
+    """Rows to take at once: each block's share fits the cache, yet outweighs merging its summary."""
+    return min(blocks, 12) * max(CELLS_IN_CACHE // columns, 4 * columns)
+
+
+def in_parallel(
+    job: Callable[[Item], Outcome],
+    items: Sequence[Item],
+    *,
+    threads: bool = True,
+    report: Callable[[float], None] = lambda share: None,
+) -> Iterator[Outcome]:
+    """`job` of each item, in order. `report` runs on the caller's thread, and cancels by raising."""
+    if not threads or len(items) < 2:
+        for done, item in enumerate(items):
+            report(done / len(items))
+            yield job(item)
+        return
+    # A pool for each call, so that one visitor's jobs never queue behind another's.
+    pool = ThreadPoolExecutor(CORES)
+    ahead = 2 * CORES  # bounds the outcomes that wait in memory
+    try:
+        with _one_blas_thread():
+            running = deque(pool.submit(job, item) for item in items[:ahead])
+            for done in range(len(items)):
+                oldest = running.popleft()
+                report(done / len(items))
+                while not wait([oldest], SECONDS_BETWEEN_REPORTS).done:
+                    report(done / len(items))
+                running.extend(pool.submit(job, item) for item in items[done + ahead : done + ahead + 1])
+                yield oldest.result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

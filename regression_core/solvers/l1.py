@@ -1,0 +1,95 @@
+"""Lasso, elastic net and sign-limited paths: which columns the kernel gets to see.
+
+A moderate number of columns go to it whole. Of very many, it sees those likely to enter, and its answers
+are then checked against all the others.
+"""
+
+import numpy as np
+
+from regression_core.solvers.active_set import ROUNDING, TOLERANCE
+from regression_core.solvers.dual import solve_dual_path
+from regression_core.solvers.kernel import kernel_for
+from regression_core.solvers.problem import Problem
+
+MOST_TERMS_UNSCREENED = 800
+POINTS_PER_SCREENING = 12
+
+
+def solve_l1_path(
+    problem: Problem, l1s: np.ndarray, l2s: np.ndarray, start: np.ndarray | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Solutions (L, p) at falling penalties, and whether each converged."""
+    start = np.zeros(problem.terms) if start is None else start
+    if problem.is_wide and problem.terms > MOST_TERMS_UNSCREENED:
+        return _screened(problem, l1s, l2s, start)
+    return _run_kernel(problem, problem.gram, slice(None), l1s, l2s, start)
+
+
+def largest_l1(problem: Problem) -> float:
+    """The L1 penalty at which the first penalised term enters."""
+    gradient, penalised = problem.correlation, problem.l1_weight > 0
+    if not penalised.all():
+        free_only, _ = solve_l1_path(problem, np.array([1e100]), np.zeros(1))
+        gradient = problem.gradient(free_only[0])
+    return float((_reach(problem, gradient)[penalised] / problem.l1_weight[penalised]).max(initial=0))
+
+
+def _reach(problem: Problem, gradient: np.ndarray) -> np.ndarray:
+    """How hard each term is pulled in a direction that it may take."""
+    return (
+        np.where(problem.positive, gradient, np.abs(gradient)) if problem.positive.any() else np.abs(gradient)
+    )
+
+
+def _run_kernel(
+    problem: Problem,
+    gram: np.ndarray,
+    seen: np.ndarray | slice,
+    l1s: np.ndarray,
+    l2s: np.ndarray,
+    start: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    solutions, converged = np.empty((len(l1s), len(gram))), np.empty(len(l1s), bool)
+    terms = (problem.correlation, problem.l1_weight, problem.l2_weight, problem.positive)
+    kernel_for(len(gram))(
+        gram, *(values[seen] for values in terms), l1s, l2s, start[seen].copy(), solutions, converged
+    )
+    return solutions, converged
+
+
+def _screened(
+    problem: Problem, l1s: np.ndarray, l2s: np.ndarray, b: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    columns, target = problem.root
+    solutions, converged = np.zeros((len(l1s), problem.terms)), np.zeros(len(l1s), bool)
+    per_weight = 1 / np.maximum(problem.l1_weight, 1e-100)
+    priority = _reach(problem, problem.gradient(b)) * per_weight
+    has_dual = l2s[-1] > 0 and problem.l2_weight.min() > 0
+    done = setbacks = 0
+    while done < len(l1s):
+        in_use = np.flatnonzero(b)
+        if has_dual and len(in_use) > max(2.5 * len(target), 400):
+            solutions[done:], converged[done:] = solve_dual_path(problem, l1s[done:], l2s[done:], b)
+            break
+        priority[in_use] = np.inf
+        # Each setback at one λ widens the view, so that in the end it takes in every column.
+        size = min(len(in_use) + (64 + len(in_use)) * (1 + setbacks // 3), problem.terms)
+        seen = np.sort(np.argpartition(-priority, size - 1)[:size])
+        ahead = slice(done, done + POINTS_PER_SCREENING)
+        subset = columns[seen]
+        found, settled = _run_kernel(problem, subset @ subset.T, seen, l1s[ahead], l2s[ahead], b)
+
+        pull = _reach(problem, (target - found @ subset) @ columns.T)
+        pull -= ROUNDING * (np.abs(found).sum(axis=1, keepdims=True) + np.sqrt(problem.total))
+        pull *= per_weight
+        priority = pull[-1].copy()
+        pull[:, seen] = 0
+        missed = pull.max(axis=1) > (1 + TOLERANCE) * l1s[ahead]
+        good = int(missed.argmax()) if missed.any() else len(found)
+        solutions[done : done + good, seen], converged[done : done + good] = found[:good], settled[:good]
+        if good < len(found):
+            priority[pull[good].argmax()] = np.inf
+        b = np.zeros(problem.terms)
+        b[seen] = found[min(good, len(found) - 1)]
+        done, setbacks = done + good, 0 if good else setbacks + 1
+    return solutions, converged

@@ -1,0 +1,78 @@
+"""Least squares and ridge:  minimise ½‖t − Zb‖² + λ/2 · Σ v_j·b_j².
+
+One decomposition serves every λ. Sign limits are the active-set solver's job.
+"""
+
+import numpy as np
+
+from regression_core.solvers.problem import Problem
+from regression_core.solvers.spectrum import HARMLESS_CONDITION, Spectrum, decompose, from_root
+
+
+class RidgeSolver:
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self._spectrum: Spectrum | None = None
+
+    def spectrum(self, smallest_lambda: float = 0.0) -> Spectrum:
+        """Of the unit-length columns, whatever their penalties."""
+        if self._spectrum is None or smallest_lambda < self._spectrum.exact_from:
+            self._spectrum = decompose(self.problem, smallest_lambda)
+        return self._spectrum
+
+    def least_squares(self) -> np.ndarray:
+        """Where the solution is not unique, the one that ridge tends to."""
+        spectrum, weight = self.spectrum(), self.problem.l2_weight
+        along = spectrum.projection / spectrum.values
+        if len(along) in (0, self.problem.varies.sum()) or np.ptp(weight) == 0 or weight.min() == 0:
+            return along @ spectrum.vectors
+        stretch = self.problem.varies / np.sqrt(weight)
+        basis, triangle = np.linalg.qr((spectrum.vectors * stretch).T)
+        return stretch * (basis @ np.linalg.solve(triangle.T, along))
+
+    def solve(self, lambdas: np.ndarray) -> np.ndarray:
+        """Solutions (L, p) at positive λs."""
+        problem, weight = self.problem, self.problem.l2_weight
+        smallest = float(lambdas.min() * weight.min())
+        if len(lambdas) == 1 and self._spectrum is None and smallest * HARMLESS_CONDITION > problem.terms:
+            return self._solve_once(lambdas[0] * weight)[None]
+        if np.ptp(weight) == 0 and weight[0] > 0:
+            return self.spectrum(smallest).solve(lambdas * weight[0])
+        penalised, columns, target = self._reduced(smallest)
+        free = weight == 0
+        solutions = np.zeros((len(lambdas), problem.terms))
+        solutions[:, ~free] = penalised.solve(lambdas) / np.sqrt(weight[~free])
+        if free.any():
+            residuals = target - solutions @ columns
+            solutions[:, free] = np.linalg.lstsq(columns[free].T, residuals.T, rcond=1e-10)[0].T
+        return solutions
+
+    def curvatures(self) -> np.ndarray:
+        """The d of df(λ) = Σ d/(d + λ), descending, for the penalised terms."""
+        weight = self.problem.l2_weight
+        if np.ptp(weight) == 0 and weight[0] > 0:
+            return self.spectrum(np.inf).values / weight[0]
+        return self._reduced(np.inf)[0].values
+
+    def _solve_once(self, penalty: np.ndarray) -> np.ndarray:
+        problem = self.problem
+        if problem.is_wide:
+            columns, target = problem.root
+            stretched = columns / np.sqrt(penalty)[:, None]
+            dual = np.linalg.solve(stretched.T @ stretched + np.eye(len(target)), target)
+            return columns @ dual / penalty
+        system = problem.gram.copy()
+        system.flat[:: problem.terms + 1] += penalty
+        return np.linalg.solve(system, problem.correlation)
+
+    def _reduced(self, smallest_lambda: float) -> tuple[Spectrum, np.ndarray, np.ndarray]:
+        """Plain ridge for the penalised terms, once the free ones are projected out; and a small Zᵀ and t."""
+        spectrum, weight = self.spectrum(smallest_lambda), self.problem.l2_weight
+        singular = np.sqrt(spectrum.values)
+        columns, target = spectrum.vectors.T * singular, spectrum.projection / singular
+        free = weight == 0
+        rest = np.vstack([columns[~free] / np.sqrt(weight[~free])[:, None], target])
+        if free.any():
+            _, lengths, directions = np.linalg.svd(columns[free])
+            rest = rest @ directions[(lengths > 1e-10).sum() :].T
+        return from_root(rest[:-1], rest[-1]), columns, target

@@ -1,0 +1,74 @@
+"""The eigenvalues and eigenvectors of ZᵀZ, on which least squares, ridge and their inference rest.
+
+They come from the cross-products where good conditioning or λ makes that harmless, else from the SVD
+of the centred, scaled columns.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regression_core.solvers.problem import EPSILON, Problem
+from regression_core.solvers.summary import triangular_factor
+
+# Cross-products lose this factor in accuracy, which leaves nine digits.
+HARMLESS_CONDITION = 1e7
+# Least squares is held to more: its small coefficients must be right too.
+HARMLESS_WITHOUT_PENALTY = 1e5
+# Cross-products cannot tell an eigenvalue below this share of the largest from zero.
+RESOLUTION = 1e-13
+
+
+@dataclass(frozen=True)
+class Spectrum:
+    values: np.ndarray  # (rank,), descending and positive
+    vectors: np.ndarray  # (rank, p)
+    projection: np.ndarray  # (rank,): vectors · Zᵀt
+    exact_from: float = 0.0  # the smallest λ that it serves
+
+    def solve(self, lambdas: np.ndarray) -> np.ndarray:
+        """Ridge solutions (L, p). At λ = 0, the shortest least squares solution."""
+        return (self.projection / (self.values + lambdas[:, None])) @ self.vectors
+
+
+def decompose(problem: Problem, smallest_lambda: float) -> Spectrum:
+    """A spectrum that is accurate for every λ from `smallest_lambda` up."""
+    spectrum = _from_cross_products(problem)
+    if smallest_lambda >= spectrum.exact_from:
+        return spectrum
+    columns, target = problem.root
+    # A column far from zero has lost digits to its offset, and is dependent within what it has left.
+    rounding = np.abs(problem.centre[:-1]) * problem.inverse_scale
+    return from_root(columns, target, rounding)
+
+
+def from_root(columns: np.ndarray, target: np.ndarray, rounding: np.ndarray | None = None) -> Spectrum:
+    """By SVD. With `rounding` (p,), in units of machine precision, directions lost in it are dropped."""
+    factor = triangular_factor(np.vstack([columns, target]).T)
+    right, singular, left = np.linalg.svd(factor[:, :-1].T, full_matrices=False)
+    kept = singular > 0
+    if rounding is not None and kept.any():
+        noise = max(len(singular), 100) * singular[0] + 4 * np.sqrt(rounding**2 @ right**2)
+        kept = singular > EPSILON * noise
+    return Spectrum(singular[kept] ** 2, right.T[kept], (singular * (left @ factor[:, -1]))[kept])
+
+
+def _from_cross_products(problem: Problem) -> Spectrum:
+    if problem.is_wide:
+        columns, target = problem.root
+        values, vectors = np.linalg.eigh(columns.T @ columns)
+    else:
+        values, vectors = np.linalg.eigh(problem.gram)
+    largest = float(values[-1])
+    rank = int((values > RESOLUTION * largest).sum())
+    values, vectors = values[::-1][:rank], np.ascontiguousarray(vectors.T[::-1][:rank])
+    if problem.is_wide:
+        projection = np.sqrt(values) * (vectors @ target)
+        vectors = (vectors / np.sqrt(values)[:, None]) @ columns.T
+    else:
+        projection = vectors @ problem.correlation
+    full_rank = min(problem.varies.sum(), problem.count - problem.objective.fit_intercept)
+    smallest = float(values[-1]) if 0 < full_rank <= rank else 0.0
+    if largest <= HARMLESS_WITHOUT_PENALTY * smallest:
+        return Spectrum(values, vectors, projection)
+    return Spectrum(values, vectors, projection, max(largest / HARMLESS_CONDITION - smallest, 1e-300))

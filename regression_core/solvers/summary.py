@@ -1,0 +1,91 @@
+"""Weighted summaries of rows that can be merged: all that a linear model needs of tall data.
+
+Summaries are only ever added. Subtracting a fold from a total would cancel badly beside an outlier.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Summary:
+    """Rows of q columns, of which the last is the target.
+
+    `spread` is the centred cross-products (q, q) or, if `factored`, a matrix (any, q) that has those
+    cross-products. The factor costs more, but does not square the condition number.
+    """
+
+    count: float
+    weight: float
+    mean: np.ndarray
+    sums: np.ndarray  # unweighted, so a dummy's sum counts its rows
+    spread: np.ndarray
+    factored: bool = False
+
+    def squares(self) -> np.ndarray:
+        """Each column's weighted sum of squares about its mean."""
+        return np.einsum("ij,ij->j", self.spread, self.spread) if self.factored else self.spread.diagonal()
+
+
+def summarise(rows: np.ndarray, weights: np.ndarray | None = None, *, factored: bool = False) -> Summary:
+    """The summary of `rows` (n, q), which it overwrites. Weights are positive."""
+    count = len(rows)
+    # Measuring from one of the rows makes a constant column exactly zero.
+    origin = rows[0 if weights is None else weights.argmax()].copy()
+    rows -= origin
+    plain_sums = np.ones(count) @ rows
+    weight = float(count if weights is None else weights.sum())
+    offset = (plain_sums if weights is None else weights @ rows) / weight
+    if factored:
+        rows -= offset
+    if weights is not None:
+        rows *= np.sqrt(weights)[:, None]
+    if factored:
+        spread = rows
+    else:
+        spread = rows.T @ rows
+        spread -= np.outer(weight * offset, offset)
+    return Summary(count, weight, origin + offset, plain_sums + count * origin, spread, factored)
+
+
+def merge(parts: Sequence[Summary], times: np.ndarray | None = None) -> Summary:
+    """The summary of all the parts' rows, each part counted `times` (default once)."""
+    times = np.ones(len(parts)) if times is None else times
+    weights = times * [part.weight for part in parts]
+    weight = float(weights.sum())
+    origin = parts[0].mean
+    between = np.array([part.mean for part in parts]) - origin
+    offset = weights @ between / weight
+    between -= offset
+    between *= np.sqrt(weights)[:, None]
+    if parts[0].factored:
+        stacked = [np.sqrt(time) * part.spread for time, part in zip(times, parts, strict=True)]
+        spread = triangular_factor(np.vstack([*stacked, between]))
+    else:
+        spread = between.T @ between
+        for time, part in zip(times.tolist(), parts, strict=True):
+            spread += part.spread if time == 1 else time * part.spread
+    count = float(times @ [part.count for part in parts])
+    sums = times @ np.array([part.sums for part in parts])
+    return Summary(count, weight, origin + offset, sums, spread, parts[0].factored)
+
+
+def triangular_factor(matrix: np.ndarray) -> np.ndarray:
+    """The smaller of `matrix` and its R factor, which has the same cross-products."""
+    return np.linalg.qr(matrix, mode="r") if len(matrix) > matrix.shape[1] else matrix
+
+
+def squared_errors(summary: Summary, centre: np.ndarray, coef: np.ndarray) -> np.ndarray:
+    """Weighted RSS (L,) on the summary's rows of the planes `coef` (L, q − 1) through `centre` (q,)."""
+    gap = summary.mean - centre
+    bias = gap[-1] - coef @ gap[:-1]
+    spread = summary.spread
+    if summary.factored:
+        residuals = spread[:, -1] - coef @ spread[:, :-1].T
+        about_mean = np.einsum("li,li->l", residuals, residuals)
+    else:
+        half = coef @ spread[:-1, :-1] - 2 * spread[-1, :-1]
+        about_mean = np.maximum(np.einsum("lj,lj->l", half, coef) + spread[-1, -1], 0)
+    return about_mean + summary.weight * bias**2
