@@ -1,0 +1,114 @@
+"""What a user should know about an analysis, each with its fix where there is one."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from regression_core.data.roles import MOST_CLASSES
+from regression_core.data.split import FEWEST_ROWS_FOR_TEST
+from regression_core.locales import Message
+from regression_core.models.least_squares import dependent_terms
+from regression_core.notices import Fix, Importance, Notice
+
+if TYPE_CHECKING:
+    from regression_core.analysis.result import Analysis
+
+GIVEAWAY_CORRELATION = 0.995
+
+
+def notices_of(analysis: "Analysis") -> list[Notice]:
+    found = [*_on_the_fit(analysis), *_on_columns(analysis), *_on_rows(analysis), *analysis.source.notices]
+    return sorted(found, key=lambda notice: notice.importance)
+
+
+def _fix(label: str, **changes: Any) -> Fix:
+    return Fix(Message(label), changes)
+
+
+def _sources(analysis: "Analysis", terms: np.ndarray) -> list[str]:
+    """The table's columns behind these terms."""
+    encoder, preparation = analysis.design.encoder, analysis.path.training.preparation
+    assert preparation is not None
+    groups = encoder.group_of(preparation.columns[terms])
+    return list(dict.fromkeys(factor.column for index in groups for factor in encoder.groups[index]))
+
+
+def _on_the_fit(analysis: "Analysis") -> Iterator[Notice]:
+    settings, validation, training = analysis.settings, analysis.validation, analysis.path.training
+    problem, is_ols = training.problem, analysis.settings.model == "ols"
+    if not validation.converged.all():
+        yield Notice(
+            Message("fit.not_converged", count=int((~validation.converged).sum())), Importance.WARNING
+        )
+    if not validation.beats_the_mean:
+        yield Notice(Message("notice.no_better_than_mean"), Importance.WARNING)
+
+    correlation = np.abs(problem.correlation) / np.sqrt(problem.total)
+    if settings.intercept and correlation.max() > GIVEAWAY_CORRELATION and len(analysis.features) > 1:
+        names = _sources(analysis, correlation.argmax(keepdims=True))
+        message = Message("notice.gives_target_away", names=names, correlation=float(correlation.max()))
+        yield Notice(
+            message, Importance.WARNING, _fix("notice.fix_exclude", exclude=(*settings.exclude, *names))
+        )
+
+    terms = int(problem.varies.sum())
+    if terms >= analysis.train_rows - settings.intercept:
+        if is_ols:
+            message = Message("notice.more_terms_than_rows", terms=terms, rows=analysis.train_rows)
+            yield Notice(message, Importance.WARNING, _fix("notice.fix_use_lasso", model="lasso"))
+    elif analysis.least_squares is not None and (dependent := dependent_terms(training)).any():
+        message = Message("fit.dependent_columns", names=_sources(analysis, dependent))
+        fix = _fix("notice.fix_use_ridge", model="ridge") if settings.model != "ridge" else None
+        yield Notice(message, Importance.WARNING if is_ols else Importance.DETAIL, fix)
+
+    values = analysis.roles.judged[analysis.target]
+    if values.nunique() <= min(MOST_CLASSES, len(values) / 3) and (values % 1 == 0).all():
+        message = Message("notice.target_is_a_class", name=analysis.target, count=values.nunique())
+        yield Notice(message, Importance.WARNING)
+
+
+def _on_columns(analysis: "Analysis") -> Iterator[Notice]:
+    settings, roles = analysis.settings, analysis.roles
+    spoken_for = {*roles.features, *settings.exclude, settings.weights, settings.split_key}
+    by_reason: dict[str, list[str]] = {}
+    for name, reason in roles.reasons.items():
+        if name not in spoken_for and settings.features is None:
+            by_reason.setdefault(reason, []).append(name)
+    for reason, names in by_reason.items():
+        fix: Fix | None = _fix("notice.fix_put_back", include=(*settings.include, *names))
+        if reason == "split_flag":
+            others = {"group_column": None, "time_column": None, "keep_order": False}
+            fix = _fix("notice.fix_split_by", split_column=names[0], **others)
+        importance = (
+            Importance.CHOICE if reason in ("adds_up", "split_flag", "other_target") else Importance.DETAIL
+        )
+        message = Message(f"notice.excluded_{reason}", names=names, target=roles.target)
+        yield Notice(message, importance, None if reason == "constant" else fix)
+
+    design = analysis.design
+    if len(design.learner.flagged) and not settings.drop_incomplete:
+        groups = design.encoder.group_of(design.learner.flagged)
+        names = list(dict.fromkeys(design.encoder.groups[index][0].column for index in groups))
+        yield Notice(Message("notice.blanks_filled", names=names), Importance.DETAIL)
+
+
+def _on_rows(analysis: "Analysis") -> Iterator[Notice]:
+    settings, split = analysis.settings, analysis.design.split
+    usable = analysis.roles.split.count
+    if split.without_target:
+        yield Notice(Message("notice.rows_without_target", count=split.without_target, name=analysis.target))
+    if unplaced := int(split.row_starts[-1]) - split.without_target - usable:
+        names = [name for name in (settings.weights, settings.split_key) if name is not None]
+        yield Notice(Message("notice.rows_unplaced", count=unplaced, names=names))
+    if usable > split.count:
+        message = Message("notice.rows_incomplete", count=usable - split.count, total=usable)
+        yield Notice(message, fix=_fix("notice.fix_fill_blanks", drop_incomplete=False))
+    if split.count > analysis.rows_used:
+        message = Message("notice.rows_left_out", count=split.count - analysis.rows_used)
+        yield Notice(message, fix=_fix("notice.fix_bring_back", leave_out=()))
+    if split.kind == "column":
+        values = {"name": settings.split_column, "level": split.train_level, "count": analysis.train_rows}
+        yield Notice(Message("notice.split_by_column", **values), Importance.DETAIL)
+    if analysis.rows_used < FEWEST_ROWS_FOR_TEST and not analysis.test_rows:
+        yield Notice(Message("notice.few_rows", count=analysis.rows_used), Importance.DETAIL)
