@@ -1,45 +1,103 @@
 """The way in: a path, bytes or a binary file becomes a table."""
 
-import io
-import os
-from pathlib import Path
-from typing import IO, Any
+from dataclasses import dataclass, replace
+from typing import Any
 
-import clevercsv
+import numpy as np
 import pandas as pd
 
-from regression_core.data.reading.frames import table_from_frame
+from regression_core.data.reading.assemble import Assembled, assemble
+from regression_core.data.reading.body import Body
+from regression_core.data.reading.delimited import read_delimited
 from regression_core.data.reading.options import DETECT, ReadOptions
-from regression_core.data.reading.table import Detected, Table
+from regression_core.data.reading.parquet import read_parquet
+from regression_core.data.reading.report import describe, list_notices
+from regression_core.data.reading.rows import Selection, select_rows
+from regression_core.data.reading.source import Source, find_format, read_bytes, source_name
+from regression_core.data.reading.table import Table
+from regression_core.data.reading.workbook import Workbook
 from regression_core.errors import InputError
+from regression_core.locales import Message
 from regression_core.progress import Progress, silent
 
-Source = str | os.PathLike[str] | bytes | IO[bytes]
 
-
-def _parse(source: Source, options: ReadOptions, **how: Any) -> tuple[pd.DataFrame, str]:
-    if isinstance(source, str | os.PathLike):
-        source = Path(source).read_bytes()
-    data = source if isinstance(source, bytes) else source.read()
-    if not data.strip():
-        raise InputError("reading.empty")
-    dialect = clevercsv.Sniffer().detect(data[:8000].decode(errors="replace"), delimiters=",;\t")
-    separator = options.separator or (dialect and dialect.delimiter) or ","
-    frame = pd.read_csv(io.BytesIO(data), sep=separator, **how)
-    return frame.rename(columns=lambda name: "" if name.startswith("Unnamed: ") else name), separator
+@dataclass(frozen=True)
+class _Reading:
+    body: Body
+    selection: Selection
+    result: Assembled
 
 
 def load_table(
     source: Source, options: ReadOptions = DETECT, *, name: str | None = None, progress: Progress = silent
 ) -> Table:
-    frame, separator = _parse(source, options, keep_default_na=False, na_values=["", "NA", "?"])
-    name = name or (Path(source).name if isinstance(source, str | os.PathLike) else "")
-    return Table(table_from_frame(frame).frame, name, (), Detected("text", separator=separator, header_row=1))
-
-
-def load_cells(source: Source, options: ReadOptions = DETECT) -> pd.DataFrame:
-    return _parse(source, options, dtype=str, keep_default_na=False)[0]
+    """The typed table in a file. A string is a path, never an address or the cells themselves."""
+    reading = _read(source, options, progress)
+    stages = reading.body, reading.selection, reading.result
+    name = source_name(source) if name is None else name
+    return Table(reading.result.frame, name, list_notices(*stages, options), describe(*stages))
 
 
 def read_table(source: Source, **options: Any) -> pd.DataFrame:
-    return load_table(source, ReadOptions(**options)).frame
+    """A file as a typed DataFrame. `options` are fields of `ReadOptions`; `attrs["notices"]` has the choices."""
+    table = load_table(source, ReadOptions(**options))
+    table.frame.attrs["notices"] = [str(notice.message) for notice in table.notices]
+    return table.frame
+
+
+def load_cells(source: Source, options: ReadOptions = DETECT) -> pd.DataFrame:
+    """The rows and columns of `load_table`, with each cell as the file has it."""
+    reading = _read(source, options, silent)
+    cells = pd.DataFrame(reading.body.cells(reading.result.positions), copy=False)
+    return cells[reading.selection.keep].set_axis(reading.result.frame.columns, axis=1).reset_index(drop=True)
+
+
+def _read(source: Source, options: ReadOptions, progress: Progress) -> _Reading:
+    if options.decimal not in (None, ".", ","):
+        raise InputError("reading.bad_decimal", mark=options.decimal)
+    progress(Message("reading.progress_rows"), 0.0)
+    data = read_bytes(source)
+    file_format = find_format(data)
+    if file_format == "parquet":
+        return _typed(read_parquet(data, options), options, progress)
+    if file_format != "text":
+        return _read_workbook(Workbook(data, file_format), options, progress)
+    reading = _typed(read_delimited(data, options, progress), options, progress)
+    if reading.result.decimal != reading.body.detected.decimal:
+        # The first rows did not show the decimal mark, and the later ones show the other.
+        body = read_delimited(data, replace(options, decimal=reading.result.decimal), progress)
+        return _typed(replace(body, votes=reading.result.votes), options, progress)
+    return reading
+
+
+def _typed(body: Body, options: ReadOptions, progress: Progress) -> _Reading:
+    progress(Message("reading.progress_types"), 0.9)
+    selection = select_rows(body, options.keep_rows)
+    return _Reading(body, selection, assemble(body, selection.keep, options))
+
+
+def _read_workbook(book: Workbook, options: ReadOptions, progress: Progress) -> _Reading:
+    """The sheet asked for; else the first with numbers to model; else the nearest to that."""
+    if options.sheet is not None:
+        return _typed(book.read(options.sheet, options), options, progress)
+    best: tuple[tuple[bool, int], _Reading] | None = None
+    failure = InputError("reading.empty")
+    for sheet in book.visible or book.sheets:
+        try:
+            reading = _typed(book.read(sheet, options), options, progress)
+        except InputError as error:
+            # Past a limit, moving on would quietly model another sheet.
+            if error.message.key not in ("reading.empty", "reading.no_rows", "reading.no_such_row"):
+                raise
+            failure = failure if error.message.key == "reading.empty" else error
+            continue
+        frame = reading.result.frame
+        numeric = int((frame.count()[frame.dtypes == np.float64] > 0).sum())
+        if len(frame) >= 5 and (numeric > 1 or (numeric and frame.shape[1] > 2 and len(frame) >= 20)):
+            return reading
+        merit = (numeric > 0, frame.size)
+        if best is None or merit > best[0]:
+            best = merit, reading
+    if best is None:
+        raise failure
+    return best[1]

@@ -1,0 +1,156 @@
+"""Parsing delimited text a block at a time, so that an untidy line slows only its own block."""
+
+import re
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
+from regression_core.data.reading.dialect import Dialect, split_records
+from regression_core.data.reading.numbers import plain_numbers
+
+LINE_END = re.compile(rb"\r\n?|\n")
+BLOCK_BYTES = 2**21
+_BYTES_PER_COLUMN = 2**12  # Arrow pays for each column of each block, so wide tables get larger blocks
+_TAIL_BYTES = 2**14
+_MOST_LINES_IN_CELL = 100
+
+
+@dataclass(frozen=True)
+class Block:
+    start: int
+    end: int
+    lines: int
+
+
+@dataclass(frozen=True)
+class Parsed:
+    numbers: np.ndarray  # (number columns, rows)
+    texts: dict[int, pa.Array]
+    odd: dict[int, np.ndarray] = field(default_factory=dict)
+    too_long: list[int] = field(default_factory=list)
+    too_short: list[int] = field(default_factory=list)
+
+
+def line_end(data: bytes, position: int) -> int:
+    found = LINE_END.search(data, position)
+    return found.end() if found else len(data)
+
+
+def cut_blocks(data: bytes, start: int, width: int, quote: str) -> list[Block]:
+    """Blocks end between records. The last is small, since footnotes make it slow to parse."""
+    size = max(BLOCK_BYTES, width * _BYTES_PER_COLUMN)
+    octets, mark, blocks = np.frombuffer(data, np.uint8), quote.encode(), []
+    while start < len(data):
+        tail = len(data) - _TAIL_BYTES
+        end = line_end(data, min(start + size, tail)) if tail > start + _TAIL_BYTES else len(data)
+        if data.find(mark, start, end) >= 0 and np.count_nonzero(octets[start:end] == mark[0]) % 2:
+            end = _end_of_quoted_cell(data, end, mark)
+        block = octets[start:end]
+        lines = np.count_nonzero(block == 10) + (data[end - 1] != 10)
+        if data.find(b"\r", start, end) >= 0:
+            lines += np.count_nonzero((block[:-1] == 13) & (block[1:] != 10))
+        blocks.append(Block(start, end, int(lines)))
+        start = end
+    return blocks
+
+
+def _end_of_quoted_cell(data: bytes, start: int, mark: bytes) -> int:
+    end = start
+    for _ in range(_MOST_LINES_IN_CELL):
+        end = line_end(data, end)
+        if data.count(mark, start, end) % 2:
+            return end
+    return start
+
+
+@dataclass(frozen=True)
+class BlockParser:
+    data: bytes
+    dialect: Dialect
+    width: int
+    decimal: str
+    markers: frozenset[str]
+
+    def parse(self, block: Block, numbers: list[int], texts: list[int]) -> Parsed:
+        table = self._by_arrow(block, numbers, texts)
+        if table is not None:
+            matrix = np.empty((0, len(table)))
+            if numbers:
+                batch = table.select(range(len(numbers))).combine_chunks().to_batches()[0]
+                matrix = batch.to_tensor(null_to_nan=True, row_major=False).to_numpy().T
+            strings = {at: table.column(len(numbers) + k).combine_chunks() for k, at in enumerate(texts)}
+            return Parsed(matrix, strings)
+
+        too_long: list[int] = []
+        too_short: list[int] = []
+        table = self._by_arrow(block, [], numbers + texts) if numbers else None
+        if table is not None:
+            columns = [column.combine_chunks() for column in table.columns]
+        else:
+            records = self.records(block)
+            for row, cells in enumerate(records):
+                if len(cells) < self.width:
+                    too_short.append(row)
+                    cells += [""] * (self.width - len(cells))
+                elif any(map(str.strip, cells[self.width :])):
+                    too_long.append(row)
+            transposed = list(zip(*records, strict=False))
+            columns = [pa.array(transposed[at], pa.string()) for at in numbers + texts]
+        matrix, odd = self._numbers_from_text(columns[: len(numbers)], len(columns[0]))
+        odd_rows = {numbers[k]: np.flatnonzero(odd[k]) for k in np.flatnonzero(odd.any(axis=1))}
+        return Parsed(
+            matrix, dict(zip(texts, columns[len(numbers) :], strict=True)), odd_rows, too_long, too_short
+        )
+
+    def lines(self, block: Block) -> list[bytes]:
+        return self.data[block.start : block.end].splitlines(keepends=True)
+
+    def records(self, block: Block) -> list[list[str]]:
+        return self.split(self.lines(block))
+
+    def split(self, lines: list[bytes]) -> list[list[str]]:
+        return [cells for _, cells in split_records([line.decode() for line in lines], self.dialect)]
+
+    def _numbers_from_text(self, columns: list[pa.Array], height: int) -> tuple[np.ndarray, np.ndarray]:
+        cells = pc.utf8_trim_whitespace(pa.concat_arrays(columns or [pa.array([], pa.string())]))
+        missing = pc.is_in(cells, pa.array(["", *self.markers])).to_numpy(zero_copy_only=False)
+        values = np.where(missing, np.nan, plain_numbers(cells, self.decimal))
+        shape = (len(columns), height)
+        return values.reshape(shape), (np.isnan(values) & ~missing).reshape(shape)
+
+    def _by_arrow(self, block: Block, numbers: list[int], texts: list[int]) -> pa.Table | None:
+        """None unless each line is one record of the table's width, with numbers where they are expected."""
+        if self.dialect.space_before_quote:
+            return None
+        size = block.end - block.start
+        types = dict.fromkeys(map(str, numbers), pa.float64()) | dict.fromkeys(map(str, texts), pa.string())
+        quoted = self.data.find(self.dialect.quote.encode(), block.start, block.end) >= 0
+        last_line = self.data[max(block.start, self.data.rfind(b"\n", 0, block.end - 1)) : block.end]
+        if quoted and last_line.count(self.dialect.quote.encode()) % 2:
+            return None
+        try:
+            table = csv.read_csv(
+                pa.BufferReader(pa.py_buffer(self.data).slice(block.start, size)),
+                csv.ReadOptions(
+                    use_threads=False, block_size=size + 1, column_names=list(map(str, range(self.width)))
+                ),
+                csv.ParseOptions(
+                    delimiter=self.dialect.separator,
+                    quote_char=quoted and self.dialect.quote,
+                    escape_char=self.dialect.escape or False,
+                    ignore_empty_lines=False,
+                ),
+                csv.ConvertOptions(
+                    check_utf8=False,
+                    column_types=types,
+                    include_columns=list(types),
+                    null_values=["", *self.markers],
+                    decimal_point=self.decimal,
+                ),
+            )
+        except pa.ArrowInvalid:
+            return None
+        return table if len(table) == block.lines else None

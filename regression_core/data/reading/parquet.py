@@ -1,0 +1,101 @@
+"""Parquet files, whose columns come typed."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import parquet, types
+
+from regression_core.data import limits
+from regression_core.data.reading.body import Body
+from regression_core.data.reading.columns import LARGEST_EXACT
+from regression_core.data.reading.frames import typed_values
+from regression_core.data.reading.layout import Layout
+from regression_core.data.reading.options import ReadOptions
+from regression_core.data.reading.source import check_cells
+from regression_core.data.reading.table import Detected
+from regression_core.data.reading.unpacking import check_unpacked
+from regression_core.errors import InputError
+from regression_core.locales import Message
+from regression_core.notices import Importance, Notice
+
+
+def read_parquet(data: bytes, options: ReadOptions) -> Body:
+    try:
+        return _read(data, options)
+    except (pa.ArrowException, OSError, UnicodeError) as error:
+        raise InputError("reading.broken_parquet") from error
+
+
+def _is_text(kind: pa.DataType) -> bool:
+    return types.is_string(kind) or types.is_large_string(kind) or types.is_string_view(kind)
+
+
+def _is_usable(kind: pa.DataType) -> bool:
+    kind = kind.value_type if types.is_dictionary(kind) else kind
+    return types.is_primitive(kind) or types.is_decimal(kind) or types.is_null(kind) or _is_text(kind)
+
+
+def _read(data: bytes, options: ReadOptions) -> Body:
+    file = parquet.ParquetFile(pa.BufferReader(data))
+    metadata = file.metadata
+    fields = [field for field in file.schema_arrow if not field.name.startswith("__index_level_")]
+    left_out = [field.name for field in fields if not _is_usable(field.type)]
+    fields = [field for field in fields if _is_usable(field.type)]
+    groups = [metadata.row_group(k) for k in range(metadata.num_row_groups)]
+    height = sum(group.num_rows for group in groups)
+    check_cells(height, len(fields))
+    # Numbers are bounded by the limit on cells; this bounds the text.
+    number_bytes = 8 * height * sum(not _is_text(field.type) for field in fields)
+    check_unpacked(sum(group.total_byte_size for group in groups) - min(number_bytes, 8 * limits.MAX_CELLS))
+    names = [field.name for field in fields]
+    # As dictionaries, so that a long text repeated in every row is held once.
+    text_names = [field.name for field in fields if _is_text(field.type)]
+    file = parquet.ParquetFile(pa.BufferReader(data), metadata=metadata, read_dictionary=text_names)
+    distinct = list(dict.fromkeys(names))
+    table = file.read(distinct, use_pandas_metadata=False)
+    if len(distinct) < len(names):
+        fields = sorted(fields, key=lambda field: distinct.index(field.name))
+    columns = table.columns
+
+    numbers = [at for at, field in enumerate(fields) if _fits_float(columns[at])]
+    matrix = np.empty((len(numbers), height))
+    for row, at in enumerate(numbers):
+        matrix[row] = columns[at].cast(pa.float64(), safe=False).to_numpy()
+    others = sorted(set(range(len(fields))) - set(numbers))
+    ready = {at: _typed(columns[at]) for at in others if not _is_text(fields[at].type)}
+
+    def texts(wanted: list[int]) -> dict[int, pa.ChunkedArray]:
+        return {
+            at: columns[at] if _is_text(fields[at].type) else columns[at].cast(pa.string()) for at in wanted
+        }
+
+    notice = Notice(Message("reading.nested_columns", columns=left_out), Importance.DETAIL)
+    return Body(
+        Layout(table.column_names, 0, 1, [], []),
+        Detected("parquet", decimal=options.decimal or "."),
+        matrix,
+        numbers,
+        {},
+        texts,
+        lambda wanted: {at: columns[at].to_pandas(integer_object_nulls=True) for at in wanted},
+        None,
+        ready,
+        notices=(notice,) if left_out else (),
+    )
+
+
+def _fits_float(column: pa.ChunkedArray) -> bool:
+    if types.is_integer(column.type):
+        return all(abs(end or 0) <= LARGEST_EXACT for end in pc.min_max(column).as_py().values())
+    return types.is_floating(column.type) or types.is_decimal(column.type) or types.is_null(column.type)
+
+
+def _typed(column: pa.ChunkedArray) -> Any:
+    if types.is_integer(column.type):
+        column = column.cast(pa.string())
+    if types.is_time(column.type):
+        return typed_values(pd.Series(pd.arrays.ArrowExtensionArray(column)))
+    return typed_values(column.to_pandas(date_as_object=False))
