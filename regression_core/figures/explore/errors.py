@@ -1,0 +1,98 @@
+"""Train, test and cross-validated error along λ, as MSE, RMSE or R²."""
+
+from typing import Any
+
+import numpy as np
+
+from regression_core.figures.axes import axis, log_axis, span
+from regression_core.figures.explore.frames import Frames
+from regression_core.figures.paths import RIGHT_MARGIN
+from regression_core.figures.scene import Chart, EndLabel, Layer, View, band, cursor
+from regression_core.figures.theme import safe
+from regression_core.locales import Translator
+
+MEASURES = {"mse": "MSE", "rmse": "RMSE", "r2": "R²"}
+# An overfitted end may be thousands of times worse than the mean, and would flatten the rest.
+WORST_SHOWN = 2.0
+DASHES = {"train": "solid", "test": "dash", "cv": "solid"}
+
+
+def error_chart(grid: Frames, shown: Frames, margin: int, t: Translator) -> Chart:
+    return Chart(t("explore.errors"), [_view(measure, grid, shown, margin, t) for measure in MEASURES])
+
+
+def chosen_lines(grid: Frames) -> list[dict[str, Any]]:
+    """Dotted lines at the two chosen λs."""
+    line = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
+    style = {"line": {"color": "muted/0.8", "width": 1, "dash": "dot"}}
+    return [line | style | {"x0": x, "x1": x} for x in grid.lambdas[[grid.best, grid.simplest]].tolist()]
+
+
+def _view(measure: str, grid: Frames, shown: Frames, margin: int, t: Translator) -> View:
+    def measured(error: Any, rows: str) -> np.ndarray:
+        if measure == "r2":
+            return 1 - np.asarray(error) / getattr(grid.analysis.variance, rows)
+        return np.sqrt(error) if measure == "rmse" else np.asarray(error)
+
+    x, cv = grid.lambdas, grid.errors["cv"]
+    low, high = np.maximum(cv - grid.cv_spread, 0), cv + grid.cv_spread
+    ceiling = WORST_SHOWN * max(high.min(), *(error[-1] for error in grid.errors.values()))
+    extents = [
+        measured(np.minimum(error, ceiling), rows)
+        for rows, error in [*grid.errors.items(), ("cv", low), ("cv", high)]
+    ]
+    bottom, top = span(*extents)
+    curves = {rows: measured(error, rows) for rows, error in grid.errors.items()}
+    names = {rows: t(f"explore.rows_{rows}") for rows in curves}
+
+    outline = band(x, measured(low, "cv"), measured(high, "cv"), "cv")
+    data: list[dict[str, Any]] = [
+        {
+            "x": outline.x,
+            "y": outline.y,
+            "mode": "none",
+            "fill": "toself",
+            "fillcolor": "cv/0.16",
+            "hoverinfo": "skip",
+        }
+    ]
+    for rows, curve in curves.items():
+        line = {"color": rows, "width": 2.5 if rows == "cv" else 2, "dash": DASHES[rows]}
+        hover = f"<b>{names[rows]}</b><br>{MEASURES[measure]} %{{y:,.4~g}}<br>λ %{{x:,.4~g}}<extra></extra>"
+        data.append({"x": x, "y": curve, "mode": "lines", "line": line, "hovertemplate": hover})
+    title = t("explore.measure_of", measure=MEASURES[measure], name=grid.analysis.target_label(t))
+    layout = {
+        "xaxis": log_axis(t("explore.lambda_axis"), x),
+        "yaxis": axis(title, range=[bottom, top], side="right"),
+        "margin": {"l": margin, "r": RIGHT_MARGIN, "t": 20},
+        "shapes": chosen_lines(grid),
+        "annotations": _chosen_names(grid, t),
+    }
+    dots = np.column_stack([measured(error, rows) for rows, error in shown.errors.items()])
+    along = np.repeat(shown.lambdas[:, None], len(curves), axis=1)
+    inside = span(*extents, pad=0.04)
+    return View(
+        {"data": data, "layout": layout},
+        [cursor(shown.lambdas), Layer("points", along, dots, list(curves), 9)],
+        name=MEASURES[measure],
+        note=t("explore.band"),
+        labels=[
+            EndLabel(names[rows], float(np.clip(curve[0], *inside)), rows) for rows, curve in curves.items()
+        ],
+        seeks=True,
+    )
+
+
+def _chosen_names(grid: Frames, t: Translator) -> list[dict[str, Any]]:
+    """Each leans away from the other, so that they never collide."""
+    sides = [(grid.best, t("explore.min"), "right", 6), (grid.simplest, t("explore.one_se"), "left", -6)]
+    return [
+        {"text": safe(name), "x": float(np.log10(grid.lambdas[frame])), "xanchor": anchor}
+        | {
+            "xshift": shift if grid.simplest - grid.best > 4 else 0,
+            "yref": "paper",
+            "y": 1,
+            "yanchor": "bottom",
+        }
+        for frame, name, anchor, shift in sides
+    ]

@@ -1,0 +1,147 @@
+"""Residuals of the rows shown, train and test apart, in four views."""
+
+from collections.abc import Iterator
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+
+from regression_core.figures.axes import axis, shorten, span
+from regression_core.figures.explore.frames import Frames
+from regression_core.figures.scene import Layer, View
+from regression_core.locales import Translator
+
+MOST_QUANTILES = 200
+MOST_BINS = 30
+FAINT_LINE = {"type": "line", "layer": "below", "line": {"color": "muted", "width": 1}}
+
+
+class ResidualViews:
+    """Axes and bins come from the whole `grid`, so that they hold still; the marks from `shown`."""
+
+    def __init__(self, grid: Frames, shown: Frames, t: Translator) -> None:
+        analysis = grid.analysis
+        self.t, self.rows = t, analysis.shown
+        self.fitted, self.residuals = shown.fitted, self.rows.target - shown.fitted
+        self.fitted_range = span(grid.fitted)
+        reach = float(np.abs(self.rows.target - grid.fitted).max())
+        self.residual_range = span([-reach, reach], pad=0.03)
+        self.target = shorten(analysis.target_label(t), 24)
+        count = len(self.rows.target)
+        self.note = (
+            t("explore.sampled", shown=count, count=analysis.rows_used) if count < analysis.rows_used else ""
+        )
+
+    def all(self) -> list[View]:
+        return [self.against_fitted(), self.actual_against_predicted(), self.quantiles(), self.histogram()]
+
+    def against_fitted(self) -> View:
+        layout = {
+            "xaxis": axis(self.t("explore.fitted", name=self.target), range=self.fitted_range),
+            "yaxis": axis(self.t("explore.residual"), range=self.residual_range),
+            "shapes": [FAINT_LINE | {"xref": "paper", "x0": 0, "x1": 1, "y0": 0, "y1": 0}],
+        }
+        return self._view("fitted", layout, self._scatter(self.residuals))
+
+    def actual_against_predicted(self) -> View:
+        low, high = span(self.rows.target, self.fitted_range)
+        layout = {
+            "xaxis": axis(self.t("explore.predicted", name=self.target), range=self.fitted_range),
+            "yaxis": axis(self.t("explore.actual", name=self.target), self.rows.target),
+            "shapes": [FAINT_LINE | {"x0": low, "x1": high, "y0": low, "y1": high}],
+        }
+        return self._view("actual", layout, self._scatter(self.rows.target))
+
+    def quantiles(self) -> View:
+        """Each set of rows against the normal line with its own mean and spread."""
+        lines, points, reach = [], [], 0.0
+        for rows, members in self._groups():
+            ordered = np.sort(self.residuals[:, members], axis=1)
+            count = ordered.shape[1]
+            # Thinned in the middle, where points overlap anyway, and not in the tails.
+            along = (1 - np.cos(np.linspace(0, np.pi, MOST_QUANTILES))) / 2
+            ranks = (
+                np.unique((along * (count - 1)).round().astype(int))
+                if count > MOST_QUANTILES
+                else np.arange(count)
+            )
+            normal = np.array([NormalDist().inv_cdf((rank + 0.5) / count) for rank in ranks.tolist()])
+            ends = normal[[0, -1]]
+            line = ordered.mean(axis=1, keepdims=True) + ordered.std(axis=1, keepdims=True) * ends
+            lines.append(Layer("line", ends, line, rows, 1, opacity=0.7))
+            points.append(
+                Layer("points", normal, ordered[:, ranks], size=5, opacity=0.8, **self._style(rows))
+            )
+            reach = max(reach, ends[1])
+        layout = {
+            "xaxis": axis(self.t("explore.normal_quantile"), [-reach, reach]),
+            "yaxis": axis(self.t("explore.residual"), range=self.residual_range),
+        }
+        return self._view("quantiles", layout, lines + points)
+
+    def histogram(self) -> View:
+        groups = list(self._groups())
+        bins = (
+            int(np.clip(1.2 * np.sqrt(len(self.rows.target)), 7, MOST_BINS)) | 1
+        )  # odd: one is centred on 0
+        low, high = self.residual_range
+        width, frames = (high - low) / bins, len(self.residuals)
+        cells = (
+            np.clip((self.residuals - low) // width, 0, bins - 1).astype(int)
+            + bins * np.arange(frames)[:, None]
+        )
+        layers = []
+        for place, (rows, members) in enumerate(groups):
+            counts = np.bincount(cells[:, members].ravel(), minlength=frames * bins).reshape(frames, bins)
+            thickness = 0.88 * width / len(groups)
+            centres = low + width * (np.arange(bins) + 0.06) + thickness * (place + 0.5)
+            shares = counts / members.sum()
+            layers.append(
+                Layer("columns", centres, shares, size=thickness, hover="%{y:.1%}", **self._style(rows))
+            )
+        layout = {
+            "xaxis": axis(self.t("explore.residual"), range=self.residual_range),
+            "yaxis": axis(self.t("explore.share_of_rows"), rangemode="tozero", tickformat="~%"),
+        }
+        return self._view("histogram", layout, layers)
+
+    def _groups(self) -> Iterator[tuple[str, np.ndarray]]:
+        for rows, members in (("train", ~self.rows.is_test), ("test", self.rows.is_test)):
+            if members.any():
+                yield rows, members
+
+    def _style(self, rows: str) -> dict[str, Any]:
+        symbol = "diamond" if rows == "test" else "circle"
+        return {"colour": rows, "symbol": symbol, "name": self.t(f"explore.rows_{rows}")}
+
+    def _scatter(self, y: np.ndarray) -> list[Layer]:
+        crowding = np.log10(len(self.rows.target))
+        size, opacity = np.interp(crowding, [1.3, 3.3], [9, 4]), np.interp(crowding, [1.3, 3.3], [0.85, 0.4])
+        hover = f"<b>{self.t('explore.row')} %{{text}}</b><br>%{{x:,.4~g}}, %{{y:,.4~g}}"
+        return [
+            Layer(
+                "points",
+                self.fitted[:, members],
+                y[..., members],
+                size=size,
+                opacity=min(opacity + 0.2 * (rows == "test"), 1),
+                texts=[str(number) for number in self.rows.number[members].tolist()],
+                hover=hover,
+                **self._style(rows),
+            )
+            for rows, members in self._groups()
+        ]
+
+    def _view(self, kind: str, layout: dict[str, Any], layers: list[Layer]) -> View:
+        """The note shares the legend's line, since the heading is full of buttons."""
+        note = {
+            "text": self.note,
+            "xref": "paper",
+            "x": 0,
+            "xanchor": "left",
+            "yref": "paper",
+            "y": 1,
+            "yanchor": "bottom",
+        }
+        common = {"margin": {"t": 26, "r": 2}, "showlegend": True, "annotations": [note] if self.note else []}
+        return View({"layout": layout | common}, layers, name=self.t(f"explore.view_{kind}"))

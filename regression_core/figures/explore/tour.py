@@ -1,0 +1,100 @@
+"""The guided tour, from least squares to the mean. Its captions say only what these data show."""
+
+import numpy as np
+
+from regression_core.figures.axes import shorten
+from regression_core.figures.explore.frames import Frames, only_shrinks
+from regression_core.figures.explore.summary import r_squared_text
+from regression_core.figures.paths import count_text
+from regression_core.figures.scene import Stop
+from regression_core.locales import Translator
+
+PATHS, COEFFICIENTS, ERRORS = 0, 1, 2
+NOTABLE_GAIN = 0.02  # in CV error, below which least squares cannot fairly be said to overfit
+
+
+def tour(grid: Frames, t: Translator) -> list[Stop]:
+    thinning = _shrinking if only_shrinks(grid.analysis) else _leaving
+    return [stop(grid, t) for stop in (_unpenalised, thinning, _best, _simplest, _too_much)]
+
+
+def _stop(name: str, frame: int, chart: int | None, t: Translator, **values: object) -> Stop:
+    return Stop(frame, t(f"tour.caption_{name}", **values), chart, t(f"tour.title_{name}"))
+
+
+def _gain(grid: Frames) -> float:
+    """The share of the CV error at the smallest λ that the best λ removes."""
+    cv = grid.errors["cv"]
+    return float(1 - cv[grid.best] / cv[0]) if cv[0] else 0.0
+
+
+def _size(grid: Frames, frame: int, t: Translator) -> str:
+    key = "tour.size_df" if only_shrinks(grid.analysis) else "tour.size_terms"
+    return t(key, size=count_text(grid.sizes[frame].item()), count=grid.standardized.shape[1])
+
+
+def _unpenalised(grid: Frames, t: Translator) -> Stop:
+    name = "overfits" if _gain(grid) >= NOTABLE_GAIN else "holds_up"
+    return _stop(name, 0, ERRORS, t, train=float(grid.errors["train"][0]), cv=float(grid.errors["cv"][0]))
+
+
+def _leaving(grid: Frames, t: Translator) -> Stop:
+    """Halfway, by count, to the best λ; or to no terms at all, if the best drops none."""
+    kept = grid.sizes
+    goal = kept[grid.best] if kept[grid.best] < kept[0] else kept[-1]
+    frame = int((kept <= (kept[0] + goal) / 2).argmax())
+    is_in = grid.standardized != 0
+    gone = np.flatnonzero(is_in[0] & ~is_in[frame])
+    if not len(gone):
+        return _shrinking(grid, t)
+    names = grid.analysis.terms(t)
+    first = gone[is_in[:, gone].argmin(axis=0).argmin()]
+    leavers = np.flatnonzero(is_in.any(axis=0) & ~is_in[-1])
+    exits = is_in[::-1, leavers].argmax(axis=0)
+    final = leavers[exits == exits.min()]
+    # Between terms that go within one step of the grid, the larger one lasts longer.
+    last = final[np.abs(grid.standardized[-1 - exits.min(), final]).argmax()] if len(final) else first
+    values = {
+        "gone": shorten(names[first], 30),
+        "last": shorten(names[last], 30),
+        "size": _size(grid, frame, t),
+    }
+    return _stop("leaving", frame, PATHS, t, value=float(grid.lambdas[frame]), **values)
+
+
+def _shrinking(grid: Frames, t: Translator) -> Stop:
+    lengths = np.linalg.norm(grid.standardized, axis=1)
+    frame = int((lengths <= 0.7 * lengths[0]).argmax())
+    share = f"{lengths[frame] / (lengths[0] or 1):.0%}"
+    return _stop(
+        "shrinking",
+        frame,
+        PATHS,
+        t,
+        value=float(grid.lambdas[frame]),
+        share=share,
+        size=_size(grid, frame, t),
+    )
+
+
+def _best(grid: Frames, t: Translator) -> Stop:
+    frame, gain = grid.best, _gain(grid)
+    name = "best" if gain >= 0.001 else "best_unpenalised"
+    if not grid.analysis.validation.beats_the_mean:
+        name = "best_is_noise"
+    values = {"value": float(grid.lambdas[frame]), "cv": float(grid.errors["cv"][frame])}
+    return _stop(name, frame, ERRORS, t, gain=f"{gain:.1%}", size=_size(grid, frame, t), **values)
+
+
+def _simplest(grid: Frames, t: Translator) -> Stop:
+    frame = grid.simplest
+    name = "simplest" if frame > grid.best else "simplest_is_best"
+    values = {"value": float(grid.lambdas[frame]), "cv": float(grid.errors["cv"][frame])}
+    return _stop(name, frame, COEFFICIENTS, t, size=_size(grid, frame, t), **values)
+
+
+def _too_much(grid: Frames, t: Translator) -> Stop:
+    last = len(grid.lambdas) - 1
+    best, worst = (r_squared_text(value) for value in grid.r_squared("cv")[[grid.best, last]].tolist())
+    name = "too_much" if grid.simplest < last else "nothing_lost"
+    return _stop(name, last, None, t, value=float(grid.lambdas[last]), best=best, worst=worst)

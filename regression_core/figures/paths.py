@@ -1,0 +1,150 @@
+"""Coefficient paths, named at their ends: for Explore, Compare and the ridge trace.
+
+terms = Terms.ranked(names, strength)        # share it between charts, so that each term keeps its colour
+view = paths_view(terms, lambdas, coefficients, log_axis("λ", lambdas), t)
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from regression_core.figures.axes import axis, shorten, text_width
+from regression_core.figures.scene import EndLabel, Layer, Repeated, View, cursor
+from regression_core.figures.theme import COLOURED_TERMS, safe, term_colour
+from regression_core.locales import Translator
+
+MOST_TERMS_DRAWN = 400
+LONGEST_HOVER_NAME = 60
+TOP_TICKS = 8
+RIGHT_MARGIN = 58
+
+
+@dataclass(frozen=True)
+class Terms:
+    """Which terms a chart draws, and in what colour."""
+
+    names: Sequence[str]
+    drawn: np.ndarray  # indices, strongest first
+
+    @classmethod
+    def ranked(cls, names: Sequence[str], strength: np.ndarray) -> "Terms":
+        return cls(names, np.argsort(-strength, kind="stable")[:MOST_TERMS_DRAWN])
+
+    @property
+    def named(self) -> np.ndarray:
+        return self.drawn[:COLOURED_TERMS]
+
+    @property
+    def colours(self) -> list[str]:
+        """Of the named terms. They go by column, so that in a small table no change of model alters them."""
+        return [term_colour(place) for place in self.named.argsort().argsort().tolist()]
+
+    def names_of(self, indices: np.ndarray, width: int = LONGEST_HOVER_NAME) -> list[str]:
+        return [shorten(self.names[index], width) for index in indices.tolist()]
+
+    @property
+    def labels(self) -> list[str]:
+        return [shorten(self.names[index]) for index in self.named.tolist()]
+
+
+def label_margin(labels: Sequence[str]) -> int:
+    """The left margin, in px, that holds these end labels."""
+    widths = [6.5 * text_width(label) + 1.8 * sum(map(str.isupper, label)) for label in labels]
+    return round(24 + max(widths, default=0))
+
+
+def paths_view(
+    terms: Terms,
+    x: np.ndarray,
+    coefficients: np.ndarray,
+    x_axis: dict[str, Any],
+    t: Translator,
+    *,
+    frames: tuple[np.ndarray, np.ndarray] | None = None,
+    top: tuple[str, np.ndarray] | None = None,
+    margin: int = 0,
+) -> View:
+    """Curves of `coefficients`, (L, p), over ascending `x`, (L,).
+
+    `frames` is x and the coefficients for each frame of the control, if those are not the curves' own points.
+    `top` is a title and a count at each x for a second axis, and `margin` the least left margin.
+    """
+    named, rest = terms.named, terms.drawn[COLOURED_TERMS:]
+    hover = "<b>{}</b><br>%{{y:,.4~g}}<extra></extra>"
+    data: list[dict[str, Any]] = [
+        {"x": x, "y": coefficients[:, index], "mode": "lines", "line": {"color": colour}}
+        | {"hovertemplate": hover.format(safe(name))}
+        for index, name, colour in zip(named, terms.names_of(named), terms.colours, strict=True)
+    ][::-1]
+    if len(rest):
+        data.insert(0, _grey_trace(terms, rest, x, coefficients) | {"hovertemplate": hover.format("%{text}")})
+    layout = {
+        "xaxis": x_axis,
+        "yaxis": axis(
+            t("explore.standardized"), coefficients[:, terms.drawn], 0, side="right", zeroline=True
+        ),
+        "margin": {"l": max(margin, label_margin(terms.labels)), "r": RIGHT_MARGIN, "t": 22 if top else 10},
+    }
+    if top:
+        layout |= _top_axis(x, x_axis, *top)
+        data.append({"x": [], "y": [], "xaxis": "x2"})  # plotly draws only axes that have a trace
+    at, values = frames or (x, coefficients)
+    dots = np.where(values[:, named] == 0, np.nan, values[:, named])
+    layers = [cursor(at), Layer("points", np.repeat(at[:, None], len(named), 1), dots, terms.colours, 8)]
+    ends = zip(terms.labels, coefficients[0, named].tolist(), terms.colours, strict=True)
+    return View(
+        {"data": data, "layout": layout},
+        layers,
+        note=_left_out(terms, t),
+        labels=[EndLabel(*end) for end in ends],
+        seeks=True,
+    )
+
+
+def _grey_trace(terms: Terms, rest: np.ndarray, x: np.ndarray, coefficients: np.ndarray) -> dict[str, Any]:
+    """All the weaker terms as one line with gaps, which is far quicker to draw than a trace each."""
+    curves = np.pad(coefficients[:, rest].T, ((0, 0), (1, 1)))
+    # Stretches along zero would only thicken the axis, and hide the other curves from the pointer.
+    moves = (curves[:, :-2] != 0) | (curves[:, 1:-1] != 0) | (curves[:, 2:] != 0)
+    y = np.pad(np.where(moves, curves[:, 1:-1], np.nan), ((0, 0), (0, 1)), constant_values=np.nan)
+    return {
+        "x": np.tile(np.append(x, np.nan), len(rest)),
+        "y": y.ravel(),
+        "text": Repeated([safe(name) for name in terms.names_of(rest)], len(x) + 1),
+        "mode": "lines",
+        "line": {"color": "faint/0.6", "width": 1},
+    }
+
+
+def _top_axis(x: np.ndarray, x_axis: dict[str, Any], title: str, counts: np.ndarray) -> dict[str, Any]:
+    picked = np.unique(((np.arange(TOP_TICKS) + 0.5) / TOP_TICKS * len(x)).astype(int))
+    return {
+        "xaxis2": {
+            "type": x_axis["type"],
+            "range": x_axis.get("range"),
+            "overlaying": "x",
+            "matches": "x",
+            "side": "top",
+            "showgrid": False,
+            "tickangle": 0,
+            "tickvals": x[picked].tolist(),
+            "ticktext": [count_text(count) for count in counts[picked].tolist()],
+        },
+        "annotations": [
+            {"text": safe(title), "xref": "paper", "x": 1, "xanchor": "left"}
+            | {"yref": "paper", "y": 1, "yanchor": "bottom", "yshift": 2}
+        ],
+    }
+
+
+def count_text(count: float) -> str:
+    """A number of terms, or of degrees of freedom."""
+    return f"{count:,.0f}" if isinstance(count, int) or count >= 100 else f"{count:.1f}"
+
+
+def _left_out(terms: Terms, t: Translator) -> str:
+    if len(terms.drawn) == len(terms.names):
+        return ""
+    return t("explore.strongest_of", shown=len(terms.drawn), count=len(terms.names))
