@@ -1,0 +1,3 @@
+from regression_core.cli import main
+
+main()

@@ -1,0 +1,54 @@
+"""Files named on the command line: one table, or many parts of one."""
+
+import sys
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from regression_core.cli.options import build
+from regression_core.data.reading import ReadOptions, load_table
+from regression_core.data.settings import Settings
+from regression_core.data.source import InMemory, Source
+from regression_core.locales import Message, Translator
+from regression_core.progress import Progress
+
+if TYPE_CHECKING:
+    from regression_core.dashboard.state import Choices
+
+
+def open_source(file: str, given: dict[str, Any], progress: Progress) -> tuple[Source, Settings]:
+    options = build(ReadOptions, given)
+    source: Source
+    if given.get("scheduler") or (not Path(file).exists() and set(file) & set("*?[")) or Path(file).is_dir():
+        from regression_core.data.parts import open_parts
+
+        source = open_parts(file, options, given.get("scheduler"))
+    else:
+        source = InMemory(load_table(file, options, progress=progress))
+    return source, build(Settings, given, source.head.columns)
+
+
+def choices_for_page(file: str, given: dict[str, Any]) -> "Choices":
+    """The file is read here first, so that a bad one is refused in the terminal."""
+    from regression_core.dashboard.state import Choices, Origin
+    from regression_core.data.columns import require_columns
+
+    source, settings = open_source(file, given, terminal_progress(Translator()))
+    require_columns(settings.columns_named(), list(source.head.columns))
+    content = Path(file).resolve() if isinstance(source, InMemory) else None
+    return Choices(Origin(source.name, content, source), build(ReadOptions, given), settings)
+
+
+def terminal_progress(t: Translator) -> Progress:
+    """A line on standard error each second, or each ten when nobody is watching it."""
+    due = time.monotonic() + 1
+
+    def report(step: Message, share: float) -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            due = time.monotonic() + (1 if sys.stderr.isatty() else 10)
+            click.echo(f"{t(step)}… {share:.0%}", err=True)
+
+    return report

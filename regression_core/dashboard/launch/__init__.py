@@ -1,0 +1,44 @@
+"""Starts the server, with the same settings wherever the package is installed."""
+
+import ipaddress
+import socket
+import threading
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from streamlit import net_util
+from streamlit.web import cli
+
+if TYPE_CHECKING:
+    from regression_core.dashboard.state import Choices
+
+# What the command line opened, for every visitor to start from. Nothing on a page can set it.
+opened: "Choices | None" = None
+
+
+def serve(start_with: "Choices | None", port: int | None, host: str | None, browser: bool) -> None:
+    global opened
+    opened = start_with
+    stay_offline()
+    flags = [f"--server.port={port}"] * (port is not None) + ["--server.headless=true"] * (not browser)
+    if host is not None:
+        flags += [f"--server.address={host}", *(f"--server.allowedHosts={name}" for name in _names_for(host))]
+    # The libraries load while the browser is still starting.
+    threading.Thread(target=import_module, args=["regression_core.dashboard.app"], daemon=True).start()
+    cli.main(["run", str(Path(__file__).with_name("start.py")), *flags], prog_name="lambdascope")
+
+
+def stay_offline() -> None:
+    """Streamlit asks a public service for this machine's address whenever a foreign page connects."""
+    net_util.get_external_ip = lambda: None
+
+
+def _names_for(host: str) -> list[str]:
+    """The names under which visitors may ask for the page. Others could be a DNS rebinding attack."""
+    try:
+        if ipaddress.ip_address(host).is_unspecified:
+            return ["*"]
+    except ValueError:
+        pass
+    return [host, "localhost", socket.gethostname()]

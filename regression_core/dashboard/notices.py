@@ -1,0 +1,41 @@
+"""One line above each page: why there is no new analysis, or what is most worth knowing about it."""
+
+import streamlit as st
+
+from regression_core.dashboard.text import plain
+from regression_core.dashboard.visit import Visit
+from regression_core.notices import Importance, Notice
+
+_ICONS = {
+    Importance.WARNING: ":orange[:material/warning:]",
+    Importance.CHOICE: ":blue[:material/info:]",
+    Importance.DETAIL: ":gray[:material/info:]",
+}
+
+
+def show(visit: Visit) -> None:
+    t = visit.t
+    if visit.error is not None:
+        still = t("app.still_showing") if visit.has_analysis else ""
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="refusal"):
+            st.error(plain(f"{t(visit.error)} {still}"))
+            st.button(t("app.go_back"), on_click=visit.go_back)
+    elif notices := visit.analysis.notices:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="notices"):
+            _one(visit, notices[0], "first")
+            if len(notices) > 1:
+                with st.popover(t("app.more_notices", count=len(notices) - 1), type="tertiary"):
+                    show_all(visit, notices[1:], "more")
+
+
+def show_all(visit: Visit, notices: list[Notice], key: str) -> None:
+    for index, notice in enumerate(notices):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            _one(visit, notice, f"{key}_{index}")
+
+
+def _one(visit: Visit, notice: Notice, key: str) -> None:
+    st.markdown(f"{_ICONS[notice.importance]} {plain(visit.t(notice.message))}", width="stretch")
+    if notice.fix is not None:
+        label = plain(visit.t(notice.fix.label))
+        st.button(label, key=f"fix_{key}_{notice.code}", on_click=visit.change, kwargs=notice.fix.changes)

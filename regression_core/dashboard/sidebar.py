@@ -1,0 +1,153 @@
+"""What everyone needs: the data, the target, the features and the model."""
+
+import streamlit as st
+
+from regression_core.dashboard.state import Origin
+from regression_core.dashboard.text import plain
+from regression_core.dashboard.visit import Visit, sample_origin
+from regression_core.dashboard.widgets import bound, setting
+from regression_core.data.columns import kinds_of
+from regression_core.data.design import Roles
+from regression_core.data.samples import SAMPLES
+from regression_core.data.settings import MODELS
+from regression_core.locales import LANGUAGES, Translator
+
+MOST_FEATURES_LISTED = 20
+_OWN = "own"
+
+
+def show(visit: Visit) -> None:
+    t = visit.t
+    _data(visit)
+    if visit.source is not None:
+        numeric = [name for name, kind in kinds_of(visit.source.head).items() if kind == "number"]
+        target = visit.roles.target if visit.roles else visit.settings.target
+        setting(visit, st.selectbox, "target", numeric, value=target if target in numeric else None)
+        setting(visit, st.checkbox, "log_target")
+    with st.container(key="model"):
+        setting(
+            visit,
+            st.segmented_control,
+            "model",
+            MODELS,
+            format_func=lambda name: t(f"model.{name}"),
+            required=True,
+            width="stretch",
+        )
+    if visit.settings.model == "elastic-net":
+        setting(visit, st.slider, "mix", 0.0, 1.0, step=0.05, value=float(visit.settings.mix))
+    if visit.roles is not None:
+        _features(visit, visit.roles)
+
+
+def language_switch(visit: Visit) -> None:
+    def switch(language: str) -> None:
+        visit.t = Translator(language)
+
+    with st.container(key="language"):
+        bound(
+            visit,
+            st.segmented_control,
+            "language",
+            visit.t("app.language"),
+            visit.t.language,
+            switch,
+            list(LANGUAGES),
+            format_func=LANGUAGES.get,
+            required=True,
+            label_visibility="collapsed",
+        )
+
+
+def _data(visit: Visit) -> None:
+    t, origin, own = visit.t, visit.choices.origin, visit.own_data
+
+    def take_upload() -> None:
+        if (upload := st.session_state["upload"]) is not None:
+            visit.open(Origin(upload.name, upload.getvalue()))
+
+    def title(name: str) -> str:
+        return own.name if own and name == _OWN else t(f"sample.title_{name}")
+
+    st.file_uploader(t("app.upload"), key="upload", on_change=take_upload, label_visibility="collapsed")
+    with st.popover(t("app.paste"), icon=":material/content_paste:", type="tertiary", key=f"paste_{id(own)}"):
+        _paste(visit)
+    bound(
+        visit,
+        st.selectbox,
+        f"data_{id(own)}",
+        t("app.data"),
+        origin.name if origin.is_sample else _OWN,
+        lambda name: visit.open(own if own and name == _OWN else sample_origin(name)),
+        [*[_OWN] * (own is not None), *SAMPLES],
+        format_func=title,
+    )
+    if origin.is_sample:
+        st.caption(plain(t(f"sample.credit_{origin.name}")))
+    table = getattr(visit.source, "table", None)
+    if table is not None and len(table.detected.sheets) > 1:
+        sheets, label = table.detected.sheets, t("app.sheet")
+        bound(
+            visit,
+            st.selectbox,
+            "sheet",
+            label,
+            table.detected.sheet,
+            lambda new: visit.change(sheet=new),
+            sheets,
+        )
+
+
+def _paste(visit: Visit) -> None:
+    def take() -> None:
+        visit.open(Origin(visit.t("app.pasted"), st.session_state["pasted"].encode("utf-8-sig", "replace")))
+
+    with st.form("paste", border=False, clear_on_submit=True, enter_to_submit=False):
+        st.text_area(visit.t("app.paste_here"), key="pasted", height=180, width=420)
+        st.form_submit_button(visit.t("app.use_pasted"), on_click=take, type="primary")
+
+
+def set_features(visit: Visit, roles: Roles, chosen: list[str]) -> None:
+    """Stored as differences from the default, so that they carry over to another target or a newer file."""
+    wanted, candidates = set(chosen), _candidates(visit, roles)
+    exclude = [name for name in candidates if name not in wanted and name not in roles.reasons]
+    visit.change(features=None, exclude=exclude, include=[name for name in chosen if name in roles.reasons])
+
+
+def _candidates(visit: Visit, roles: Roles) -> list[str]:
+    settings = visit.settings
+    taken = (roles.target, settings.weights, settings.split_column, settings.group_column)
+    return [name for name in roles.kinds if name not in taken or name in roles.features]
+
+
+def _features(visit: Visit, roles: Roles) -> None:
+    t, candidates, in_use = visit.t, _candidates(visit, roles), set(roles.features)
+    label = t("app.features", count=len(in_use), total=len(candidates))
+    if len(in_use) <= MOST_FEATURES_LISTED:
+        bound(
+            visit,
+            st.multiselect,
+            "features",
+            label,
+            roles.features,
+            lambda new: set_features(visit, roles, new),
+            candidates,
+            wrap=True,
+        )
+        return
+
+    def leave_out(names: list[str]) -> None:
+        set_features(visit, roles, [name for name in candidates if name not in set(names)])
+
+    left_out = [name for name in candidates if name not in in_use]
+    bound(
+        visit,
+        st.multiselect,
+        "left_out",
+        t("app.all_except", features=label),
+        left_out,
+        leave_out,
+        candidates,
+        wrap=True,
+    )
+    st.button(t("app.choose_few"), type="tertiary", on_click=set_features, args=(visit, roles, []))

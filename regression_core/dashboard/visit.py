@@ -1,0 +1,145 @@
+"""One visitor's choices and what follows from them. Each page is a function of a `Visit`."""
+
+import time
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from functools import cache
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from regression_core.analysis.result import Analysis, Result
+from regression_core.analysis.run import analyse, with_model
+from regression_core.dashboard.cache import Cache
+from regression_core.dashboard.state import Choices, Origin
+from regression_core.dashboard.text import plain
+from regression_core.data.design import Roles, assign_roles
+from regression_core.data.reading import load_table
+from regression_core.data.samples import load_sample
+from regression_core.data.settings import Settings
+from regression_core.data.source import InMemory, Source
+from regression_core.errors import InputError
+from regression_core.locales import Message, Translator
+
+Value = TypeVar("Value")
+
+SECONDS_BEFORE_PROGRESS = 0.5
+
+sample_origin = cache(Origin)
+
+
+class Visit:
+    """Lives as long as the browser tab. `refresh` brings it up to date at the start of each run."""
+
+    def __init__(self, choices: Choices, language: str) -> None:
+        self.choices = choices
+        self.t = Translator(language)
+        self.own_data = (
+            None if choices.origin.is_sample else choices.origin
+        )  # stays on offer beside the samples
+        self.last_good: Choices | None = None
+        self.kept: dict[str, Any] = {}  # what pages choose for themselves
+        self.error: Message | None = None  # why the present choices give no analysis
+        self.pages: dict[str, Any] = {}  # by name, for `st.switch_page` and `st.page_link`
+        self.cache = Cache()
+        self._options_at_start = choices.options
+        self._reached = 0  # how many of the table, the roles and the analysis the present choices give
+
+    @property
+    def settings(self) -> Settings:
+        return self.choices.settings
+
+    @property
+    def source(self) -> Source | None:
+        return self.cache.peek("source") if self._reached >= 1 else None
+
+    @property
+    def roles(self) -> Roles | None:
+        return self.cache.peek("roles") if self._reached >= 2 else None
+
+    @property
+    def has_analysis(self) -> bool:
+        return self.cache.peek("analysis") is not None
+
+    @property
+    def analysis(self) -> Analysis:
+        """Of the present choices or, if they fail, of the last ones that worked."""
+        if not self.has_analysis:
+            st.rerun()  # it was dropped to make room, part-way through this run
+        return self.cache.peek("analysis")
+
+    @property
+    def result(self) -> Result:
+        """The analysis at the chosen λ."""
+        analysis, lambda_ = self.analysis, (self.last_good or self.choices).settings.lambda_
+        return self.cache.get(("result",), (analysis, lambda_), lambda: analysis.at(lambda_))
+
+    def change(self, **changes: Any) -> None:
+        """`changes` are fields of `ReadOptions` or `Settings`. Call it from a callback, or rerun after it."""
+        self.choices = self.choices.changed(**changes)
+
+    def set_lambda(self, value: float | str) -> None:
+        """Takes effect at once, without a rerun."""
+        self.change(lambda_=value)
+        if self.last_good is not None:
+            self.last_good = self.last_good.changed(lambda_=value)
+
+    def open(self, origin: Origin) -> None:
+        self.choices = self.choices.moved_to(origin)
+        if not origin.is_sample:
+            self.own_data = origin
+
+    def go_back(self) -> None:
+        self.choices = self.last_good or Choices(sample_origin("diabetes"))
+
+    def remember(self, key: Hashable, build: Callable[[], Value], varying: Hashable = None) -> Value:
+        """Something derived from the analysis, in this language. Only the latest `varying` is kept."""
+        return self.cache.get(("derived", key), (self.analysis, self.t, varying), build)
+
+    def progress(self, step: Message, share: float) -> None:
+        """Shows a bar once a run is long. Drawing it is also where Streamlit cancels a superseded run."""
+        now = time.monotonic()
+        if now >= self._next_report:
+            self._next_report = now + 0.1
+            self._bar.progress(min(max(share, 0.0), 1.0), plain(self.t(step)))
+
+    def start_run(self) -> None:
+        self._bar = st.container(key="progress").empty()
+        self._next_report = time.monotonic() + SECONDS_BEFORE_PROGRESS
+
+    def end_progress(self) -> None:
+        self._bar.empty()
+
+    def refresh(self) -> None:
+        choices, reached, error = self.choices, 0, None
+        try:
+            source = self.cache.get("source", (choices.origin, choices.options), lambda: self._read(choices))
+            reached = 1
+            choices = self.choices = choices.limited_to(set(source.head.columns))
+            on_terms = replace(choices.settings, lambda_="min", model="lasso", mix=0.5)
+            roles = self.cache.get("roles", (source, on_terms), lambda: assign_roles(source, on_terms))
+            reached = 2
+            settings = replace(choices.settings, lambda_="min")
+            self.cache.get("analysis", (source, settings), lambda: self._analyse(source, settings, roles))
+            reached, self.last_good = 3, choices
+        except InputError as refusal:
+            error = refusal.message
+        self._reached, self.error = reached, error
+        self.end_progress()
+
+    def _read(self, choices: Choices) -> Source:
+        origin = choices.origin
+        if origin.read and (origin.content is None or choices.options == self._options_at_start):
+            return origin.read
+        if origin.content is None:
+            return InMemory(load_sample(origin.name))
+        return InMemory(load_table(origin.content, choices.options, name=origin.name, progress=self.progress))
+
+    def _analyse(self, source: Source, settings: Settings, roles: Roles) -> Analysis:
+        previous: Analysis | None = self.cache.peek("analysis")
+        if previous is not None and previous.roles is roles:
+            analysis = with_model(previous, self.progress, model=settings.model, mix=settings.mix)
+        else:
+            analysis = analyse(source, settings, progress=self.progress, roles=roles)
+        self.cache.drop(lambda slot: not isinstance(slot, str))
+        return analysis

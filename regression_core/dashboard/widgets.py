@@ -1,0 +1,65 @@
+"""Widgets that show a value held elsewhere, and hand back changes. Labels are plain text."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import streamlit as st
+
+from regression_core.dashboard.text import plain
+from regression_core.dashboard.visit import Visit
+from regression_core.errors import InputError
+
+
+def bound(
+    visit: Visit,
+    widget: Callable[..., Any],
+    name: str,
+    label: str,
+    value: Any,
+    store: Callable[[Any], None],
+    *arguments: Any,
+    **options: Any,
+) -> Any:
+    # Options travel as their translated text, so each language has widgets of its own.
+    key = f"{name}_{visit.t.language}"
+    st.session_state[key] = value
+
+    def on_change() -> None:
+        try:
+            store(st.session_state[key])
+        except InputError as refusal:
+            st.toast(plain(visit.t(refusal.message)))
+
+    if widget in (st.selectbox, st.multiselect):
+        options.setdefault("placeholder", visit.t("app.choose"))
+    if widget is st.multiselect:
+        options["select_all"] = False  # Streamlit words that entry in English
+    widget(plain(label), *arguments, key=key, on_change=on_change, **options)
+    return value
+
+
+def setting(visit: Visit, widget: Callable[..., Any], name: str, *arguments: Any, **options: Any) -> None:
+    """The widget for one field of `Settings`. `value` overrides what it shows."""
+    value = options.pop("value", getattr(visit.settings, name))
+    label = visit.t(f"setting.label_{name}")
+    bound(visit, widget, name, label, value, lambda new: visit.change(**{name: new}), *arguments, **options)
+
+
+def columns_setting(visit: Visit, name: str, allowed: Sequence[str]) -> None:
+    """A setting that lists columns. One that is no longer allowed stays on offer until it is removed."""
+    chosen = list(getattr(visit.settings, name))
+    offered = list(dict.fromkeys([*allowed, *chosen]))
+    setting(visit, st.multiselect, name, offered, value=chosen, disabled=not offered)
+
+
+def kept(
+    visit: Visit, widget: Callable[..., Any], name: str, label: str, offered: Sequence[Any], **options: Any
+) -> Any:
+    """One of `offered`, by default the first: a choice that belongs to a page and not to the analysis."""
+    value = visit.kept.get(name)
+    if widget is st.segmented_control:
+        options["required"] = True
+    value = value if value in offered else offered[0]
+    return bound(
+        visit, widget, name, label, value, lambda new: visit.kept.update({name: new}), offered, **options
+    )
