@@ -13,13 +13,13 @@ from pandas.api.internals import create_dataframe_from_blocks
 from regression_core.data.reading.body import Body
 from regression_core.data.reading.codes import find_codes
 from regression_core.data.reading.columns import LARGEST_EXACT, TextColumn, Typed
-from regression_core.data.reading.dates import parse_dates
+from regression_core.data.reading.dates import from_serials, parse_dates
 from regression_core.data.reading.names import distinct_names, tidy_name
 from regression_core.data.reading.numbers import MarkVotes, matches
 from regression_core.data.reading.options import ReadOptions
 from regression_core.errors import InputError
 
-_DATE_NAME = re.compile(r"(?i)date|day|dt|time|datum|日期|时间")
+_DATE_NAME = re.compile(r"(?<![A-Za-z])(?<!to.)(?i:date|datum|datetime)(?![a-z])|[a-z]Date|日期")
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def assemble(body: Body, keep: np.ndarray, options: ReadOptions) -> Assembled:
     names = dict(zip(positions, distinct_names(body.layout.header[at] for at in positions), strict=True))
 
     forced = {*options.text_columns, *options.date_columns}
-    long = np.flatnonzero((highest > LARGEST_EXACT) & np.isfinite(highest)) if body.rows else []
+    long = np.flatnonzero((highest > LARGEST_EXACT) & np.isfinite(highest)).tolist() if body.rows else []
     odd |= {body.number_columns[row] for row in long}
     from_text = [
         at
@@ -68,11 +68,15 @@ def assemble(body: Body, keep: np.ndarray, options: ReadOptions) -> Assembled:
     typed = {names[at]: column.typed(decimal, orders.get(at, True)) for at, column in columns.items()}
 
     arrays = dict(body.ready) | {at: typed[names[at]].values for at in columns}
-    for row in np.flatnonzero((lowest >= 19000101) & (highest <= 21001231)).tolist():
+    compact, serial = (lowest >= 19000101) & (highest <= 21001231), (lowest > 20_000) & (highest < 60_000)
+    for row in np.flatnonzero(compact | serial).tolist():
         at = body.number_columns[row]
-        if at not in arrays and names[at] not in options.number_columns:
-            if (moments := _compact_dates(numbers[row], names[at])) is not None:
-                arrays[at], typed[names[at]] = moments, Typed(moments, remark="compact_date")
+        undecided = at not in arrays and names[at] not in options.number_columns
+        if undecided and (moments := _dates_as_numbers(numbers[row], names[at], serial[row])) is not None:
+            arrays[at], typed[names[at]] = (
+                moments,
+                Typed(moments, remark="serial_date" if serial[row] else "compact_date"),
+            )
     plain = [at for at in positions if at not in arrays]
     chosen = np.zeros(len(numbers), dtype=bool)
     chosen[[row_of[at] for at in plain]] = True
@@ -140,8 +144,10 @@ def _date_orders(
     return orders, day_first, [columns[at].name for at, column in dates.items() if not column.evidence]
 
 
-def _compact_dates(values: np.ndarray, name: str) -> np.ndarray | None:
-    """Dates written as 20210304, if every cell is one and that is unlikely to be chance."""
+def _dates_as_numbers(values: np.ndarray, name: str, serial: bool) -> np.ndarray | None:
+    """Dates written as 20210304 or as a spreadsheet's 44259, where that is unlikely to be chance."""
+    if serial:
+        return from_serials(values) if _DATE_NAME.search(name) else None
     stated = ~np.isnan(values)
     distinct, codes = np.unique(values[stated], return_inverse=True)
     if (distinct % 1).any() or not (_DATE_NAME.search(name) or len(np.unique(distinct // 100)) > 3):

@@ -10,13 +10,13 @@ from regression_core.data.reading.numbers import INFINITY, NUMBER, OTHER_MARK, d
 # Missing in any column.
 MARKERS = frozenset({
     "NA", "N/A", "n/a", "N.A.", "n.a.", "NaN", "nan", "NAN", "<NA>", "NaT", "NULL", "null", r"\N", "?", "？",
-    "-", "--", "---", "–", "—", "——", "－", ".", "..", "...", "…", "……", "#N/A", "#DIV/0!", "#VALUE!", "#REF!",
-    "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#NV", "#WERT!", "缺失",
+    "-", "--", "---", "–", "—", "——", "－", ".", "..", "...", "…", "……", "#N/A", "#DIV/0!", "#VALUE!",
+    "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#NV", "#WERT!", "缺失",
 })  # fmt: skip
 # Missing among numbers and dates, in any case. Among words they are levels.
 MARKERS_AMONG_NUMBERS = frozenset(marker.lower() for marker in MARKERS) | {
-    "none", "nil", "missing", "unknown", "nd", "n.d.", "n/d", "k.a.", "-nan", "*", "**", ":", "/", "\\", "(x)",
-    "(na)", "无", "暂无", "未知", "暂无数据", "无数据", "空",
+    "none", "nil", "missing", "unknown", "nd", "n.d.", "n/d", "k.a.", "-nan", "*", "**", ":", "/", "\\",
+    "(x)", "(na)", "无", "暂无", "未知", "暂无数据", "无数据", "空",
 }  # fmt: skip
 
 _BARE = re.compile(r"[-+]?[0-9]+(?:[.,][0-9]+)?")
@@ -24,6 +24,7 @@ _NUMBER = re.compile(NUMBER)
 _INFINITY = re.compile(INFINITY)
 _DIGITS = {mark: re.compile(digits_pattern(mark)) for mark in ".,"}
 _DATE = re.compile(re.sub(r"\?P<\w+>", "?:", "|".join((*DATES, TIME))))
+_RULE = re.compile(r"[-=_:+─ ]+")
 _COMMENT = re.compile(r"(?:#|//|%)(?:\s|$|[#%])|#[^\W\d]\S* ")
 
 
@@ -45,6 +46,11 @@ def is_marker_among_numbers(text: str) -> bool:
 
 def is_comment(cells: list[str]) -> bool:
     return bool(cells and _COMMENT.match(cells[0].lstrip()))
+
+
+def is_rule(cells: list[str]) -> bool:
+    """A line drawn across the table."""
+    return bool(_RULE.fullmatch("".join(cells).strip())) and any(len(cell.strip()) > 2 for cell in cells)
 
 
 def _plain(cell: str) -> str:

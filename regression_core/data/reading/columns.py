@@ -34,7 +34,7 @@ class Typed:
     unreadable: tuple[str, ...] = ()  # the first few
     unreadable_count: int = 0
     unit: str = ""
-    remark: str = ""  # "time", "code", "mixed", "other_decimal" or "compact_date"
+    remark: str = ""  # "time", "code", "mixed", "other_decimal", "compact_date" or "serial_date"
     merged: list[list[str]] = field(default_factory=list)
 
 

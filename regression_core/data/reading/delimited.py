@@ -37,11 +37,10 @@ _MARKUP = re.compile(rb'\s*(?:(<\?xml|<!doctype|<html|<table)|\[?\s*\{\s*"[^"]*"
 
 
 def read_delimited(data: bytes, options: ReadOptions, progress: Progress) -> Body:
+    data = data.removesuffix(b"\x1a") if data.endswith(b"\n\x1a") else data  # how DOS programs end a file
     data, encoding = as_utf8(data, options.encoding)
     if markup := _MARKUP.match(data):
         raise InputError("reading.other_format", format="HTML/XML" if markup[1] else "JSON")
-    if b"\x1a" in data[-3:]:  # the end-of-file mark of DOS programs
-        data = data.rstrip(b"\x1a\r\n")
     lines = _first_lines(data, options.header_row)
     dialect = find_dialect(lines, options.separator)
     separator = dialect.separator
@@ -52,7 +51,8 @@ def read_delimited(data: bytes, options: ReadOptions, progress: Progress) -> Bod
     rows = [Row(line + 1, cells) for line, cells in split_records(lines, dialect)]
     layout = find_layout(rows[declared:], options.header_row)
     width = len(layout.header)
-    start = sum(len(line.encode()) for line in lines[: layout.start - 1])
+    first_line = next((row.number - 1 for row in rows if row.number >= layout.start), len(lines))
+    start = sum(len(line.encode()) for line in lines[:first_line])
     blocks = cut_blocks(data, start, width, dialect.quote)
     check_cells(sum(block.lines for block in blocks), width)
 
@@ -87,6 +87,8 @@ def _first_lines(data: bytes, header_row: int | None) -> list[str]:
             written += not lines[-1].isspace() or len(lines) > 100 * SAMPLE_ROWS
             long_lines += sampled > _SAMPLE_BYTES
         start = end
+    if any("\0" in line for line in lines):
+        raise InputError("reading.not_text")
     if not any(map(str.strip, lines)):
         raise InputError("reading.empty")
     return lines

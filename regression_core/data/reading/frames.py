@@ -1,5 +1,6 @@
 """A user's own DataFrame, brought to the table's three dtypes."""
 
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -17,15 +18,17 @@ def table_from_frame(frame: pd.DataFrame, name: str = "") -> Table:
     """Nothing is guessed: a column's dtype follows from the one it came with, so partitions agree."""
     labels = [" ".join(map(str, label)) if isinstance(label, tuple) else label for label in frame.columns]
     frame = frame.set_axis(distinct_names(labels), axis=1).reset_index(drop=True)
-    dtypes = frame.dtypes.tolist()
-    plain = np.array([isinstance(dtype, np.dtype) and dtype.kind in "fiu" for dtype in dtypes], dtype=bool)
-    if plain.all():
-        return Table(frame.astype(np.float64), name)
-    columns = {
-        label: typed_values(column) if dtype != np.float64 else column.to_numpy()
-        for (label, column), dtype in zip(frame.items(), dtypes, strict=True)
-    }
-    return Table(pd.DataFrame(columns, copy=False), name)
+    plain = [isinstance(dtype, np.dtype) and dtype.kind in "fiu" for dtype in frame.dtypes]
+    parts, start = [], 0
+    # Neighbouring columns of numbers go as one slice, which is quick and copies no float64.
+    for is_plain, run in groupby(plain):
+        part = frame.iloc[:, start : start + len(list(run))]
+        start += part.shape[1]
+        if is_plain:
+            parts.append(part.astype(np.float64))
+        else:
+            parts.append(pd.DataFrame({label: typed_values(column) for label, column in part.items()}))
+    return Table(pd.concat(parts, axis=1) if parts else frame, name)
 
 
 def typed_values(column: pd.Series) -> Any:

@@ -7,7 +7,15 @@ from itertools import pairwise, zip_longest
 
 import numpy as np
 
-from regression_core.data.reading.cells import VALUES, Kind, filled, is_comment, kind_of, rough_number
+from regression_core.data.reading.cells import (
+    VALUES,
+    Kind,
+    filled,
+    is_comment,
+    is_rule,
+    kind_of,
+    rough_number,
+)
 from regression_core.errors import InputError
 
 SAMPLE_ROWS = 200
@@ -18,7 +26,6 @@ _UNIT = re.compile(
     r"|[万亿千]?(?:元|人|吨|个|米|克|户|件|平方米|平米|公里|美元)|年|岁|天|℃|㎡",
     re.IGNORECASE,
 )
-RULE = re.compile(r"[-=_:+─ ]*[-=_─]{3}[-=_:+─ ]*")
 
 
 @dataclass(frozen=True)
@@ -56,19 +63,20 @@ class _Sample:
         plain = [at for at in self.full if not is_comment(rows[at].cells)] or self.full
         valued = [at for at in plain[1:] or plain if any(kind in VALUES for kind in self.kinds[at].values())]
         self.typical = valued[len(valued) // 3 :] or plain
-        self.columns: dict[int, Kind] = {}
+        self.columns: dict[int, set[Kind]] = {}
         for column in self.examined:
             tally = Counter(self.kinds[at][column] for at in self.typical)
             if sum(tally[kind] for kind in VALUES) > tally[Kind.WORD]:
-                self.columns[column] = max(VALUES, key=tally.__getitem__)
+                self.columns[column] = {
+                    kind for kind in VALUES if 4 * tally[kind] >= max(map(tally.__getitem__, VALUES))
+                }
+                if Kind.MEASURE in self.columns[column]:
+                    self.columns[column].add(Kind.NUMBER)
 
     def tally(self, at: int) -> tuple[int, int]:
         """Of the row's cells in columns of values, how many fit their column and how many are words."""
         kinds = self.kinds[at]
-        fitting = sum(
-            kinds[column] is kind or (kinds[column], kind) == (Kind.NUMBER, Kind.MEASURE)
-            for column, kind in self.columns.items()
-        )
+        fitting = sum(kinds[column] in usual for column, usual in self.columns.items())
         return fitting, sum(
             kinds[column] not in (Kind.BLANK, Kind.MARKER) for column in self.columns
         ) - fitting
@@ -79,7 +87,7 @@ class _Sample:
 
     def is_names(self, at: int) -> bool:
         fitting, words = self.tally(at)
-        return words >= max(fitting, 1) and not all(map(RULE.fullmatch, filled(self.rows[at].cells)))
+        return words >= max(fitting, 1) and not is_rule(self.rows[at].cells)
 
     def numbers(self, at: int) -> dict[int, float]:
         cells, kinds = self.rows[at].cells, self.kinds[at]
@@ -112,6 +120,9 @@ def find_layout(rows: list[Row], header_row: int | None) -> Layout:
         return Layout([""] * width, 0, rows[first].number, rows[:first], list(sample.columns), doubt, other)
 
     header, last, above = rows[top].cells, top, skipped + rows[:top]
+    widths = [len(row.cells) for row in rows[top + 1 :]]
+    if len(header) < width and 4 * widths.count(len(header)) > len(widths):
+        width = len(header)  # the longer rows are the faulty ones
     if _second_header_row(sample, top):
         last = top + 1
         if _spans_columns(header, rows[last].cells) and not _is_units(rows[last].cells):
@@ -195,6 +206,8 @@ def _second_header_row(sample: _Sample, top: int) -> bool:
     if below + 1 >= len(sample.rows) or sample.rows[below].number != sample.rows[top].number + 1:
         return False
     cells = sample.rows[below].cells
+    if sample.columns and set(filled(cells)) == {"-"}:
+        return True  # how a row of units says that there are none
     if is_comment(cells) or not sample.is_names(below) or sample.tally(below)[0]:
         return False
     return _is_units(cells) or sample.tally(below)[1] > 1

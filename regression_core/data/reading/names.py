@@ -8,7 +8,8 @@ _INVISIBLE = str.maketrans("", "", "\ufeff\u200b")
 
 
 def tidy_name(name: object) -> str:
-    return "" if name is None else _LINE_BREAK.sub(" ", str(name).translate(_INVISIBLE).strip())
+    text = "" if name is None else str(name)
+    return text.strip() if text.isprintable() else _LINE_BREAK.sub(" ", text.translate(_INVISIBLE).strip())
 
 
 def distinct_names(header: Iterable[object]) -> list[str]:

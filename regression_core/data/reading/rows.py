@@ -9,8 +9,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from regression_core.data.reading.body import Body
-from regression_core.data.reading.cells import VALUES, Kind, filled, is_comment, kind_of
-from regression_core.data.reading.layout import RULE
+from regression_core.data.reading.cells import VALUES, Kind, filled, is_comment, is_rule, kind_of
 from regression_core.data.reading.numbers import matches
 from regression_core.errors import InputError
 
@@ -27,6 +26,7 @@ _IS_SUMMARY = re.compile(_SUMMARY)
 _IS_TOTAL = re.compile(rf"(?i)(?:{_TOTAL})[:：]?")
 _FOOTER_ROWS = 40
 _COLUMNS_SUMMED = 20
+_ROUNDING = 0.005
 
 
 @dataclass(frozen=True)
@@ -136,7 +136,7 @@ class _Judge:
             return "note"
         if values or self.width < 2:
             return ""
-        if all(map(RULE.fullmatch, written)):
+        if is_rule(cells):
             return "note"
         if words > 1 and self._starts_table(row):
             return "other_table"
@@ -212,32 +212,31 @@ class _Judge:
                 totals.append(row)
             previous = row
         last = int(others[-1])
-        if not totals and len(others) > 4 and self._is_unlabelled_sum(last, others[:-1]):
+        if (
+            not totals
+            and len(others) > 4
+            and last in self.rows
+            and self._is_unlabelled_sum(last, others[:-1])
+        ):
             totals.append(last)
         return totals
 
     def _is_unlabelled_sum(self, row: int, others: np.ndarray) -> bool:
-        numbers = self.body.numbers[:_COLUMNS_SUMMED]
-        stated = numbers[:, row]
-        cells = self.rows.get(row, [])
-        gap = len(filled(cells)) < self.width
-        if not cells or np.count_nonzero(stated[~np.isnan(stated)]) < (1 if gap else 3):
-            return False
-        # A sum is larger than its first terms, which spares adding up a long table for nothing.
-        if not (
-            np.abs(stated) > np.abs(np.nansum(numbers[:, others[: min(100, len(others) // 2)]], axis=1))
-        ).any():
-            return False
-        terms = numbers[:, others]
-        several = (np.count_nonzero(np.nan_to_num(terms), axis=1) > 3) | np.isnan(stated)
-        return bool(several.all()) and _agrees(stated, terms, np.nansum, 1e-9, share=0.99)
+        """Every number in the row is its column's sum, in too many columns for chance."""
+        summed = [values for values in self.body.numbers[:_COLUMNS_SUMMED] if np.isfinite(values[row])]
+        needed = 1 if len(filled(self.rows[row])) < self.width else 3
+        for values in summed:
+            terms = np.nan_to_num(values[others], copy=False, posinf=0, neginf=0)
+            if not np.isclose(values[row], terms.sum(), rtol=1e-9, atol=0):
+                return False
+            needed -= bool(values[row] != 0 and np.count_nonzero(terms) > 3 and terms.min() >= 0)
+        return needed <= 0
 
 
 def _agrees(
     stated: np.ndarray,
     terms: np.ndarray,
     statistic: Callable[..., np.ndarray],
-    tolerance: float = 0.005,
     share: float = 0.5,
 ) -> bool:
     usable = (
@@ -245,7 +244,7 @@ def _agrees(
     )
     if terms.shape[1] < 2 or not usable.any():
         return False
-    return bool(np.isclose(stated[usable], statistic(terms[usable], axis=1), rtol=tolerance).mean() >= share)
+    return bool(np.isclose(stated[usable], statistic(terms[usable], axis=1), rtol=_ROUNDING).mean() >= share)
 
 
 def _summarises(stated: np.ndarray, terms: np.ndarray) -> bool:

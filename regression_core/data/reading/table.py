@@ -40,10 +40,12 @@ class Table:
     @cached_property
     def digest(self) -> str:
         """Changes with any cell, name or decision. It is lazy, and spares the table holding its file."""
-        digest = sha256(repr((list(self.frame.columns), self.frame.shape, self.detected)).encode())
+        digest = sha256(
+            repr((self.frame.columns.tolist(), len(self.frame), self.detected, self.notices)).encode()
+        )
         for _, column in self.frame.items():
             if isinstance(column.dtype, pd.CategoricalDtype):
                 digest.update(repr(column.cat.categories.tolist()).encode())
                 column = column.cat.codes
-            digest.update(np.ascontiguousarray(column.to_numpy()).view(np.uint8))
+            digest.update(np.ascontiguousarray(column.to_numpy()).view(np.uint8).data)
         return digest.hexdigest()

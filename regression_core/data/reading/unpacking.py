@@ -1,6 +1,6 @@
 """What a zipped workbook would take in memory, measured before it is opened.
 
-The workbook library fills the whole rectangle out to the farthest cell, and copies each shared or repeated text.
+The workbook library fills the rectangle out to the farthest cell, and copies each shared or repeated text.
 """
 
 import io
@@ -16,7 +16,7 @@ from regression_core.errors import InputError
 _CHUNK_BYTES = 2**22
 _SMALL_RECTANGLE = 5_000_000
 _LEAST_FILLED = 0.02
-_XLSX_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Za-z]+)([0-9]+)["'][^>]*(?<!/)>""")
+_XLSX_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Za-z]+)([0-9]+)["'][^>]*(?<!/)>(?!</)""")
 _XLSX_UNPLACED_CELL = re.compile(rb"<(?:\w+:)?c(?:>|\s(?![^>]*\br=))")
 _XLSX_TAG = re.compile(rb"""<(?:\w+:)?(row|c)(?=[\s>/])(?:[^>]*?\br=["']([0-9]+))?""")
 _XLSX_SHARED = re.compile(rb"""t=["']s["'][^>]*>\s*<(?:\w+:)?v>([0-9]{1,9})<""")

@@ -69,7 +69,7 @@ class Workbook:
 
         kinds = np.frompyfunc(type, 1, 1)(grid)
         native = (kinds == float) | (kinds == int)  # noqa: E721
-        other = ~native & (kinds != type(None))
+        other = ~native & (kinds != type(None))  # noqa: E721
         votes = mark_votes(pa.array(grid[kinds == str].tolist(), pa.string()))  # noqa: E721
         decimal = options.decimal or votes.winner(None)
         numbers = np.flatnonzero(native.sum(axis=0) >= other.sum(axis=0))
