@@ -50,7 +50,6 @@ def play(
     """
     sent = _last_sent(key)
     news = _read(sent) if sent.get("serial") != st.session_state.get(f"{key}_heard") else News()
-    st.session_state[f"{key}_heard"] = sent.get("serial")
     if scene not in _packed:
         text = scene_json(scene)
         _packed[scene] = text, hashlib.sha1(text.encode(), usedforsecurity=False).hexdigest()
@@ -62,8 +61,11 @@ def play(
         if scene.control is not None:
             cue = {"serial": sent.get("serial"), "value": value, "frame": _extra_frame(scene, value, solve)}
             _cue(key=f"{key}_cue", data=identity | cue)
-        content = {"scene": text, "words": words(t), "plotly": _plotly_path()}
+        height = f"{scene.row_height}px" if scene.row_height else f"calc(100vh - {scene.reserve}px)"
+        content = {"scene": text, "height": height, "words": words(t), "plotly": _plotly_path()}
         _player(key=key, data=identity | content, on_news_change=lambda: None)
+    # Last, so that a run which is cancelled part-way leaves the news for the next one.
+    st.session_state[f"{key}_heard"] = sent.get("serial")
     return news
 
 

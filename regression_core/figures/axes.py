@@ -15,8 +15,11 @@ LONGEST_NAME = 18
 
 def axis(title: str, *values: ArrayLike, pad: float = 0.05, **layout: Any) -> dict[str, Any]:
     """A linear axis that spans all of `values`. Without any, it fits whatever is drawn."""
-    described = {"type": "linear", "title": {"text": safe(shorten(title, LONGEST_TITLE))}}
-    return described | ({"range": span(*values, pad=pad)} if values else {}) | layout
+    described: dict[str, Any] = {"type": "linear", "title": {"text": safe(shorten(title, LONGEST_TITLE))}}
+    described |= ({"range": span(*values, pad=pad)} if values else {}) | layout
+    if max(map(abs, described.get("range", [1]))) < 1e-2:
+        described.setdefault("exponentformat", "e")  # 20k reads well, but 20μ does not
+    return described
 
 
 def log_axis(title: str, values: ArrayLike, pad: float = 0.0, **layout: Any) -> dict[str, Any]:
@@ -24,7 +27,8 @@ def log_axis(title: str, values: ArrayLike, pad: float = 0.0, **layout: Any) -> 
     low, high = span(np.log10(values), pad=pad)
     # Plotly labels only whole powers of ten once ticks are more than 0.7 of one apart.
     ticks = int(np.clip((high - low) / 0.72, 4, 7))
-    return axis(title, type="log", range=[low, high], tickformat=",~g", nticks=ticks, tickangle=0) | layout
+    labels = {"tickformat": "~s" if high > 5 and low > 0 else ",~g", "nticks": ticks, "tickangle": 0}
+    return axis(title, type="log", range=[low, high], **labels) | layout
 
 
 def names_axis(names: Sequence[str], **layout: Any) -> dict[str, Any]:

@@ -18,7 +18,7 @@ from regression_core.locales import Translator
 MOST_TERMS_DRAWN = 400
 LONGEST_HOVER_NAME = 60
 TOP_TICKS = 8
-RIGHT_MARGIN = 58
+RIGHT_MARGIN = 66
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def paths_view(
     named, rest = terms.named, terms.drawn[COLOURED_TERMS:]
     hover = "<b>{}</b><br>%{{y:,.4~g}}<extra></extra>"
     data: list[dict[str, Any]] = [
-        {"x": x, "y": coefficients[:, index], "mode": "lines", "line": {"color": colour}}
+        {"x": x, "y": _while_in_use(coefficients[:, index]), "mode": "lines", "line": {"color": colour}}
         | {"hovertemplate": hover.format(safe(name))}
         for index, name, colour in zip(named, terms.names_of(named), terms.colours, strict=True)
     ][::-1]
@@ -103,12 +103,17 @@ def paths_view(
     )
 
 
+def _while_in_use(curves: np.ndarray) -> np.ndarray:
+    """Leaves out stretches along zero, so that a curve is seen to end where its term leaves."""
+    drawn = curves != 0
+    drawn[1:] |= curves[:-1] != 0
+    drawn[:-1] |= curves[1:] != 0
+    return np.where(drawn, curves, np.nan)
+
+
 def _grey_trace(terms: Terms, rest: np.ndarray, x: np.ndarray, coefficients: np.ndarray) -> dict[str, Any]:
     """All the weaker terms as one line with gaps, which is far quicker to draw than a trace each."""
-    curves = np.pad(coefficients[:, rest].T, ((0, 0), (1, 1)))
-    # Stretches along zero would only thicken the axis, and hide the other curves from the pointer.
-    moves = (curves[:, :-2] != 0) | (curves[:, 1:-1] != 0) | (curves[:, 2:] != 0)
-    y = np.pad(np.where(moves, curves[:, 1:-1], np.nan), ((0, 0), (0, 1)), constant_values=np.nan)
+    y = np.pad(_while_in_use(coefficients[:, rest]).T, ((0, 0), (0, 1)), constant_values=np.nan)
     return {
         "x": np.tile(np.append(x, np.nan), len(rest)),
         "y": y.ravel(),

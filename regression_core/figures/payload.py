@@ -55,8 +55,12 @@ def _ticks(control: Control) -> list[tuple[float, str]]:
     if high <= low or (control.texts and not control.log):
         return []
     if control.log:
-        powers = range(math.ceil(math.log10(low)), math.floor(math.log10(high)) + 1)
-        values = [10.0**power for power in powers[:: len(powers) // MOST_TICKS + 1]]
+        powers = range(math.floor(math.log10(low)), math.floor(math.log10(high)) + 1)
+        multiples = (1, 2, 5) if high / low < 500 else (1,)
+        values = [
+            times * 10.0**power for power in powers[:: len(powers) // MOST_TICKS + 1] for times in multiples
+        ]
+        values = [value for value in values if low <= value <= high]
     else:
         unit = 10.0 ** math.floor(math.log10((high - low) / MOST_TICKS))
         step = next(unit * times for times in (1, 2, 5, 10) if (high - low) / (unit * times) < MOST_TICKS)

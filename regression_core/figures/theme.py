@@ -63,7 +63,7 @@ TEMPLATE: dict[str, Any] = {
         "paper_bgcolor": "paper",
         "plot_bgcolor": "paper",
         "colorway": [f"term{rank}" for rank in range(COLOURED_TERMS)],
-        "margin": {"l": 52, "r": 12, "t": 10, "b": 42},
+        "margin": {"l": 52, "r": 12, "t": 10, "b": 40},
         "xaxis": _AXIS,
         "yaxis": _AXIS,
         "barmode": "overlay",

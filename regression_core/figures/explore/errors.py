@@ -14,11 +14,16 @@ from regression_core.locales import Translator
 MEASURES = {"mse": "MSE", "rmse": "RMSE", "r2": "R²"}
 # An overfitted end may be thousands of times worse than the mean, and would flatten the rest.
 WORST_SHOWN = 2.0
+STEEP = 25  # where the mean is this many times worse than the best λ, only a log axis shows the minimum
 DASHES = {"train": "solid", "test": "dash", "cv": "solid"}
 
 
 def error_chart(grid: Frames, shown: Frames, margin: int, t: Translator) -> Chart:
     return Chart(t("explore.errors"), [_view(measure, grid, shown, margin, t) for measure in MEASURES])
+
+
+def lambda_axis(grid: Frames, t: Translator) -> dict[str, Any]:
+    return log_axis(t("explore.lambda_axis"), grid.lambdas, pad=0.012)
 
 
 def chosen_lines(grid: Frames) -> list[dict[str, Any]]:
@@ -35,13 +40,12 @@ def _view(measure: str, grid: Frames, shown: Frames, margin: int, t: Translator)
         return np.sqrt(error) if measure == "rmse" else np.asarray(error)
 
     x, cv = grid.lambdas, grid.errors["cv"]
-    low, high = np.maximum(cv - grid.cv_spread, 0), cv + grid.cv_spread
-    ceiling = WORST_SHOWN * max(high.min(), *(error[-1] for error in grid.errors.values()))
-    extents = [
-        measured(np.minimum(error, ceiling), rows)
-        for rows, error in [*grid.errors.items(), ("cv", low), ("cv", high)]
-    ]
-    bottom, top = span(*extents)
+    ceiling = WORST_SHOWN * max((cv + grid.cv_spread).min(), *(error[-1] for error in grid.errors.values()))
+    is_log = measure != "r2" and 0 < STEEP * cv.min() < cv[-1]
+    floor = cv.min() / STEEP if is_log else 0
+    low, high = np.maximum(cv - grid.cv_spread, floor), cv + grid.cv_spread
+    drawn = [*grid.errors.items(), ("cv", low), ("cv", high)]
+    extent = np.concatenate([measured(np.clip(error, floor, ceiling), rows) for rows, error in drawn])
     curves = {rows: measured(error, rows) for rows, error in grid.errors.items()}
     names = {rows: t(f"explore.rows_{rows}") for rows in curves}
 
@@ -62,15 +66,15 @@ def _view(measure: str, grid: Frames, shown: Frames, margin: int, t: Translator)
         data.append({"x": x, "y": curve, "mode": "lines", "line": line, "hovertemplate": hover})
     title = t("explore.measure_of", measure=MEASURES[measure], name=grid.analysis.target_label(t))
     layout = {
-        "xaxis": log_axis(t("explore.lambda_axis"), x),
-        "yaxis": axis(title, range=[bottom, top], side="right"),
+        "xaxis": lambda_axis(grid, t),
+        "yaxis": (log_axis if is_log else axis)(title, extent, pad=0.05, side="right"),
         "margin": {"l": margin, "r": RIGHT_MARGIN, "t": 20},
         "shapes": chosen_lines(grid),
         "annotations": _chosen_names(grid, t),
     }
     dots = np.column_stack([measured(error, rows) for rows, error in shown.errors.items()])
     along = np.repeat(shown.lambdas[:, None], len(curves), axis=1)
-    inside = span(*extents, pad=0.04)
+    inside = span(extent, pad=0)
     return View(
         {"data": data, "layout": layout},
         [cursor(shown.lambdas), Layer("points", along, dots, list(curves), 9)],

@@ -28,6 +28,10 @@ class ResidualViews:
         self.residual_range = span([-reach, reach], pad=0.03)
         self.target = shorten(analysis.target_label(t), 24)
         count = len(self.rows.target)
+        # Marks get smaller and fainter from 20 rows to 2,000.
+        self.size, self.opacity = (
+            float(np.interp(np.log10(count), [1.3, 3.3], ends)) for ends in ([9, 4], [0.85, 0.4])
+        )
         self.note = (
             t("explore.sampled", shown=count, count=analysis.rows_used) if count < analysis.rows_used else ""
         )
@@ -53,37 +57,24 @@ class ResidualViews:
         return self._view("actual", layout, self._scatter(self.rows.target))
 
     def quantiles(self) -> View:
-        """Each set of rows against the normal line with its own mean and spread."""
-        lines, points, reach = [], [], 0.0
+        """Each set of rows is standardised by itself, so that only its shape shows."""
+        layers = []
         for rows, members in self._groups():
-            ordered = np.sort(self.residuals[:, members], axis=1)
-            count = ordered.shape[1]
-            # Thinned in the middle, where points overlap anyway, and not in the tails.
-            along = (1 - np.cos(np.linspace(0, np.pi, MOST_QUANTILES))) / 2
-            ranks = (
-                np.unique((along * (count - 1)).round().astype(int))
-                if count > MOST_QUANTILES
-                else np.arange(count)
-            )
-            normal = np.array([NormalDist().inv_cdf((rank + 0.5) / count) for rank in ranks.tolist()])
-            ends = normal[[0, -1]]
-            line = ordered.mean(axis=1, keepdims=True) + ordered.std(axis=1, keepdims=True) * ends
-            lines.append(Layer("line", ends, line, rows, 1, opacity=0.7))
-            points.append(
-                Layer("points", normal, ordered[:, ranks], size=5, opacity=0.8, **self._style(rows))
-            )
-            reach = max(reach, ends[1])
+            ranks, normal = _normal_quantiles(int(members.sum()))
+            ordered = np.sort(_standardised(self.residuals[:, members]), axis=1)[:, ranks]
+            layers.append(Layer("points", normal, ordered, size=self.size, opacity=0.8, **self._style(rows)))
+        reach = -NormalDist().inv_cdf(0.5 / (len(self.rows.target) + 1))
         layout = {
-            "xaxis": axis(self.t("explore.normal_quantile"), [-reach, reach]),
-            "yaxis": axis(self.t("explore.residual"), range=self.residual_range),
+            "xaxis": axis(self.t("explore.normal_quantile")),
+            "yaxis": axis(self.t("explore.standardized_residual")),
+            "shapes": [FAINT_LINE | {"x0": -reach, "x1": reach, "y0": -reach, "y1": reach}],
         }
-        return self._view("quantiles", layout, lines + points)
+        return self._view("quantiles", layout, layers)
 
     def histogram(self) -> View:
         groups = list(self._groups())
-        bins = (
-            int(np.clip(1.2 * np.sqrt(len(self.rows.target)), 7, MOST_BINS)) | 1
-        )  # odd: one is centred on 0
+        # An odd number, so that one is centred on zero.
+        bins = int(np.clip(1.2 * np.sqrt(len(self.rows.target)), 7, MOST_BINS)) | 1
         low, high = self.residual_range
         width, frames = (high - low) / bins, len(self.residuals)
         cells = (
@@ -115,16 +106,14 @@ class ResidualViews:
         return {"colour": rows, "symbol": symbol, "name": self.t(f"explore.rows_{rows}")}
 
     def _scatter(self, y: np.ndarray) -> list[Layer]:
-        crowding = np.log10(len(self.rows.target))
-        size, opacity = np.interp(crowding, [1.3, 3.3], [9, 4]), np.interp(crowding, [1.3, 3.3], [0.85, 0.4])
         hover = f"<b>{self.t('explore.row')} %{{text}}</b><br>%{{x:,.4~g}}, %{{y:,.4~g}}"
         return [
             Layer(
                 "points",
                 self.fitted[:, members],
                 y[..., members],
-                size=size,
-                opacity=min(opacity + 0.2 * (rows == "test"), 1),
+                size=self.size,
+                opacity=min(self.opacity + 0.2 * (rows == "test"), 1),
                 texts=[str(number) for number in self.rows.number[members].tolist()],
                 hover=hover,
                 **self._style(rows),
@@ -145,3 +134,18 @@ class ResidualViews:
         }
         common = {"margin": {"t": 26, "r": 2}, "showlegend": True, "annotations": [note] if self.note else []}
         return View({"layout": layout | common}, layers, name=self.t(f"explore.view_{kind}"))
+
+
+def _normal_quantiles(count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Ranks and their normal scores; thinned in the middle, where points overlap, and not in the tails."""
+    ranks = np.arange(count)
+    if count > MOST_QUANTILES:
+        along = (1 - np.cos(np.linspace(0, np.pi, MOST_QUANTILES))) / 2
+        ranks = np.unique((along * (count - 1)).round().astype(int))
+    return ranks, np.array([NormalDist().inv_cdf((rank + 0.5) / count) for rank in ranks.tolist()])
+
+
+def _standardised(residuals: np.ndarray) -> np.ndarray:
+    centred = residuals - residuals.mean(axis=1, keepdims=True)
+    spread = centred.std(axis=1, keepdims=True)
+    return centred / np.where(spread > 0, spread, 1)

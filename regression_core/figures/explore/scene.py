@@ -3,9 +3,8 @@
 from dataclasses import replace
 
 from regression_core.analysis.result import Analysis, Result
-from regression_core.figures.axes import log_axis
 from regression_core.figures.explore.coefficients import coefficient_chart, interval_chart
-from regression_core.figures.explore.errors import chosen_lines, error_chart
+from regression_core.figures.explore.errors import chosen_lines, error_chart, lambda_axis
 from regression_core.figures.explore.frames import Frames, grid_frames, one_frame, only_shrinks, ranked_terms
 from regression_core.figures.explore.residuals import ResidualViews
 from regression_core.figures.explore.summary import r_squared_text
@@ -57,7 +56,7 @@ def _scene(grid: Frames, shown: Frames, t: Translator) -> Scene:
 
 def _paths_chart(grid: Frames, shown: Frames, terms: Terms, margin: int, t: Translator) -> Chart:
     top = t("explore.top_df" if only_shrinks(grid.analysis) else "explore.top_terms"), grid.sizes
-    x_axis = log_axis(t("explore.lambda_axis"), grid.lambdas)
+    x_axis = lambda_axis(grid, t)
     frames = shown.lambdas, shown.standardized
     view = paths_view(
         terms, grid.lambdas, grid.standardized, x_axis, t, frames=frames, top=top, margin=margin

@@ -1,4 +1,4 @@
-"""One fit in plain text and tables: a sentence, its equation, its coefficients, and the order of its terms."""
+"""One fit in plain text and tables: a sentence, its equation, its coefficients and their order."""
 
 import math
 

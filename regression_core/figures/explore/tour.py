@@ -3,14 +3,14 @@
 import numpy as np
 
 from regression_core.figures.axes import shorten
-from regression_core.figures.explore.frames import Frames, only_shrinks
+from regression_core.figures.explore.frames import Frames, only_shrinks, ranked_terms
 from regression_core.figures.explore.summary import r_squared_text
 from regression_core.figures.paths import count_text
 from regression_core.figures.scene import Stop
 from regression_core.locales import Translator
 
 PATHS, COEFFICIENTS, ERRORS = 0, 1, 2
-NOTABLE_GAIN = 0.02  # in CV error, below which least squares cannot fairly be said to overfit
+NOTABLE_GAP = 1.1  # CV error over training error, below which least squares cannot fairly be said to overfit
 
 
 def tour(grid: Frames, t: Translator) -> list[Stop]:
@@ -18,7 +18,7 @@ def tour(grid: Frames, t: Translator) -> list[Stop]:
     return [stop(grid, t) for stop in (_unpenalised, thinning, _best, _simplest, _too_much)]
 
 
-def _stop(name: str, frame: int, chart: int | None, t: Translator, **values: object) -> Stop:
+def _stop(name: str, frame: int, chart: int, t: Translator, **values: object) -> Stop:
     return Stop(frame, t(f"tour.caption_{name}", **values), chart, t(f"tour.title_{name}"))
 
 
@@ -34,8 +34,9 @@ def _size(grid: Frames, frame: int, t: Translator) -> str:
 
 
 def _unpenalised(grid: Frames, t: Translator) -> Stop:
-    name = "overfits" if _gain(grid) >= NOTABLE_GAIN else "holds_up"
-    return _stop(name, 0, ERRORS, t, train=float(grid.errors["train"][0]), cv=float(grid.errors["cv"][0]))
+    train, cv = float(grid.errors["train"][0]), float(grid.errors["cv"][0])
+    name = "overfits" if cv > NOTABLE_GAP * train else "holds_up"
+    return _stop(name, 0, ERRORS, t, train=train, cv=cv)
 
 
 def _leaving(grid: Frames, t: Translator) -> Stop:
@@ -47,8 +48,10 @@ def _leaving(grid: Frames, t: Translator) -> Stop:
     gone = np.flatnonzero(is_in[0] & ~is_in[frame])
     if not len(gone):
         return _shrinking(grid, t)
-    names = grid.analysis.terms(t)
-    first = gone[is_in[:, gone].argmin(axis=0).argmin()]
+    terms = ranked_terms(grid.analysis, t)
+    labelled = np.intersect1d(gone, terms.named)
+    gone = labelled if len(labelled) else gone
+    names, first = terms.names, gone[is_in[:, gone].argmin(axis=0).argmin()]
     leavers = np.flatnonzero(is_in.any(axis=0) & ~is_in[-1])
     exits = is_in[::-1, leavers].argmax(axis=0)
     final = leavers[exits == exits.min()]
@@ -97,4 +100,4 @@ def _too_much(grid: Frames, t: Translator) -> Stop:
     last = len(grid.lambdas) - 1
     best, worst = (r_squared_text(value) for value in grid.r_squared("cv")[[grid.best, last]].tolist())
     name = "too_much" if grid.simplest < last else "nothing_lost"
-    return _stop(name, last, None, t, value=float(grid.lambdas[last]), best=best, worst=worst)
+    return _stop(name, last, ERRORS, t, value=float(grid.lambdas[last]), best=best, worst=worst)

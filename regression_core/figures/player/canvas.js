@@ -14,7 +14,7 @@ function dashes(layer, width) {
 }
 
 function stroke(pen, layer, look) {
-  pen.lineWidth = layer.size * look.scale;
+  pen.lineWidth = layer.size * look.lineScale;
   pen.setLineDash(dashes(layer, pen.lineWidth));
   pen.stroke();
 }
@@ -46,7 +46,7 @@ const PAINTERS = {
   points(pen, layer, x, y, look) {
     const radius = (layer.size * look.scale) / 2;
     const corner = radius * 1.3;
-    pen.lineWidth = 1.5 * look.scale;
+    pen.lineWidth = 1.5 * look.lineScale;
     eachMark(pen, layer, x, y, look, (_, left, top) => {
       pen.beginPath();
       if (layer.symbol === "square") pen.rect(left - radius, top - radius, 2 * radius, 2 * radius);

@@ -1,5 +1,6 @@
 // The slider with its play button, value and marks.
 
+const LARGEST_TYPED = 1e100;
 const KEY_STEPS = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1, PageUp: 10, PageDown: -10, Home: -Infinity, End: Infinity };
 
 /** Reads "0.05", "5e-2", "1,200" and "0,05". Anything else is NaN. */
@@ -44,7 +45,7 @@ class Slider {
     field.addEventListener("input", () => field.setCustomValidity(""));
     field.addEventListener("change", () => {
       const value = parseNumber(field.value);
-      if (Number.isFinite(value)) return this.player.type(value);
+      if (value <= LARGEST_TYPED) return this.player.type(value);
       field.setCustomValidity(words.notANumber);
       field.reportValidity();
     });

@@ -13,10 +13,11 @@ function isDark(cssColour) {
 }
 
 class Look {
-  constructor(theme, dark, scale) {
+  constructor(theme, dark, scale, lineScale) {
     this.palette = theme.palettes[dark ? "dark" : "light"];
     this.font = theme.font;
     this.scale = scale;
+    this.lineScale = lineScale;
     this.template = this.apply(theme.template);
   }
 
@@ -32,7 +33,8 @@ class Look {
   apply(value, key = "", parent = "") {
     if (typeof value === "string") return key.includes("color") ? this.colour(value) : value;
     if (typeof value === "number") {
-      const isLength = SCALED_KEYS.test(key) || parent === "margin" || (parent === "line" && key === "width");
+      if (parent === "line" && key === "width") return value * this.lineScale;
+      const isLength = SCALED_KEYS.test(key) || parent === "margin";
       return isLength && parent !== "contours" ? value * this.scale : value;
     }
     if (value === null || typeof value !== "object" || ArrayBuffer.isView(value)) return value;

@@ -66,9 +66,10 @@ class Player {
     root.classList.toggle("ls-fills", scene.row_height === null);
     root.style.setProperty("--ls-columns", scene.columns.map((share) => `minmax(0, ${share}fr)`).join(" "));
     root.style.setProperty("--ls-row", scene.row_height);
-    root.style.setProperty("--ls-reserve", `${scene.reserve}px`);
     presenter.arrange();
-    for (const panel of this.panels) this.observer.observe(panel.stage);
+    // The page grows when something appears above the player.
+    const page = root.closest("[data-testid=stMainBlockContainer]") ?? document.body;
+    for (const watched of [page, ...this.panels.map((panel) => panel.stage)]) this.observer.observe(watched);
   }
 
   clear() {
@@ -97,14 +98,23 @@ class Player {
     const room = Math.min(root.clientWidth / 1050, window.innerHeight / 740);
     const scale = Number((presenter.active ? Math.max(1.1 * room, root.clientWidth > 900 ? 1.15 : 1) : clamp(room, 1, 1.25)).toFixed(2));
     const isAlone = presenter.active && (presenter.chart !== null || this.panels.length === 1);
-    this.look = new Look(this.scene.theme, this.dark, isAlone ? 1.35 * scale : scale);
+    const chartScale = isAlone ? 1.35 * scale : scale;
+    this.look = new Look(this.scene.theme, this.dark, chartScale, presenter.active ? 1.25 * chartScale : chartScale);
     for (const [role, colour] of Object.entries(this.look.palette)) root.style.setProperty(`--ls-${role}`, colour);
     Object.assign(root.style, { fontSize: `${14 * scale}px`, fontFamily: this.look.font });
+    if (!presenter.active) root.style.setProperty("--ls-reserve", `${this.reserve()}px`);
     root.classList.toggle("ls-narrow", root.clientWidth < 680);
-    const fitted = String([this.dark, this.look.scale, this.panels.map(({ stage }) => [stage.clientWidth, stage.clientHeight])]);
+    const fitted = String([this.dark, this.look.lineScale, this.panels.map(({ stage }) => [stage.clientWidth, stage.clientHeight])]);
     if (fitted === this.fitted) return;
     this.fitted = fitted;
     for (const panel of this.panels) panel.draw();
+  }
+
+  /** The window's height that is not the scene's. One that starts near the top of the page ends on its first screen. */
+  reserve() {
+    let top = this.root.getBoundingClientRect().top;
+    for (let parent = this.root.parentElement; parent; parent = parent.parentElement) top += parent.scrollTop;
+    return Math.max(this.scene.reserve, top < window.innerHeight / 3 ? Math.round(top) + 6 : 0);
   }
 
   get value() {
@@ -178,8 +188,8 @@ class Player {
 
   type(value) {
     this.stopMotion();
-    if (this.onReport) this.report({ value, typed: true });
-    else this.jump(this.control.frameAt(this.control.shareOf(value)));
+    if (this.onReport) return this.report({ value, typed: true });
+    this.jump(this.control.frameAt(this.control.shareOf(value)));
     this.describeFrame();
   }
 

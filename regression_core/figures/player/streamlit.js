@@ -22,13 +22,16 @@ class Mounted {
   }
 
   async update({ data, setStateValue }) {
+    // Keeps the page from jumping when plotly has loaded.
+    this.holder.style.minHeight = data.height;
     const Plotly = await loadPlotly(data.plotly);
+    this.holder.style.minHeight = "";
     if (this.isGone) return;
     this.setStateValue = setStateValue;
     this.player ??= new Player(this.holder, Plotly, (news) => this.send(news));
     this.player.setDark(isDark(getComputedStyle(this.holder).getPropertyValue("--st-background-color")));
     if (this.revision === data.revision) return;
-    this.revision = data.revision;
+    Object.assign(this, { revision: data.revision, serial: null });
     this.player.load(JSON.parse(data.scene), data.words);
     this.followCue();
   }

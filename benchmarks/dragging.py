@@ -1,0 +1,78 @@
+"""How much work one frame takes while λ is dragged: `python -m benchmarks.dragging`.
+
+A frame's work runs from the pointer event to the end of the browser's style, layout and paint for it.
+"""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from tests.browser.charts import Charts
+from tests.browser.driver import Visitor, chromium, serve
+
+FRAMES = 300
+CASES = [  # rows, terms, window, presenting
+    (2_000, 50, (1366, 768), False),
+    (2_000, 50, (1920, 1080), False),
+    (2_000, 50, (1920, 1080), True),
+    (100_000, 50, (1366, 768), False),
+    (200, 5_000, (1366, 768), False),
+]
+# The real mouse is held down. Its moves come from inside the page, so that each frame gets exactly one.
+SWEEP = """async (track, frames) => {
+    const rail = track.firstElementChild.getBoundingClientRect();
+    const timings = [];
+    for (let i = 1; i <= frames; i++) {
+        await new Promise(requestAnimationFrame);
+        const [started, before] = [performance.now(), track.ariaValueNow];
+        const clientX = rail.left + rail.width * Math.abs(1 - (i % 100) / 50);
+        track.dispatchEvent(new PointerEvent("pointermove", { pointerId: 1, clientX }));
+        await new Promise((painted) => {
+            const channel = new MessageChannel();
+            channel.port1.onmessage = painted;
+            channel.port2.postMessage(null);
+        });
+        timings.push([started, performance.now() - started, Number(track.ariaValueNow !== before)]);
+    }
+    return timings;
+}"""
+
+
+def write_table(folder: Path, rows: int, terms: int) -> Path:
+    generator = np.random.default_rng(0)
+    X = generator.normal(size=(rows, terms))
+    y = X[:, :20] @ generator.normal(size=20) + 3 * generator.normal(size=rows)
+    path = folder / f"{rows}x{terms}.csv"
+    pd.DataFrame(X).add_prefix("x").assign(y=y).to_csv(path, index=False, float_format="%.4f")
+    return path
+
+
+def measure(visitor: Visitor, presenting: bool) -> str:
+    charts = Charts(visitor.page)
+    if presenting:
+        charts.slider.press("f")
+    visitor.settle()
+    charts.rest()
+    charts.hold(1)
+    started, work, moved = np.array(charts.slider.evaluate(SWEEP, FRAMES)).T
+    assert moved.all(), "the picture did not move in every frame"
+    rate = 1000 / np.diff(started).mean()
+    return f"{np.median(work):.1f} | {np.percentile(work, 95):.1f} | {rate:.0f}"
+
+
+def main() -> None:
+    print("| rows × terms | window | median ms | 95th percentile ms | frames a second |")
+    print("| --- | --- | ---: | ---: | ---: |")
+    with tempfile.TemporaryDirectory() as folder, serve() as server, chromium() as browser:
+        for rows, terms, size, presenting in CASES:
+            with Visitor(browser, server.url, size) as visitor:
+                visitor.open().upload(write_table(Path(folder), rows, terms))
+                visitor.page.locator(".ls-readout").get_by_text(f"/ {terms:,}").wait_for()
+                window = f"{size[0]} × {size[1]}{', presenting' if presenting else ''}"
+                print(f"| {rows:,} × {terms:,} | {window} | {measure(visitor, presenting)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,87 @@
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+import regression_core as rc
+from regression_core.locales.numbers import format_number
+from tests.browser.charts import Charts
+
+NAMES = ["<b>y</b>", "![](x.png)", "$x$", "a_b*c", "001", "%{x}"]
+
+
+@pytest.fixture
+def table(tmp_path):
+    generator = np.random.default_rng(3)
+    X = generator.normal(size=(150, len(NAMES)))
+    y = X @ [3, -2, 1, 0.5, 0, 0] + generator.normal(size=150)
+    path = tmp_path / "table.csv"
+    pd.DataFrame(X, columns=NAMES).assign(price=y).to_csv(path, index=False)
+    return path
+
+
+def assert_shows(charts, result):
+    errors = result.errors
+    expect(charts.slider).to_have_attribute("aria-valuetext", format_number(result.lambda_))
+    assert charts.readouts() == {
+        "Terms kept": f"{np.count_nonzero(result.fit.coef)} / {len(NAMES)}",
+        "Train MSE": format_number(errors.train),
+        "Test MSE": format_number(errors.test),
+        "CV MSE": format_number(errors.cv),
+        "Test R²": f"{result.r_squared.test:.3f}",
+    }
+
+
+def assert_draws(charts, result):
+    bars = charts.layers(1)[0][0]
+    np.testing.assert_allclose(np.sort(bars), np.sort(result.fit.standardized), rtol=1e-6)
+    rows = result.analysis.shown
+    residuals = rows.target - result.fit.predict(rows.terms)
+    np.testing.assert_allclose(charts.layers(3)[1][1], residuals[rows.is_test], atol=1e-5)
+
+
+def test_an_upload_moves_under_the_hand_with_the_engines_numbers(visitor, table):
+    page, analysis = visitor.page, rc.analyse(rc.read_table(table))
+    received = []
+    page.on("websocket", lambda link: link.on("framereceived", lambda frame: received.append(len(frame))))
+    visitor.open().upload(table)
+    charts = Charts(page)
+    assert_shows(charts, analysis.at("min"))
+    box = charts.root.bounding_box()
+    assert box["y"] + box["height"] <= 768
+    assert sorted(charts.chart(1).locator(".ytick").all_text_contents()) == sorted(NAMES)
+    assert set(NAMES) <= set(charts.chart(0).locator(".annotation-text").all_text_contents())
+    assert "<b>y</b>" in page.locator(".explore-equation").inner_text()
+
+    sentence = page.locator(".explore-sentence")
+    said = sentence.inner_text()
+    received.clear()
+    charts.hold(0.3)
+    before = [charts.pixels(index) for index in range(4)]
+    charts.move(0.9)
+    held = analysis.at(analysis.path.lambdas[::-1][89])
+    assert_shows(charts, held)
+    for index in range(4):
+        assert (abs(charts.pixels(index) - before[index]) > 60).sum() > 100
+    assert sentence.inner_text() == said
+    page.mouse.up()
+    expect(sentence).to_contain_text(f"λ = {format_number(held.lambda_)}")
+    assert_draws(charts, held)
+
+    charts.type("0.777")
+    assert 0.777 not in analysis.path.lambdas
+    assert_shows(charts, analysis.at(0.777))
+    assert_draws(charts, analysis.at(0.777))
+    expect(page.locator(".explore-equation")).to_contain_text(format_number(analysis.at(0.777).final.coef[0]))
+    assert sum(received) < 100_000, "the scene was sent again"
+
+    page.get_by_role("button", name="1-SE").click()
+    assert_shows(charts, analysis.at("1se"))
+
+
+def test_least_squares_is_a_still_picture(visitor):
+    visitor.open("model=ols")
+    charts = Charts(visitor.page)
+    expect(charts.root.locator(".ls-chart")).to_have_count(4)
+    expect(charts.slider).to_have_count(0)
+    assert charts.readouts()["Terms kept"] == "10 / 10"

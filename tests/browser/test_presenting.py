@@ -1,0 +1,42 @@
+from playwright.sync_api import expect
+
+import regression_core as rc
+from regression_core.data.samples import load_sample
+from regression_core.figures.explore import explore_scene
+from regression_core.locales import Translator
+from tests.browser.charts import Charts
+
+
+def test_a_clicker_steps_through_the_tour(visitor):
+    page = visitor.page
+    tour = explore_scene(rc.analyse(load_sample("sparse")), Translator()).tour
+    page.emulate_media(reduced_motion="reduce")
+    visitor.open("sample=sparse")
+    charts = Charts(page)
+    shown, story = charts.root.locator(".ls-chart:visible"), charts.root.locator(".ls-story")
+
+    page.keyboard.press("f")
+    page.wait_for_function("document.fullscreenElement?.matches('.ls-player')")
+    assert charts.root.bounding_box() == {"x": 0, "y": 0, "width": 1366, "height": 768}
+    expect(shown).to_have_count(4)
+    for key, stop in [*(("PageDown", stop) for stop in tour), ("PageUp", tour[-2])]:
+        page.keyboard.press(key)
+        assert charts.frame == stop.frame  # at once, since motion is reduced
+        expect(story).to_contain_text(stop.caption)
+        expect(shown).to_have_count(1)
+        expect(charts.chart(stop.chart)).to_be_visible()
+
+    page.keyboard.press("0")
+    expect(shown).to_have_count(4)
+    page.keyboard.press("Home")
+    page.keyboard.press("Space")
+    page.wait_for_function("document.querySelector('.ls-track').ariaValueNow > 2")
+    page.keyboard.press("Space")
+    paused = charts.frame
+    visitor.settle()
+    assert charts.frame == paused < 99
+
+    page.keyboard.press("Escape")
+    page.wait_for_function("!document.fullscreenElement")
+    expect(story).to_be_hidden()
+    expect(page.locator(".explore-sentence")).to_contain_text(f"λ = {charts.value}")
