@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
+from regression_core.data.reading.cells import MARKERS
 from regression_core.data.reading.dialect import Dialect, split_records
 from regression_core.data.reading.numbers import plain_numbers
 
@@ -32,6 +33,7 @@ class Parsed:
     odd: dict[int, np.ndarray] = field(default_factory=dict)
     too_long: list[int] = field(default_factory=list)
     too_short: list[int] = field(default_factory=list)
+    markers: frozenset[str] = frozenset()
 
 
 def line_end(data: bytes, position: int) -> int:
@@ -72,7 +74,7 @@ class BlockParser:
     dialect: Dialect
     width: int
     decimal: str
-    markers: frozenset[str]
+    markers: frozenset[str]  # those known to be in the file. Arrow would not say which others it met
 
     def parse(self, block: Block, numbers: list[int], texts: list[int]) -> Parsed:
         table = self._by_arrow(block, numbers, texts)
@@ -99,10 +101,15 @@ class BlockParser:
                     too_long.append(row)
             transposed = list(zip(*records, strict=False))
             columns = [pa.array(transposed[at], pa.string()) for at in numbers + texts]
-        matrix, odd = self._numbers_from_text(columns[: len(numbers)], len(columns[0]))
+        matrix, odd, markers = self._numbers_from_text(columns[: len(numbers)], len(columns[0]))
         odd_rows = {numbers[k]: np.flatnonzero(odd[k]) for k in np.flatnonzero(odd.any(axis=1))}
         return Parsed(
-            matrix, dict(zip(texts, columns[len(numbers) :], strict=True)), odd_rows, too_long, too_short
+            matrix,
+            dict(zip(texts, columns[len(numbers) :], strict=True)),
+            odd_rows,
+            too_long,
+            too_short,
+            markers,
         )
 
     def lines(self, block: Block) -> list[bytes]:
@@ -114,12 +121,16 @@ class BlockParser:
     def split(self, lines: list[bytes]) -> list[list[str]]:
         return [cells for _, cells in split_records([line.decode() for line in lines], self.dialect)]
 
-    def _numbers_from_text(self, columns: list[pa.Array], height: int) -> tuple[np.ndarray, np.ndarray]:
+    def _numbers_from_text(
+        self, columns: list[pa.Array], height: int
+    ) -> tuple[np.ndarray, np.ndarray, frozenset[str]]:
+        """The numbers, which cells are odd, and the markers met."""
         cells = pc.utf8_trim_whitespace(pa.concat_arrays(columns or [pa.array([], pa.string())]))
-        missing = pc.is_in(cells, pa.array(["", *self.markers])).to_numpy(zero_copy_only=False)
-        values = np.where(missing, np.nan, plain_numbers(cells, self.decimal))
+        missing = pc.is_in(cells, pa.array(["", *MARKERS])).to_numpy(zero_copy_only=False)
+        values = plain_numbers(cells, self.decimal)
+        markers = MARKERS.intersection(pc.unique(cells.filter(missing)).to_pylist())
         shape = (len(columns), height)
-        return values.reshape(shape), (np.isnan(values) & ~missing).reshape(shape)
+        return values.reshape(shape), (np.isnan(values) & ~missing).reshape(shape), markers
 
     def _by_arrow(self, block: Block, numbers: list[int], texts: list[int]) -> pa.Table | None:
         """None unless each line is one record of the table's width, with numbers where they are expected."""

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from regression_core.data.limits import MAX_TERMS
 from regression_core.data.reading.cells import MARKERS, MARKERS_AMONG_NUMBERS, Kind, kind_of
 from regression_core.data.reading.dates import Dates, from_serials, parse_dates, parse_times
 from regression_core.data.reading.levels import categorical, merge_spellings
@@ -25,6 +26,7 @@ from regression_core.data.reading.options import ReadOptions
 LARGEST_EXACT = 2**53
 _PROBED = 40
 _EXAMPLES = 5
+_OPEN_ENDED = r"^[<>≤≥]|\+$|[0-9] ?(?:or|and|more|以|-[0-9])"
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class Typed:
     unreadable: tuple[str, ...] = ()  # the first few
     unreadable_count: int = 0
     unit: str = ""
-    remark: str = ""  # "time", "code", "mixed", "other_decimal", "compact_date" or "serial_date"
+    remark: str = ""  # names a `reading.column_` message
     merged: list[list[str]] = field(default_factory=list)
 
 
@@ -118,10 +120,11 @@ class TextColumn:
         own, other = (self.votes.point, self.votes.comma)[:: 1 if decimal == "." else -1]
         switched = other > 1 and not own and not self.options.decimal
         counts = self.counts[self._stated]
-        numbers, unit = parse_numbers(self._plain, counts, OTHER_MARK[decimal] if switched else decimal)
-        read = ~np.isnan(numbers)
-        if self.forced or self._are_numbers(read):
-            return replace(self._as_values(numbers), unit=unit, remark="other_decimal" if switched else "")
+        numbers = parse_numbers(self._plain, counts, OTHER_MARK[decimal] if switched else decimal)
+        read = ~np.isnan(numbers.values)
+        if self.forced or self._are_numbers(read, numbers.unit):
+            remark = "other_decimal" if switched else "multiples" if numbers.scaled else ""
+            return replace(self._as_values(numbers.values), unit=numbers.unit, remark=remark)
         mixed = read.sum() > 10 and 2 * counts[read].sum() > counts.sum()
         return replace(self._as_words(), remark="mixed" if mixed else "")
 
@@ -130,14 +133,11 @@ class TextColumn:
         good, bad = counts[read].sum(), counts[~read].sum()
         return bool(good and (bad <= share * (good + bad) or (bad == 1 and good > 1)))
 
-    def _are_numbers(self, read: np.ndarray) -> bool:
+    def _are_numbers(self, read: np.ndarray, unit: str) -> bool:
         words = self.counts[self._stated][~read]
-        if (
-            read.sum() <= 10
-            and words.max(initial=0) > 2
-            and matches(self._plain.filter(~read), "[0-9]").any()
-        ):
-            return False  # a scale such as 0, 1, 2, 3+
+        repeats = read.sum() <= 10 and words.max(initial=0) > 1
+        if repeats and (unit or matches(self._plain.filter(~read), _OPEN_ENDED).any()):
+            return False  # a scale such as 0, 1, 2, 3+, or Studio, 1 bed, 2 bed
         # Many numbers beside a few phrases, such as "not measured", however often those come.
         return self._mostly(read, 0.2) or bool(read.sum() > 10 and read.sum() >= 5 * len(words))
 
@@ -177,9 +177,11 @@ class TextColumn:
             usual -= {"-", "--", "---"}
         missing = self._among(self.trimmed, {*usual, *self.options.missing})
         present = self.filled & ~missing
-        levels: list[str] = self.written.filter(present).to_pylist()
+        as_written = verbatim or self.options.keep_spellings
+        levels = (self.written if as_written else self.trimmed).filter(present)
         merged: list[list[str]] = []
-        if not verbatim and not self.options.keep_spellings:
-            levels, merged = merge_spellings(levels, self.counts[present])
+        # More levels than a model can have terms are labels, whose spelling changes nothing.
+        if not as_written and len(levels) <= MAX_TERMS:
+            levels, merged = merge_spellings(self.written.filter(present).to_pylist(), self.counts[present])
         markers = tuple(self.trimmed.filter(missing).to_pylist())
         return Typed(categorical(levels, present, self.codes), markers, merged=merged)

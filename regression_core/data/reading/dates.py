@@ -6,6 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from regression_core.data.reading.numbers import matches
+
 _MONTHS = (
     "jan(?:uary|uar)?", "feb(?:ruary|ruar)?", "mar(?:ch)?|märz?|mrz", "apr(?:il)?", "ma[yi]", "jun[ei]?",
     "jul[yi]?", "aug(?:ust)?", "sep(?:t|tember)?", "o[ck]t(?:ober)?", "nov(?:ember)?", "de[cz](?:ember)?",
@@ -73,6 +75,7 @@ class Dates:
 def parse_dates(texts: pa.Array) -> Dates:
     """NaT for a cell that is no date. Times with an offset become UTC."""
     try:
+        texts[:10].cast(pa.timestamp("us"))  # Arrow is slow to fail on a whole column
         moments = texts.cast(pa.timestamp("us")).to_numpy(zero_copy_only=False)
         return Dates(moments, moments)
     except pa.ArrowInvalid:
@@ -81,12 +84,12 @@ def parse_dates(texts: pa.Array) -> Dates:
     month_first, has_order = day_first.copy(), False
     rest = np.arange(len(texts))
     for pattern in DATES:
-        parts = pc.extract_regex(texts.take(rest), pattern)
-        found = parts.is_valid().to_numpy(zero_copy_only=False)
+        found = matches(texts.take(rest), pattern)
         if found.any():
+            parts = pc.extract_regex(texts.take(rest[found]), pattern)
             swaps = _EITHER_ORDER in pattern
             has_order |= swaps
-            day_first[rest[found]], month_first[rest[found]] = _moments(parts.drop_null(), swaps)
+            day_first[rest[found]], month_first[rest[found]] = _moments(parts, swaps)
             rest = rest[~found]
         if not len(rest):
             break

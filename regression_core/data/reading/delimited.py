@@ -9,6 +9,7 @@ from itertools import groupby, islice
 import numpy as np
 import pyarrow as pa
 
+from regression_core.data import limits
 from regression_core.data.reading.blocks import Block, BlockParser, Parsed, cut_blocks, line_end
 from regression_core.data.reading.body import Body
 from regression_core.data.reading.cells import MARKERS, is_comment
@@ -33,11 +34,13 @@ _SAMPLE_BYTES = 2**18
 _SAMPLE_CELLS = 20_000
 _LONG_LINES_SAMPLED = 5
 _LONGEST_LINE = 2**24
+_MOST_COLUMNS = 1_000_000
 _MARKUP = re.compile(rb'\s*(?:(<\?xml|<!doctype|<html|<table)|\[?\s*\{\s*"[^"]*"\s*:)', re.IGNORECASE)
 
 
 def read_delimited(data: bytes, options: ReadOptions, progress: Progress) -> Body:
     data = data.removesuffix(b"\x1a") if data.endswith(b"\n\x1a") else data  # how DOS programs end a file
+    _check_separator_count(data)
     data, encoding = as_utf8(data, options.encoding)
     if markup := _MARKUP.match(data):
         raise InputError("reading.other_format", format="HTML/XML" if markup[1] else "JSON")
@@ -48,6 +51,12 @@ def read_delimited(data: bytes, options: ReadOptions, progress: Progress) -> Bod
     if separator == SPACES or not separator.isascii():
         data = spaces_to_tabs(data, lines) if separator == SPACES else data.replace(separator.encode(), b"\t")
         dialect, lines = replace(dialect, separator="\t"), _first_lines(data, options.header_row)
+    for number, line in enumerate(lines, 1):
+        if line.count(dialect.separator) > _MOST_COLUMNS:
+            raise InputError("reading.line_too_long", line=number)
+    padding = dialect.separator.encode() + b" \r\n"
+    if not data[-1000:].strip(padding):  # spreadsheets can write a million empty rows
+        data = data[: line_end(data, len(data.rstrip(padding)))]
     rows = [Row(line + 1, cells) for line, cells in split_records(lines, dialect)]
     layout = find_layout(rows[declared:], options.header_row)
     width = len(layout.header)
@@ -72,6 +81,16 @@ def read_delimited(data: bytes, options: ReadOptions, progress: Progress) -> Bod
     parser = BlockParser(data, dialect, width, decimal, markers)
     body = _read_blocks(parser, blocks, numbers, layout, detected, progress)
     return replace(body, votes=votes)
+
+
+def _check_separator_count(data: bytes) -> None:
+    """Refuses too many cells at once, where finding the encoding and the layout would take seconds."""
+    if len(data) > limits.MAX_CELLS:
+        separator = max(b",;\t|", key=data[:_SAMPLE_BYTES].count)
+        pieces = np.array_split(np.frombuffer(data, np.uint8), len(data) // _SAMPLE_BYTES + 1)
+        counts = [(np.count_nonzero(piece == 10), np.count_nonzero(piece == separator)) for piece in pieces]
+        lines, separators = np.sum(counts, axis=0).tolist()
+        check_cells(lines - 1, separators // max(lines, 1) + 1)
 
 
 def _first_lines(data: bytes, header_row: int | None) -> list[str]:
@@ -137,7 +156,7 @@ def _read_blocks(
     odd: dict[int, list[np.ndarray]] = {}
     too_long: list[int] = []
     too_short: list[int] = []
-    starts = [0]
+    starts, markers = [0], parser.markers
     for parsed in _parse_all(parser, blocks, numbers, list(chunks)):
         first = starts[-1]
         starts.append(first + parsed.numbers.shape[1])
@@ -146,6 +165,7 @@ def _read_blocks(
             chunks[at].append(chunk)
         for at, odd_rows in parsed.odd.items():
             odd.setdefault(at, []).append(odd_rows + first)
+        markers |= parsed.markers
         too_long += [first + row for row in parsed.too_long]
         too_short += [first + row for row in parsed.too_short]
         progress(Message("reading.progress_rows"), 0.9 * (len(starts) - 1) / len(blocks))
@@ -162,7 +182,8 @@ def _read_blocks(
         for k, pairs in groupby(zip(block_of, wanted, strict=True), key=lambda pair: pair[0]):
             lines, within = parser.lines(blocks[k]), [row - starts[k] for _, row in pairs]
             if len(lines) == starts[k + 1] - starts[k]:
-                found += [parser.split([lines[row]])[0] for row in within]
+                split = {line: parser.split([line])[0] for line in {lines[row] for row in within}}
+                found += [split[lines[row]] for row in within]
             else:
                 records = parser.split(lines)
                 found += [records[row] for row in within]
@@ -177,7 +198,7 @@ def _read_blocks(
         texts,
         lambda columns: {at: column.to_pandas() for at, column in texts(columns).items()},
         rows,
-        markers=parser.markers,
+        markers=markers,
         too_long=too_long,
         too_short=too_short,
     )

@@ -198,7 +198,7 @@ def _belongs_above(sample: _Sample, lower: int) -> bool:
     prose = any(cell.startswith(" ") for cell in upper) and not any(cell.startswith(" ") for cell in names)
     as_wide = len(upper) == len(names) and size >= max(sample.sizes[lower], sample.size - 1)
     complete = as_wide and sample.is_names(lower - 1) and not prose
-    return complete and (size > 2 or (size == 2 and _is_units(names)))
+    return complete and size > 1 and not filled(upper)[0].endswith((":", "："))
 
 
 def _second_header_row(sample: _Sample, top: int) -> bool:
@@ -210,7 +210,9 @@ def _second_header_row(sample: _Sample, top: int) -> bool:
         return True  # how a row of units says that there are none
     if is_comment(cells) or not sample.is_names(below) or sample.tally(below)[0]:
         return False
-    return _is_units(cells) or sample.tally(below)[1] > 1
+    # The same word in every column of values, such as "refused", is a row of data.
+    words = {cells[column].strip() for column in sample.columns if column < len(cells)}
+    return _is_units(cells) or len(words - {""}) > 1
 
 
 def _is_units(cells: list[str]) -> bool:
@@ -255,9 +257,12 @@ def _numbers_are_names(sample: _Sample, first: int) -> bool:
     series = _is_series(list(numbers.values()))
     usual = 2 * sum(_is_series(list(row.values())) for row in below) >= len(below)
     if series:
+        several_years = len(numbers) > 2 and _are_years(list(numbers.values()))
         counts_up = list(numbers.values()) == list(range(len(numbers)))
         return (
-            labelled or (apart and len(below) > 2) or (not usual and (counts_up or apart or len(numbers) > 3))
+            labelled
+            or (apart and len(below) > 2)
+            or (not usual and (counts_up or apart or len(numbers) > 3 or several_years))
         )
     return sample.tally(first)[1] > 0 and apart
 
@@ -266,9 +271,12 @@ def _is_series(numbers: list[float]) -> bool:
     steps = [later - earlier for earlier, later in pairwise(numbers)]
     if not steps or not (min(steps) > 0 or max(steps) < 0):
         return False
-    years = all(number.is_integer() and 1800 <= number <= 2100 for number in numbers)
     even = len(steps) > 1 and max(steps) - min(steps) < 0.01 * abs(steps[0])
-    return years or even or len(steps) > 6
+    return _are_years(numbers) or even or len(steps) > 6
+
+
+def _are_years(numbers: list[float]) -> bool:
+    return all(number.is_integer() and 1800 <= number <= 2100 for number in numbers)
 
 
 def _aligned(header: list[str], rows: list[list[str]], width: int) -> tuple[list[str], bool]:

@@ -4,6 +4,7 @@ import unicodedata
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 
 def _word(text: str) -> str:
@@ -28,7 +29,7 @@ def merge_spellings(texts: list[str], counts: np.ndarray) -> tuple[list[str], li
     return [groups[word][0].strip() for word in words], [group for group in groups.values() if len(group) > 1]
 
 
-def categorical(levels: list[str], present: np.ndarray, codes: np.ndarray) -> pd.Categorical:
+def categorical(levels: list[str] | pa.Array, present: np.ndarray, codes: np.ndarray) -> pd.Categorical:
     """`codes` index a column's distinct cells, of which the `present` ones have these `levels`."""
     ranks, categories = pd.factorize(pd.array(levels, dtype="str"), sort=True)
     recoded = np.full(len(present), -1, dtype=np.int32)

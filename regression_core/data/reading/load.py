@@ -39,7 +39,7 @@ def load_table(
 
 
 def read_table(source: Source, **options: Any) -> pd.DataFrame:
-    """A file as a typed DataFrame, with the choices made in `attrs["notices"]`. Takes `ReadOptions` fields."""
+    """A file as a typed DataFrame, with the choices in `attrs["notices"]`. Takes `ReadOptions` fields."""
     table = load_table(source, ReadOptions(**options))
     table.frame.attrs["notices"] = [str(notice.message) for notice in table.notices]
     return table.frame

@@ -12,7 +12,8 @@ _CURRENCY = r"(?:US|HK|NT|[RAC])?[$€£¥₹₩₽₺₫₪฿]|USD|EUR|GBP|CNY
 NUMBER = (
     rf"^'?(?P<before>[-+(]?) ?(?P<currency>{_CURRENCY}|) ?(?P<sign>[-+(]?)"
     r"(?P<digits>[0-9](?:[0-9.,' ]*[0-9])?\.?|[.,][0-9]+)(?P<exponent>[eE][-+]?[0-9]+|[dD][-+][0-9]+|)"
-    r" ?(?P<unit>[^-+0-9 .,:;()/*†<>=~_#?][^-+0-9,:;()*†<>=~]{0,11}[23]?|)(?P<after>[-)]?) ?[*†]*$"
+    r" ?(?P<unit>[^-+0-9 .,:;()\[/*†<>=~_#?][^-+0-9,:;()\[*†<>=~]{0,11}[23]?|)"
+    r"(?P<after>[-)]?) ?(?:[*†]*|\([a-z]\)|\[[a-z0-9]\])$"
 )
 INFINITY = r"(?i)^[-+]?(?:inf|infinity|∞)$"
 OTHER_MARK = {".": ",", ",": "."}
@@ -25,7 +26,6 @@ _MULTIPLES = {
     "k": 1e3,
     "K": 1e3,
     "M": 1e6,
-    "B": 1e9,
     "bn": 1e9,
 }
 
@@ -94,8 +94,15 @@ def plain_numbers(texts: pa.Array, decimal: str) -> np.ndarray:
     return values
 
 
-def parse_numbers(texts: pa.Array, counts: np.ndarray, decimal: str) -> tuple[np.ndarray, str]:
-    """A column's distinct `plain_text` cells as floats (NaN if unreadable), and the unit taken off them."""
+@dataclass(frozen=True)
+class Numbers:
+    values: np.ndarray  # NaN where unreadable
+    unit: str = ""
+    scaled: bool = False  # whether words such as 万 or k were multiplied out
+
+
+def parse_numbers(texts: pa.Array, counts: np.ndarray, decimal: str) -> Numbers:
+    """A column's distinct `plain_text` cells, of which there are `counts`."""
     values = plain_numbers(texts, decimal)
     infinite = matches(texts, INFINITY)
     values[infinite] = np.where(matches(texts.filter(infinite), "^-"), -np.inf, np.inf)
@@ -103,9 +110,10 @@ def parse_numbers(texts: pa.Array, counts: np.ndarray, decimal: str) -> tuple[np
     parts = pc.extract_regex(texts.take(rest), NUMBER)
     rest, parts = rest[parts.is_valid().to_numpy(zero_copy_only=False)], parts.drop_null()
     if not len(rest):
-        return values, ""
+        return Numbers(values)
     values[rest] = _signed_values(parts, decimal)
-    labels = pc.binary_join_element_wise(parts.field("currency"), parts.field("unit"), "").dictionary_encode()
+    labels = pc.binary_join_element_wise(parts.field("currency"), parts.field("unit"), "")
+    labels = pc.utf8_trim_whitespace(labels).dictionary_encode()
     units = ["", *labels.dictionary.to_pylist()]
     unit_of = np.zeros(len(texts), dtype=np.intp)
     unit_of[rest] = labels.indices.to_numpy() + 1
@@ -125,15 +133,16 @@ def _signed_values(parts: pa.StructArray, decimal: str) -> np.ndarray:
     return np.where(valid, np.where(negative, -values, values), np.nan)
 
 
-def _in_one_unit(
-    values: np.ndarray, counts: np.ndarray, units: list[str], unit_of: np.ndarray
-) -> tuple[np.ndarray, str]:
+def _in_one_unit(values: np.ndarray, counts: np.ndarray, units: list[str], unit_of: np.ndarray) -> Numbers:
     """Cells in a unit other than the column's become NaN: 500 g must not be read as 500 kg."""
     cells = np.bincount(unit_of, counts, len(units))
-    if len({unit for unit, count in zip(units, cells, strict=True) if count}) > 1:
-        factors, units = zip(*map(_without_multiple, units), strict=True)  # type: ignore[assignment]
-        if len({factor for factor, count in zip(factors, cells, strict=True) if count}) > 1:
-            values = values * np.array(factors)[unit_of]
+    factors, bases = zip(*map(_without_multiple, units), strict=True)
+    used = np.flatnonzero(cells)
+    # One multiple throughout, as in 350万, is just the column's unit. Beside 5m or 2A, 3M is no million.
+    lettered = any(bases[at].isascii() and bases[at].isalpha() for at in used)
+    scaled = len({factors[at] for at in used}) > 1 and not lettered
+    if scaled:
+        values, units = values * np.array(factors)[unit_of], list(bases)
     tally: Counter[str] = Counter()
     for unit, count in zip(units, cells, strict=True):
         tally[unit] += count
@@ -148,7 +157,7 @@ def _in_one_unit(
     if main in _SHARES:
         # Beside 12%, a bare 15 lacks its sign, but a bare 0.15 is already a share.
         values[in_main | (bare & (np.abs(values[bare]) > 1).any())] /= _SHARES[main]
-    return values, main
+    return Numbers(values, main, scaled)
 
 
 def _without_multiple(unit: str) -> tuple[float, str]:

@@ -52,7 +52,9 @@ def _read(data: bytes, options: ReadOptions) -> Body:
     check_unpacked(sum(group.total_byte_size for group in groups) - min(number_bytes, 8 * limits.MAX_CELLS))
     names = [field.name for field in fields]
     # As dictionaries, so that a long text repeated in every row is held once.
-    text_names = [field.name for field in fields if _is_text(field.type)]
+    chunks = [group.column(k) for group in groups[:1] for k in range(group.num_columns)]
+    coded = {chunk.path_in_schema for chunk in chunks if chunk.has_dictionary_page}
+    text_names = [field.name for field in fields if _is_text(field.type) and field.name in coded]
     file = parquet.ParquetFile(pa.BufferReader(data), metadata=metadata, read_dictionary=text_names)
     distinct = list(dict.fromkeys(names))
     table = file.read(distinct, use_pandas_metadata=False)
@@ -69,7 +71,8 @@ def _read(data: bytes, options: ReadOptions) -> Body:
 
     def texts(wanted: list[int]) -> dict[int, pa.ChunkedArray]:
         return {
-            at: columns[at] if _is_text(fields[at].type) else columns[at].cast(pa.string()) for at in wanted
+            at: columns[at] if fields[at].name in text_names else columns[at].cast(pa.string())
+            for at in wanted
         }
 
     notice = Notice(Message("reading.nested_columns", columns=left_out), Importance.DETAIL)

@@ -157,6 +157,6 @@ def _about_types(result: Assembled, options: ReadOptions) -> Iterator[Notice]:
     for remark in dict.fromkeys(column.remark for column in typed.values() if column.remark):
         names = [name for name in typed if typed[name].remark == remark]
         as_numbers = _fix("reading.fix_as_numbers", number_columns=(*options.number_columns, *names))
-        fix = as_text(names) if remark in ("time", "other_decimal") else as_numbers
+        fix = as_text(names) if remark in ("time", "other_decimal", "multiples") else as_numbers
         importance = Importance.DETAIL if remark == "time" else Importance.CHOICE
         yield Notice(Message(f"reading.column_{remark}", columns=names), importance, fix)

@@ -87,6 +87,7 @@ def test_numbers_beside_a_frequent_phrase_are_not_dummies():
         ["110101199003071234", "110101199003071235"],
         ["0", "1", "2", "3+"] * 3 + ["0"] * 9,
         ["1Fam", "2Story", "1.5Fin", "2fmCon"],
+        ["Studio", "1 bed", "2 bed"] * 2 + ["2 bed"] * 9,
         ["20-29", "30-39"],
         ["AA", "Aa", "aa"],
         ["None", "Brick"],
@@ -149,6 +150,11 @@ def test_dates_without_separators():
     cells = ["20210105", "20210211", "20210330", "20210401"]
     assert column(cells).dt.day.tolist() == [5, 11, 30, 1]
     assert column(cells, number_columns=("x",))[0] == 20210105
+
+
+def test_day_counts_are_dates_only_under_a_name_that_says_so():
+    frame = read_table(b"sale_date,salary,sales_to_date\n44279,44279,44279\n44280,44280,44280\n")
+    assert frame.iloc[0].tolist() == [pd.Timestamp("2021-03-24"), 44279, 44279]
 
 
 def test_types_can_be_forced():

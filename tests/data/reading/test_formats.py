@@ -169,3 +169,11 @@ def test_a_bad_file_names_its_cause(data, options, cause):
 def test_every_option_has_its_own_label(language):
     labels = {Translator(language)(f"reading.option_{field.name}") for field in fields(ReadOptions)}
     assert len(labels) == len(fields(ReadOptions))
+
+
+@pytest.mark.parametrize(
+    "how",
+    [{"row_group_size": 1}, {"use_dictionary": False, "column_encoding": {"place": "DELTA_BYTE_ARRAY"}}],
+)
+def test_parquet_text_in_any_encoding(how):
+    pd.testing.assert_frame_equal(read_table(HOUSES.astype({"place": "str"}).to_parquet(**how)), HOUSES)
