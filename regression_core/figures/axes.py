@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from regression_core.figures.theme import safe
 
 LONGEST_TITLE = 44
-LONGEST_NAME = 18
+LONGEST_NAME = 20
 
 
 def axis(title: str, *values: ArrayLike, pad: float = 0.05, **layout: Any) -> dict[str, Any]:
@@ -28,7 +28,7 @@ def log_axis(title: str, values: ArrayLike, pad: float = 0.0, **layout: Any) -> 
     # Plotly labels only whole powers of ten once ticks are more than 0.7 of one apart.
     ticks = int(np.clip((high - low) / 0.72, 4, 7))
     labels = {"tickformat": "~s" if high > 5 and low > 0 else ",~g", "nticks": ticks, "tickangle": 0}
-    return axis(title, type="log", range=[low, high], **labels) | layout
+    return axis(title, type="log", range=[low, high]) | labels | layout
 
 
 def names_axis(names: Sequence[str], **layout: Any) -> dict[str, Any]:

@@ -151,5 +151,5 @@ class Scene:
     tour: Sequence[Stop] = ()
     columns: Sequence[float] = (1, 1)  # relative widths of the grid's columns
     row_height: int | None = 340  # px; None fits the whole scene into the window
-    reserve: int = 80  # the least px of the window left to the rest of the page, if `row_height` is None
+    reserve: int = 64  # the least px of the window left to the rest of the page, if `row_height` is None
     title: str = ""  # shown when presenting

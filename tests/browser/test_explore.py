@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import regression_core as rc
+from regression_core.locales import Translator
 from regression_core.locales.numbers import format_number
 from tests.browser.charts import Charts
 
@@ -49,7 +50,7 @@ def test_an_upload_moves_under_the_hand_with_the_engines_numbers(visitor, table)
     assert_shows(charts, analysis.at("min"))
     box = charts.root.bounding_box()
     assert box["y"] + box["height"] <= 768
-    assert sorted(charts.chart(1).locator(".ytick").all_text_contents()) == sorted(NAMES)
+    assert sorted(charts.chart(1).locator(".ytick text").all_text_contents()) == sorted(NAMES)
     assert set(NAMES) <= set(charts.chart(0).locator(".annotation-text").all_text_contents())
     assert "<b>y</b>" in page.locator(".explore-equation").inner_text()
 
@@ -85,3 +86,25 @@ def test_least_squares_is_a_still_picture(visitor):
     expect(charts.root.locator(".ls-chart")).to_have_count(4)
     expect(charts.slider).to_have_count(0)
     assert charts.readouts()["Terms kept"] == "10 / 10"
+
+
+def test_lambda_survives_a_change_of_theme_language_and_page(visitor):
+    page = visitor.page
+    visitor.open("lambda=0.5")
+    charts = Charts(page)
+    expect(charts.slider).to_have_attribute("aria-valuetext", "0.5")
+    charts.slider.press("ArrowRight")
+    charts.slider.press("ArrowRight")
+    moved = charts.value
+    expect(page.locator(".explore-sentence")).to_contain_text(f"λ = {moved},")
+
+    page.emulate_media(color_scheme="dark")
+    expect(charts.root).to_have_css("background-color", "rgb(17, 21, 28)")
+    visitor.click("中文")
+    expect(charts.root).to_contain_text("系数路径")
+    assert charts.value == moved
+    page.get_by_role("link", name="数据").click()
+    expect(page.locator(".explore-sentence")).to_have_count(0)
+    visitor.settle()
+    page.get_by_role("link").filter(has_text=Translator("zh")("app.page_explore")).click()
+    expect(page.get_by_role("slider", name="λ")).to_have_attribute("aria-valuetext", moved)

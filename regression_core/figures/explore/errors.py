@@ -74,14 +74,15 @@ def _view(measure: str, grid: Frames, shown: Frames, margin: int, t: Translator)
     }
     dots = np.column_stack([measured(error, rows) for rows, error in shown.errors.items()])
     along = np.repeat(shown.lambdas[:, None], len(curves), axis=1)
-    inside = span(extent, pad=0)
+    bottom, top = span(extent, pad=0)
     return View(
         {"data": data, "layout": layout},
         [cursor(shown.lambdas), Layer("points", along, dots, list(curves), 9)],
         name=MEASURES[measure],
         note=t("explore.band"),
         labels=[
-            EndLabel(names[rows], float(np.clip(curve[0], *inside)), rows) for rows, curve in curves.items()
+            EndLabel(names[rows], float(np.clip(curve[0], bottom, top)), rows)
+            for rows, curve in curves.items()
         ],
         seeks=True,
     )

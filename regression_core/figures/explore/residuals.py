@@ -24,8 +24,7 @@ class ResidualViews:
         self.t, self.rows = t, analysis.shown
         self.fitted, self.residuals = shown.fitted, self.rows.target - shown.fitted
         self.fitted_range = span(grid.fitted)
-        reach = float(np.abs(self.rows.target - grid.fitted).max())
-        self.residual_range = span([-reach, reach], pad=0.03)
+        self.residual_range = span(self.rows.target - grid.fitted, 0, pad=0.04)
         self.target = shorten(analysis.target_label(t), 24)
         count = len(self.rows.target)
         # Marks get smaller and fainter from 20 rows to 2,000.
@@ -73,8 +72,7 @@ class ResidualViews:
 
     def histogram(self) -> View:
         groups = list(self._groups())
-        # An odd number, so that one is centred on zero.
-        bins = int(np.clip(1.2 * np.sqrt(len(self.rows.target)), 7, MOST_BINS)) | 1
+        bins = int(np.clip(1.2 * np.sqrt(len(self.rows.target)), 7, MOST_BINS))
         low, high = self.residual_range
         width, frames = (high - low) / bins, len(self.residuals)
         cells = (

@@ -7,20 +7,19 @@ from regression_core.figures.explore.coefficients import coefficient_chart, inte
 from regression_core.figures.explore.errors import chosen_lines, error_chart, lambda_axis
 from regression_core.figures.explore.frames import Frames, grid_frames, one_frame, only_shrinks, ranked_terms
 from regression_core.figures.explore.residuals import ResidualViews
-from regression_core.figures.explore.summary import r_squared_text
+from regression_core.figures.explore.summary import error_text, r_squared_text
 from regression_core.figures.explore.tour import tour
 from regression_core.figures.paths import Terms, count_text, label_margin, paths_view
 from regression_core.figures.scene import Chart, Control, Readout, Scene
 from regression_core.locales import Translator
-from regression_core.locales.numbers import format_number
 
 
 def explore_scene(analysis: Analysis, t: Translator, start: float | None = None) -> Scene:
     """It opens at the λ nearest to `start`, by default at the best. Least squares gives a still picture."""
-    grid = grid_frames(analysis)
+    grid, terms = grid_frames(analysis), ranked_terms(analysis, t)
     if analysis.settings.model == "ols":
-        return _least_squares_scene(grid, t)
-    scene = _scene(grid, grid, t)
+        return _least_squares_scene(grid, terms, t)
+    scene = _scene(grid, grid, terms, t)
     marks = {t("explore.min"): grid.best, t("explore.one_se"): grid.simplest}
     control = Control(
         "λ",
@@ -32,16 +31,15 @@ def explore_scene(analysis: Analysis, t: Translator, start: float | None = None)
         ends=(t("explore.weak_end"), t("explore.strong_end")),
         typed=True,
     )
-    return replace(scene, control=control, tour=tour(grid, t))
+    return replace(scene, control=control, tour=tour(grid, terms, t))
 
 
 def exact_scene(result: Result, t: Translator) -> Scene:
     """The same picture with one frame, solved at exactly the result's λ."""
-    return _scene(grid_frames(result.analysis), one_frame(result), t)
+    return _scene(grid_frames(result.analysis), one_frame(result), ranked_terms(result.analysis, t), t)
 
 
-def _scene(grid: Frames, shown: Frames, t: Translator) -> Scene:
-    terms = ranked_terms(grid.analysis, t)
+def _scene(grid: Frames, shown: Frames, terms: Terms, t: Translator) -> Scene:
     # One margin for both λ charts, so that their cursors make one line.
     margin = label_margin([*terms.labels, *(t(f"explore.rows_{rows}") for rows in grid.errors)])
     charts = [
@@ -65,10 +63,10 @@ def _paths_chart(grid: Frames, shown: Frames, terms: Terms, margin: int, t: Tran
     return Chart(t("explore.paths"), [replace(view, figure={**view.figure, "layout": layout})])
 
 
-def _least_squares_scene(frames: Frames, t: Translator) -> Scene:
+def _least_squares_scene(frames: Frames, terms: Terms, t: Translator) -> Scene:
     views = ResidualViews(frames, frames, t)
     charts = [
-        interval_chart(frames, ranked_terms(frames.analysis, t), t),
+        interval_chart(frames, terms, t),
         Chart(t("explore.actual_against_predicted"), [views.actual_against_predicted()]),
         Chart(t("explore.residuals_against_fitted"), [views.against_fitted()]),
         Chart(t("explore.residual_distribution"), [views.quantiles(), views.histogram()]),
@@ -85,7 +83,7 @@ def _readouts(frames: Frames, t: Translator) -> list[Readout]:
     total = frames.standardized.shape[1]
     size = Readout(label, [f"{count_text(size)} / {total:,}" for size in frames.sizes.tolist()])
     errors = [
-        Readout(t(f"explore.mse_{rows}"), [format_number(value) for value in error.tolist()], rows)
+        Readout(t(f"explore.mse_{rows}"), [error_text(value) for value in error.tolist()], rows)
         for rows, error in frames.errors.items()
     ]
     judge = "test" if "test" in frames.errors else "cv"

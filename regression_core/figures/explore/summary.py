@@ -22,6 +22,11 @@ def r_squared_text(value: float | None) -> str:
     return f"{value:z.3f}".replace("-", "−")
 
 
+def error_text(value: float) -> str:
+    """Four significant digits even in the millions, which squared errors soon reach."""
+    return format_number(value) if value < 1e6 else f"{value:.3e}".replace("e+0", "e").replace("e+", "e")
+
+
 def sentence(result: Result, t: Translator) -> str:
     analysis = result.analysis
     standardized = result.fit.standardized

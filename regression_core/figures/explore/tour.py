@@ -3,9 +3,9 @@
 import numpy as np
 
 from regression_core.figures.axes import shorten
-from regression_core.figures.explore.frames import Frames, only_shrinks, ranked_terms
-from regression_core.figures.explore.summary import r_squared_text
-from regression_core.figures.paths import count_text
+from regression_core.figures.explore.frames import Frames, only_shrinks
+from regression_core.figures.explore.summary import error_text, r_squared_text
+from regression_core.figures.paths import Terms, count_text
 from regression_core.figures.scene import Stop
 from regression_core.locales import Translator
 
@@ -13,9 +13,9 @@ PATHS, COEFFICIENTS, ERRORS = 0, 1, 2
 NOTABLE_GAP = 1.1  # CV error over training error, below which least squares cannot fairly be said to overfit
 
 
-def tour(grid: Frames, t: Translator) -> list[Stop]:
-    thinning = _shrinking if only_shrinks(grid.analysis) else _leaving
-    return [stop(grid, t) for stop in (_unpenalised, thinning, _best, _simplest, _too_much)]
+def tour(grid: Frames, terms: Terms, t: Translator) -> list[Stop]:
+    thinning = _shrinking(grid, t) if only_shrinks(grid.analysis) else _leaving(grid, terms, t)
+    return [_unpenalised(grid, t), thinning, _best(grid, t), _simplest(grid, t), _too_much(grid, t)]
 
 
 def _stop(name: str, frame: int, chart: int, t: Translator, **values: object) -> Stop:
@@ -36,10 +36,10 @@ def _size(grid: Frames, frame: int, t: Translator) -> str:
 def _unpenalised(grid: Frames, t: Translator) -> Stop:
     train, cv = float(grid.errors["train"][0]), float(grid.errors["cv"][0])
     name = "overfits" if cv > NOTABLE_GAP * train else "holds_up"
-    return _stop(name, 0, ERRORS, t, train=train, cv=cv)
+    return _stop(name, 0, ERRORS, t, train=error_text(train), cv=error_text(cv))
 
 
-def _leaving(grid: Frames, t: Translator) -> Stop:
+def _leaving(grid: Frames, terms: Terms, t: Translator) -> Stop:
     """Halfway, by count, to the best λ; or to no terms at all, if the best drops none."""
     kept = grid.sizes
     goal = kept[grid.best] if kept[grid.best] < kept[0] else kept[-1]
@@ -48,7 +48,6 @@ def _leaving(grid: Frames, t: Translator) -> Stop:
     gone = np.flatnonzero(is_in[0] & ~is_in[frame])
     if not len(gone):
         return _shrinking(grid, t)
-    terms = ranked_terms(grid.analysis, t)
     labelled = np.intersect1d(gone, terms.named)
     gone = labelled if len(labelled) else gone
     names, first = terms.names, gone[is_in[:, gone].argmin(axis=0).argmin()]
@@ -85,14 +84,14 @@ def _best(grid: Frames, t: Translator) -> Stop:
     name = "best" if gain >= 0.001 else "best_unpenalised"
     if not grid.analysis.validation.beats_the_mean:
         name = "best_is_noise"
-    values = {"value": float(grid.lambdas[frame]), "cv": float(grid.errors["cv"][frame])}
+    values = {"value": float(grid.lambdas[frame]), "cv": error_text(grid.errors["cv"][frame])}
     return _stop(name, frame, ERRORS, t, gain=f"{gain:.1%}", size=_size(grid, frame, t), **values)
 
 
 def _simplest(grid: Frames, t: Translator) -> Stop:
     frame = grid.simplest
     name = "simplest" if frame > grid.best else "simplest_is_best"
-    values = {"value": float(grid.lambdas[frame]), "cv": float(grid.errors["cv"][frame])}
+    values = {"value": float(grid.lambdas[frame]), "cv": error_text(grid.errors["cv"][frame])}
     return _stop(name, frame, COEFFICIENTS, t, size=_size(grid, frame, t), **values)
 
 

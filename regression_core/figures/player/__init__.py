@@ -13,7 +13,19 @@ from regression_core.figures.scene import Scene
 from regression_core.locales import Translator
 
 _FOLDER = Path(__file__).parent
-_SCRIPTS = ("dom", "decode", "look", "canvas", "traces", "labels", "chart", "control", "presenter", "player")
+_SCRIPTS = (
+    "dom",
+    "decode",
+    "look",
+    "canvas",
+    "traces",
+    "labels",
+    "chart",
+    "control",
+    "presenter",
+    "keys",
+    "player",
+)
 
 
 @cache

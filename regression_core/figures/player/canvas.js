@@ -4,7 +4,8 @@
 function pixelAxis(plot, id) {
   const axis = plot._fullLayout[`${id[0]}axis${id.slice(1)}`];
   const [origin, slope] = [axis._offset + axis._b, axis._m];
-  const at = axis.type === "log" ? (value) => origin + slope * Math.log10(value) : (value) => origin + slope * value;
+  const at =
+    axis.type === "log" ? (value) => origin + slope * Math.log10(value) : (value) => origin + slope * value;
   return { at, start: axis._offset, length: axis._length };
 }
 
@@ -103,7 +104,9 @@ const PAINTERS = {
 
 function paintLayers(canvas, plot, layers, look) {
   const ratio = window.devicePixelRatio;
-  const [width, height] = [plot._fullLayout.width, plot._fullLayout.height].map((side) => Math.round(side * ratio));
+  const [width, height] = [plot._fullLayout.width, plot._fullLayout.height].map((side) =>
+    Math.round(side * ratio),
+  );
   if (canvas.width !== width || canvas.height !== height) {
     Object.assign(canvas, { width, height });
     Object.assign(canvas.style, { width: `${width / ratio}px`, height: `${height / ratio}px` });

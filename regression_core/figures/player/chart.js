@@ -1,6 +1,13 @@
 // One chart: its heading, its plotly figure, and the canvas that stands in for its layers while they move.
 
-const PLOTLY_CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false, typesetMath: false, doubleClick: "reset", showAxisRangeEntryBoxes: false };
+const PLOTLY_CONFIG = {
+  displayModeBar: false,
+  showSendToCloud: false,
+  showTips: false,
+  typesetMath: false,
+  doubleClick: "reset",
+  showAxisRangeEntryBoxes: false,
+};
 
 class ChartPanel {
   constructor(player, chart, index, viewIndex) {
@@ -10,16 +17,33 @@ class ChartPanel {
     this.canvas = element("canvas", "ls-canvas");
     this.stage = element("div", "ls-stage", this.plot, this.canvas);
     this.note = element("div", "ls-note");
-    this.tabs = chart.views.length < 2 ? [] : chart.views.map((view, i) => button("ls-tab", () => this.setView(i), view.name));
+    this.tabs =
+      chart.views.length < 2
+        ? []
+        : chart.views.map((view, i) => button("ls-tab", () => this.setView(i), view.name));
     this.unzoom = iconButton("unzoom", words, () => this.setView(this.viewIndex));
     const downloads = ["png", "svg"].map((format) => {
       const name = format.toUpperCase();
       const label = `${words.download} ${name}`;
-      return withAttributes(button("ls-tool", () => this.download(format), icon("download"), name), { "aria-label": label, title: label });
+      return withAttributes(
+        button("ls-tool", () => this.download(format), icon("download"), name),
+        { "aria-label": label, title: label },
+      );
     });
-    const tools = element("div", "ls-tools", ...downloads, iconButton("alone", words, () => player.presenter.enter(index)));
+    const tools = element(
+      "div",
+      "ls-tools",
+      ...downloads,
+      iconButton("alone", words, () => player.presenter.enter(index)),
+    );
     const title = withAttributes(element("div", "ls-title", chart.title), { title: chart.title });
-    const heading = element("div", "ls-heading", element("div", "ls-names", title, this.note), this.unzoom, element("div", "ls-tabs", ...this.tabs));
+    const heading = element(
+      "div",
+      "ls-heading",
+      element("div", "ls-names", title, this.note),
+      this.unzoom,
+      element("div", "ls-tabs", ...this.tabs),
+    );
     this.root = element("div", "ls-chart", heading, this.stage, tools);
     withAttributes(this.root, { role: "figure", "aria-label": chart.title });
     this.root.style.gridArea = `span ${chart.rows} / span ${chart.columns}`;
@@ -62,7 +86,10 @@ class ChartPanel {
       ...this.extents.get(view),
       ...layers.filter((layer) => !isCursor(layer)).map(layerTrace),
     ];
-    const layout = look.apply({ ...still, shapes: [...(still.shapes ?? []), ...layers.filter(isCursor).flatMap(cursorShapes)] });
+    const layout = look.apply({
+      ...still,
+      shapes: [...(still.shapes ?? []), ...layers.filter(isCursor).flatMap(cursorShapes)],
+    });
     return {
       data: look.apply(data),
       layout: {
@@ -106,7 +133,8 @@ class ChartPanel {
       this.player.rest([this]);
     });
     this.plot.on("plotly_click", ({ points: [point] }) => {
-      if (point.data.meta === "layer" && point.customdata !== undefined) this.player.report({ point: point.customdata });
+      if (point.data.meta === "layer" && point.customdata !== undefined)
+        this.player.report({ point: point.customdata });
     });
   }
 
@@ -129,17 +157,26 @@ class ChartPanel {
     this.draw();
     const { Plotly, look, control } = this.player;
     const { width, height, margin } = this.plot._fullLayout;
-    const heading = [this.chart.title, this.tabs.length && this.view.name, control?.statement].filter(Boolean).join(" · ");
+    const heading = [this.chart.title, this.tabs.length && this.view.name, control?.statement]
+      .filter(Boolean)
+      .join(" · ");
     const room = (this.view.note ? 56 : 38) * look.scale;
     const title = {
-      ...look.apply({ font: { size: 15, weight: 600 }, subtitle: { text: plotlyText(this.view.note), font: { size: 11, color: "muted" } } }),
+      ...look.apply({
+        font: { size: 15, weight: 600 },
+        subtitle: { text: plotlyText(this.view.note), font: { size: 11, color: "muted" } },
+      }),
       text: plotlyText(heading),
       x: 12 / width,
       xanchor: "left",
       y: 1 - (22 * look.scale) / (height + room),
       yanchor: "bottom",
     };
-    const layout = { ...this.plot.layout, title, margin: { l: margin.l, r: margin.r, b: margin.b, t: margin.t + room } };
+    const layout = {
+      ...this.plot.layout,
+      title,
+      margin: { l: margin.l, r: margin.r, b: margin.b, t: margin.t + room },
+    };
     const filename = heading.replace(/[^\p{L}\p{N}.]+/gu, "-").replaceAll(".", "_");
     const options = { format, filename, width, height: height + room, scale: format === "png" ? 3 : 1 };
     return Plotly.downloadImage({ data: this.plot.data, layout, config: PLOTLY_CONFIG }, options);

@@ -1,12 +1,24 @@
 // The slider with its play button, value and marks.
 
+const KEY_PAUSE_MS = 300;
 const LARGEST_TYPED = 1e100;
-const KEY_STEPS = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1, PageUp: 10, PageDown: -10, Home: -Infinity, End: Infinity };
+const KEY_STEPS = {
+  ArrowRight: 1,
+  ArrowUp: 1,
+  ArrowLeft: -1,
+  ArrowDown: -1,
+  PageUp: 10,
+  PageDown: -10,
+  Home: -Infinity,
+  End: Infinity,
+};
 
 /** Reads "0.05", "5e-2", "1,200" and "0,05". Anything else is NaN. */
 function parseNumber(typed) {
   const text = typed.normalize("NFKC").trim().replace("−", "-").replace("。", ".");
-  const plain = /^[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(text) ? text.replaceAll(",", "") : text.replace(",", ".");
+  const plain = /^[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(text)
+    ? text.replaceAll(",", "")
+    : text.replace(",", ".");
   return /^[\d.]+(e[-+]?\d+)?$/i.test(plain) ? Number(plain) : NaN;
 }
 
@@ -40,7 +52,12 @@ class Slider {
 
   makeField() {
     const { words } = this.player;
-    const field = withAttributes(element("input", "ls-value"), { "aria-label": words.type, title: words.type, inputmode: "decimal", size: 1 });
+    const field = withAttributes(element("input", "ls-value"), {
+      "aria-label": words.type,
+      title: words.type,
+      inputmode: "decimal",
+      size: 1,
+    });
     field.addEventListener("focus", () => field.select());
     field.addEventListener("input", () => field.setCustomValidity(""));
     field.addEventListener("change", () => {
@@ -92,7 +109,10 @@ class Slider {
       player.hold();
       follow(event);
     });
-    track.addEventListener("pointermove", (event) => track.hasPointerCapture(event.pointerId) && follow(event));
+    track.addEventListener(
+      "pointermove",
+      (event) => track.hasPointerCapture(event.pointerId) && follow(event),
+    );
     track.addEventListener("lostpointercapture", () => player.release());
   }
 
@@ -102,7 +122,8 @@ class Slider {
     const { frame, extra } = this.player;
     const step = KEY_STEPS[key] * (shiftKey ? 10 : 1);
     // From a typed value, the nearest frame may itself be the first step.
-    const ahead = extra && Math.sign(this.values[frame] - extra.value) === Math.sign(step) ? Math.sign(step) : 0;
+    const ahead =
+      extra && Math.sign(this.values[frame] - extra.value) === Math.sign(step) ? Math.sign(step) : 0;
     this.player.jump(clamp(frame + step - ahead, 0, this.values.length - 1), KEY_PAUSE_MS);
     return true;
   }
@@ -117,7 +138,9 @@ class Slider {
       this.field.setCustomValidity("");
     } else setText(this.field, text);
     withAttributes(this.track, { "aria-valuenow": frame, "aria-valuetext": text });
-    this.markButtons.forEach((mark, i) => mark.setAttribute("aria-pressed", !extra && this.marks[i][1] === frame));
+    this.markButtons.forEach((mark, i) =>
+      mark.setAttribute("aria-pressed", !extra && this.marks[i][1] === frame),
+    );
   }
 
   showPlaying(playing) {

@@ -26,7 +26,12 @@ function labelAnnotations(labels, plot, look) {
     .sort((one, other) => one.pixel - other.pixel);
   const [low, high] = [y.start, y.start + y.length + 8 * look.scale];
   const gap = Math.min(LABEL_SIZE * 1.15 * look.scale, (high - low) / Math.max(shown.length - 1, 1));
-  const placed = spread(shown.map(({ pixel }) => pixel), gap, low, high);
+  const placed = spread(
+    shown.map(({ pixel }) => pixel),
+    gap,
+    low,
+    high,
+  );
   return shown.map((label, i) => ({
     name: "end-label",
     text: plotlyText(label.text),

@@ -39,6 +39,8 @@ class Look {
     }
     if (value === null || typeof value !== "object" || ArrayBuffer.isView(value)) return value;
     if (Array.isArray(value)) return value.map((part) => this.apply(part, key, parent));
-    return Object.fromEntries(Object.entries(value).map(([name, part]) => [name, this.apply(part, name, key)]));
+    return Object.fromEntries(
+      Object.entries(value).map(([name, part]) => [name, this.apply(part, name, key)]),
+    );
   }
 }

@@ -4,9 +4,12 @@ document.addEventListener("DOMContentLoaded", () => {
   for (const holder of document.querySelectorAll(".ls-embed")) {
     const { scene, words } = JSON.parse(holder.firstElementChild.textContent);
     const player = new Player(holder, window.Plotly);
-    const followPage = () => player.setDark(isDark(getComputedStyle(document.body).backgroundColor));
-    followPage();
+    const isPageDark = () => isDark(getComputedStyle(document.body).backgroundColor);
+    player.dark = isPageDark();
     player.load(scene, words);
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", followPage);
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
+      player.dark = isPageDark();
+      player.fit();
+    });
   }
 });

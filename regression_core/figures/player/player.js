@@ -5,14 +5,22 @@
 //
 // `onReport` hears {value} when the control comes to rest, {value, typed} and {point}.
 
-const KEY_PAUSE_MS = 300;
 const REST_MS = 200;
 const PLAY_MS = 8000;
 const GLIDE_MS = 2400;
 
 class Player {
   constructor(holder, Plotly, onReport = null) {
-    Object.assign(this, { Plotly, onReport, panels: [], frame: 0, extra: null, dark: false, held: false, stale: new Set() });
+    Object.assign(this, {
+      Plotly,
+      onReport,
+      panels: [],
+      frame: 0,
+      extra: null,
+      dark: false,
+      held: false,
+      stale: new Set(),
+    });
     this.root = withAttributes(element("div", "ls-player"), { tabindex: -1 });
     this.root.player = this;
     holder.append(this.root);
@@ -21,7 +29,7 @@ class Player {
       clearTimeout(this.fitTimer);
       this.fitTimer = setTimeout(() => this.fit(), 60);
     });
-    this.keyListener = (event) => this.press(event);
+    this.keyListener = (event) => routeKey(this, event);
     window.addEventListener("keydown", this.keyListener, true);
   }
 
@@ -54,7 +62,9 @@ class Player {
       const width = Math.max(...texts.map((text) => text.replace(/[ .,]/g, "").length / 2 + text.length / 2));
       return withAttributes(element("b", ""), { style: `color: var(--ls-${colour}); min-width: ${width}ch` });
     });
-    const readouts = scene.readouts.map(({ label }, i) => element("div", "ls-readout", element("span", "", label), this.figures[i]));
+    const readouts = scene.readouts.map(({ label }, i) =>
+      element("div", "ls-readout", element("span", "", label), this.figures[i]),
+    );
     const status = element("div", "ls-status", element("div", "ls-readouts", ...readouts), presenter.actions);
     status.hidden = !this.control && !readouts.length;
     this.caption = element("div", "ls-caption");
@@ -78,7 +88,8 @@ class Player {
     this.stale.clear();
     for (const timer of [this.restTimer, this.fitTimer, this.reportTimer]) clearTimeout(timer);
     this.reportTimer = null;
-    for (const panel of this.panels) this.Plotly.purge(panel.plot);
+    // Later, since plotly may still be finishing a drawing.
+    for (const { plot } of this.panels) setTimeout(() => this.Plotly.purge(plot));
   }
 
   destroy() {
@@ -87,24 +98,34 @@ class Player {
     this.root.remove();
   }
 
-  setDark(dark) {
-    this.dark = dark;
-    if (this.scene) this.fit();
-  }
-
   /** Suits type, lines and colours to the screen, and redraws if that or any chart's size has changed. */
   fit() {
     const { root, presenter } = this;
     const room = Math.min(root.clientWidth / 1050, window.innerHeight / 740);
-    const scale = Number((presenter.active ? Math.max(1.1 * room, root.clientWidth > 900 ? 1.15 : 1) : clamp(room, 1, 1.25)).toFixed(2));
+    const scale = Number(
+      (presenter.active
+        ? Math.max(1.1 * room, root.clientWidth > 900 ? 1.15 : 1)
+        : clamp(room, 1, 1.25)
+      ).toFixed(2),
+    );
     const isAlone = presenter.active && (presenter.chart !== null || this.panels.length === 1);
     const chartScale = isAlone ? 1.35 * scale : scale;
-    this.look = new Look(this.scene.theme, this.dark, chartScale, presenter.active ? 1.25 * chartScale : chartScale);
-    for (const [role, colour] of Object.entries(this.look.palette)) root.style.setProperty(`--ls-${role}`, colour);
+    this.look = new Look(
+      this.scene.theme,
+      this.dark,
+      chartScale,
+      presenter.active ? 1.25 * chartScale : chartScale,
+    );
+    for (const [role, colour] of Object.entries(this.look.palette))
+      root.style.setProperty(`--ls-${role}`, colour);
     Object.assign(root.style, { fontSize: `${14 * scale}px`, fontFamily: this.look.font });
     if (!presenter.active) root.style.setProperty("--ls-reserve", `${this.reserve()}px`);
     root.classList.toggle("ls-narrow", root.clientWidth < 680);
-    const fitted = String([this.dark, this.look.lineScale, this.panels.map(({ stage }) => [stage.clientWidth, stage.clientHeight])]);
+    const fitted = String([
+      this.dark,
+      this.look.lineScale,
+      this.panels.map(({ stage }) => [stage.clientWidth, stage.clientHeight]),
+    ]);
     if (fitted === this.fitted) return;
     this.fitted = fitted;
     for (const panel of this.panels) panel.draw();
@@ -128,7 +149,9 @@ class Player {
   describeFrame() {
     const { scene, frame, extra } = this;
     this.control?.update(frame, extra);
-    this.figures.forEach((figure, i) => setText(figure, extra?.readouts[i] ?? scene.readouts[i].texts[frame]));
+    this.figures.forEach((figure, i) =>
+      setText(figure, extra?.readouts[i] ?? scene.readouts[i].texts[frame]),
+    );
     setText(this.caption, extra?.caption ?? scene.captions[frame] ?? "");
   }
 
@@ -230,33 +253,5 @@ class Player {
     cancelAnimationFrame(this.motion);
     this.motion = null;
     this.control.showPlaying(false);
-  }
-
-  press(event) {
-    const { target, key } = event;
-    if (!this.scene || event.ctrlKey || event.metaKey || event.altKey) return;
-    const isOurs = this.presenter.active || this.root.contains(target);
-    const isTyping = target.matches?.("input, textarea, select, [contenteditable], [role=combobox], [role=grid], canvas");
-    if (!isOurs) {
-      // F works from anywhere on the page, for its first player.
-      const isFirst = document.querySelector(".ls-player") === this.root && !document.querySelector(".ls-presenting");
-      if (isFirst && !isTyping && !target.closest?.(".ls-player")) this.presenter.press(event);
-      return;
-    }
-    // Streamlit reruns on R and opens a dialog on C.
-    event.stopPropagation();
-    if (isTyping && !key.startsWith("Page") && key !== "Escape") return;
-    if (this.presenter.press(event) || this.pressControl(event)) event.preventDefault();
-  }
-
-  pressControl(event) {
-    const { control, presenter } = this;
-    if (!control) return false;
-    const hasKeys = presenter.active || event.target === control.track;
-    if (event.key === " " && hasKeys) {
-      this.togglePlay();
-      return true;
-    }
-    return (hasKeys || /^Arrow(Left|Right)$/.test(event.key)) && control.press(event);
   }
 }

@@ -12,7 +12,10 @@ class Presenter {
     if (this.chart >= scene.charts.length) this.chart = null;
     this.stop = null;
     const labelled = (name, onClick) => button(`ls-chip ls-${name}`, onClick, icon(name), words[name]);
-    const present = withAttributes(labelled("present", () => this.enter(null)), { title: words.presentHint });
+    const present = withAttributes(
+      labelled("present", () => this.enter(null)),
+      { title: words.presentHint },
+    );
     const tour = scene.tour.length ? [labelled("tour", () => this.goTo(0))] : [];
     this.actions = element("div", "ls-actions", ...tour, present);
     this.choices = [null, ...scene.charts.keys()].map((chart) =>
@@ -23,8 +26,16 @@ class Presenter {
     this.header = element("div", "ls-header", element("div", "ls-scene-title", scene.title), choices, leave);
     this.story = withAttributes(element("div", "ls-story"), { "aria-live": "polite" });
     this.count = element("span", "ls-count");
-    const [previous, next] = [iconButton("previous", words, () => this.step(-1)), iconButton("next", words, () => this.step(1))];
-    this.footer = element("div", "ls-footer", this.story, element("div", "ls-steps", previous, this.count, next));
+    const [previous, next] = [
+      iconButton("previous", words, () => this.step(-1)),
+      iconButton("next", words, () => this.step(1)),
+    ];
+    this.footer = element(
+      "div",
+      "ls-footer",
+      this.story,
+      element("div", "ls-steps", previous, this.count, next),
+    );
     this.footer.hidden = !scene.tour.length;
   }
 
@@ -58,7 +69,9 @@ class Presenter {
     for (const panel of panels) panel.root.hidden = this.chart !== null && this.chart !== panel.index;
     this.choices.forEach((choice, i) => choice.setAttribute("aria-pressed", i - 1 === (this.chart ?? -1)));
     const stop = scene.tour[this.stop];
-    this.story.replaceChildren(...(stop ? [element("strong", "", stop.title), stop.caption] : [element("small", "", words.keys)]));
+    this.story.replaceChildren(
+      ...(stop ? [element("strong", "", stop.title), stop.caption] : [element("small", "", words.keys)]),
+    );
     this.count.textContent = stop ? `${this.stop + 1} / ${scene.tour.length}` : words.tour;
     root.classList.toggle("ls-touring", Boolean(stop));
   }
@@ -82,7 +95,7 @@ class Presenter {
 
   /** Returns whether the key was one of the presenter's. */
   press({ key }) {
-    if (key.toLowerCase() === "f") this.active ? this.leave() : this.enter(null);
+    if (key === "f" || key === "F") this.active ? this.leave() : this.enter(null);
     else if (!this.active) return false;
     else if (key === "Escape") this.leave();
     else if (key === "PageDown" || key === "PageUp") this.step(key === "PageDown" ? 1 : -1);

@@ -29,8 +29,8 @@ class Mounted {
     if (this.isGone) return;
     this.setStateValue = setStateValue;
     this.player ??= new Player(this.holder, Plotly, (news) => this.send(news));
-    this.player.setDark(isDark(getComputedStyle(this.holder).getPropertyValue("--st-background-color")));
-    if (this.revision === data.revision) return;
+    this.player.dark = isDark(getComputedStyle(this.holder).getPropertyValue("--st-background-color"));
+    if (this.revision === data.revision) return this.player.fit();
     Object.assign(this, { revision: data.revision, serial: null });
     this.player.load(JSON.parse(data.scene), data.words);
     this.followCue();

@@ -1,11 +1,16 @@
 // The same layers as plotly traces and shapes, so that at rest hover, zoom and download see them.
 
 function plotlyText(text) {
-  return text.replace(/[&<>]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+  return text.replace(/[&<>%]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 }
 
 const lineOf = (layer) => ({ color: layer.colour, width: layer.size, dash: layer.dash, simplify: false });
-const barsOf = (layer) => ({ type: "bar", width: layer.size, textposition: "none", marker: { color: layer.colour, line: { width: 0 } } });
+const barsOf = (layer) => ({
+  type: "bar",
+  width: layer.size,
+  textposition: "none",
+  marker: { color: layer.colour, line: { width: 0 } },
+});
 
 const TRACE_STYLES = {
   points: (layer) => ({
@@ -64,14 +69,26 @@ function layerTrace(layer) {
     opacity: layer.opacity,
     text: layer.texts.map(plotlyText),
     customdata: layer.ids ?? undefined,
-    ...(layer.hover ? { hovertemplate: `${layer.hover}<extra></extra>` } : { hoverinfo: layer.ids ? "none" : "skip" }),
+    ...(layer.hover
+      ? { hovertemplate: `${layer.hover}<extra></extra>` }
+      : { hoverinfo: layer.ids ? "none" : "skip" }),
     ...TRACE_STYLES[layer.kind](layer),
   };
 }
 
 function cursorShapes(layer) {
   const [xref, yref] = layer.axes;
-  const common = { type: "line", opacity: layer.opacity, line: lineOf(layer), xref, yref, x0: 0, x1: 1, y0: 0, y1: 1 };
+  const common = {
+    type: "line",
+    opacity: layer.opacity,
+    line: lineOf(layer),
+    xref,
+    yref,
+    x0: 0,
+    x1: 1,
+    y0: 0,
+    y1: 1,
+  };
   const finite = (values) => [...(values ?? [])].filter(Number.isFinite);
   return [
     ...finite(layer.x).map((x) => ({ ...common, x0: x, x1: x, yref: `${yref} domain` })),
