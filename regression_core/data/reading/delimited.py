@@ -101,13 +101,13 @@ def _first_lines(data: bytes, header_row: int | None) -> list[str]:
         if end - start > _LONGEST_LINE:
             raise InputError("reading.line_too_long", line=len(lines) + 1)
         lines.append(data[start:end].decode())
+        if "\0" in lines[-1]:
+            raise InputError("reading.nul", line=len(lines))
         if len(lines) >= (header_row or 0):
             sampled += end - start
             written += not lines[-1].isspace() or len(lines) > 100 * SAMPLE_ROWS
             long_lines += sampled > _SAMPLE_BYTES
         start = end
-    if any("\0" in line for line in lines):
-        raise InputError("reading.not_text")
     if not any(map(str.strip, lines)):
         raise InputError("reading.empty")
     return lines

@@ -20,13 +20,16 @@ def _word(text: str) -> str:
 
 def merge_spellings(texts: list[str], counts: np.ndarray) -> tuple[list[str], list[list[str]]]:
     """Each text's level, which is its word's most frequent spelling, and the groups that were merged."""
+    texts = [unicodedata.normalize("NFC", text) for text in texts]  # macOS writes é as two characters
     words = list(map(_word, texts))
     if len(set(words)) == len(words):
         return [text.strip() for text in texts], []
     groups: dict[str, list[str]] = {}
     for at in sorted(range(len(texts)), key=lambda at: (-counts[at], texts[at])):
         groups.setdefault(words[at], []).append(texts[at])
-    return [groups[word][0].strip() for word in words], [group for group in groups.values() if len(group) > 1]
+    return [groups[word][0].strip() for word in words], [
+        group for group in groups.values() if len(set(group)) > 1
+    ]
 
 
 def categorical(levels: list[str] | pa.Array, present: np.ndarray, codes: np.ndarray) -> pd.Categorical:

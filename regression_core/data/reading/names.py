@@ -1,6 +1,7 @@
 """Column names: present, tidy and distinct."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 _LINE_BREAK = re.compile(r"\s*[\r\n]\s*")
@@ -8,7 +9,7 @@ _INVISIBLE = str.maketrans("", "", "\ufeff\u200b")
 
 
 def tidy_name(name: object) -> str:
-    text = "" if name is None else str(name)
+    text = "" if name is None else unicodedata.normalize("NFC", str(name))
     return text.strip() if text.isprintable() else _LINE_BREAK.sub(" ", text.translate(_INVISIBLE).strip())
 
 

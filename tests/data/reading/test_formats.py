@@ -153,6 +153,7 @@ def test_the_digest_follows_cells_and_options():
         (HOUSES.to_parquet()[:500], {}, "damaged"),
         ("面积\n1".encode("gbk"), {"encoding": "utf-8"}, "not valid utf-8"),
         (b"a\n1", {"encoding": "klingon"}, "klingon"),
+        (b"a\n1\0", {"encoding": "utf-8"}, "Line 2"),
         (b"a\n1", {"separator": "ab"}, "one character"),
         (b"a\n1", {"decimal": ";"}, "decimal mark"),
         (b"a\n1", {"header_row": 9}, "Row 9"),
@@ -177,3 +178,8 @@ def test_every_option_has_its_own_label(language):
 )
 def test_parquet_text_in_any_encoding(how):
     pd.testing.assert_frame_equal(read_table(HOUSES.astype({"place": "str"}).to_parquet(**how)), HOUSES)
+
+
+def test_accents_are_the_same_however_they_are_composed():
+    frame = read_table("cafe\u0301,y\nne\u0301,1\nn\u00e9,2\n".encode())
+    assert frame["caf\u00e9"].tolist() == ["n\u00e9"] * 2
