@@ -18,6 +18,8 @@ _HOMES = {
     "Lasso": "models.estimators",
     "ElasticNet": "models.estimators",
     "analyse": "analysis.run",
+    "load_model": "analysis.model_file",
+    "score_file": "analysis.scoring",
 }
 __all__ = list(_HOMES)
 

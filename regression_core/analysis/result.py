@@ -5,8 +5,9 @@ and has its own terms, since more rows may support more levels. Errors are mean 
 log if the target is logged. Model "ols" has a path of the single point λ = 0.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -17,9 +18,13 @@ from regression_core.data.settings import Settings
 from regression_core.data.source import Source
 from regression_core.locales import Translator
 from regression_core.models.blocks import Blocks, Fold, Training
-from regression_core.models.path import Fit, Path, solve_path
+from regression_core.models.least_squares import MOST_CELLS_POLISHED, Inference, infer, polish
+from regression_core.models.path import Fit, Path, solve_at
 from regression_core.models.validation import CrossValidation, validate
 from regression_core.notices import Notice
+
+if TYPE_CHECKING:
+    from regression_core.analysis.model import Model
 
 MOST_ROWS_SHOWN = 2000
 # Least squares is a side-show of a penalised fit, and is left out where it would be the slow part.
@@ -107,6 +112,25 @@ class Analysis:
         return self.blocks.train(self.final_blocks) if self.refits else self.path.training
 
     @cached_property
+    def inference(self) -> Inference:
+        """Least squares on the final rows, without sign limits, whatever the model."""
+        training = self.final_training
+        if self.settings.positive:
+            training = self.blocks.with_objective(replace(self.blocks.objective, positive=False)).train(
+                self.final_blocks
+            )
+        fit = infer(training)
+        if (
+            self.rows_used * self.design.width > MOST_CELLS_POLISHED
+            or self.settings.weights
+            or fit.dependent.any()
+        ):
+            return fit
+        rows = collect(self.source, self.design)
+        prepared = preparation_of(training).apply(rows.encoded[self.final_blocks[rows.placement.block] > 0])
+        return polish(fit, prepared[:, :-1], prepared[:, -1])
+
+    @cached_property
     def train_error(self) -> np.ndarray:
         """(L,)"""
         return self.path.training.problem.mean_squared_error(self.path.standardized)
@@ -177,11 +201,20 @@ class Result:
     @cached_property
     def final(self) -> Fit:
         analysis = self.analysis
-        if not analysis.refits:
-            return self.fit
-        return solve_path(analysis.final_training, analysis.path.l1_ratio, np.array([self.lambda_])).at(
-            self.lambda_
+        if self.lambda_ == 0 and not analysis.settings.positive:
+            return analysis.inference
+        return (
+            solve_at(analysis.final_training, analysis.path.l1_ratio, self.lambda_)
+            if analysis.refits
+            else self.fit
         )
+
+    @cached_property
+    def model(self) -> "Model":
+        """The final model by itself, to predict with and to save."""
+        from regression_core.analysis.final_model import final_model
+
+        return final_model(self)
 
     @property
     def train_error(self) -> float:

@@ -51,6 +51,13 @@ def gather(source: Source, design: Design, label: Labeller, size: int, report: R
             return found
 
         return SummarisedBlocks(scan, size, objective, design.learner)
+    return gather_rows(source, design, label, size, report)
+
+
+def gather_rows(
+    source: Source, design: Design, label: Labeller, size: int, report: Report = unreported
+) -> Blocks:
+    count, objective = design.split.count, _objective(design)
     if count * design.width > MAX_CELLS:
         raise InputError("design.too_many_cells", rows=count, terms=design.encoder.width, limit=MAX_CELLS)
     rows = collect(source, design, report=report)

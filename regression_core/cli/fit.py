@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
-from unicodedata import category
 
 import click
 import numpy as np
@@ -14,13 +13,12 @@ import numpy as np
 from regression_core.analysis.result import Result
 from regression_core.analysis.run import analyse
 from regression_core.cli.inputs import open_source, terminal_progress
-from regression_core.cli.outputs import check_outputs
+from regression_core.cli.outputs import check_outputs, notice_line, printable
 from regression_core.errors import InputError
 from regression_core.figures.axes import text_width
 from regression_core.files import write_atomically
 from regression_core.locales import Translator
 from regression_core.locales.numbers import format_number
-from regression_core.notices import Fix
 from regression_core.solvers import kernel
 
 MOST_TERMS_PRINTED = 60
@@ -44,7 +42,7 @@ def run(
     if as_json:
         click.echo(json.dumps(summary(result, t), allow_nan=False))
     else:
-        click.echo("\n".join(map(_printable, _lines(result, t))))
+        click.echo("\n".join(map(printable, _lines(result, t))))
 
 
 def summary(result: Result, t: Translator) -> dict[str, Any]:
@@ -127,20 +125,7 @@ def _lines(result: Result, t: Translator) -> Iterator[str]:
     if analysis.notices:
         yield ""
     for notice in analysis.notices:
-        yield f"- {t(notice.message)}{_as_options(notice.fix, t)}"
-
-
-def _as_options(fix: Fix | None, t: Translator) -> str:
-    """The fix that is a button on the page, as what to type."""
-    options = []
-    for name, value in fix.changes.items() if fix else ():
-        flag = name.replace("_", "-")
-        if isinstance(value, bool):
-            options += [f"--{'' if value else 'no-'}{flag}"] * (value or name != "keep_order")
-        elif value not in (None, ()):
-            text = ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
-            options.append(f"--{flag} {text if text.replace(',', '').isalnum() else repr(text)}")
-    return f" ({t(fix.label)}: {' '.join(options)})" if fix and options else ""
+        yield notice_line(notice, t)
 
 
 def _aligned(rows: list[list[Any]]) -> Iterator[str]:
@@ -151,8 +136,3 @@ def _aligned(rows: list[list[Any]]) -> Iterator[str]:
             (cell, " " * (width - text_width(cell))) for cell, width in zip(row, widths, strict=True)
         )
         yield "   ".join(["".join(first), *(padding + cell for cell, padding in rest)]).rstrip()
-
-
-def _printable(line: str) -> str:
-    """A name from a file must not be able to steer the terminal."""
-    return "".join("\ufffd" if category(letter) == "Cc" else letter for letter in line)

@@ -26,7 +26,7 @@ def open_source(file: str, given: dict[str, Any], progress: Progress) -> tuple[S
 
         source = open_parts(file, options, given.get("scheduler"))
     else:
-        source = InMemory(load_table(file, options, progress=progress))
+        source = InMemory(load_table(file, options, progress=progress), options)
     return source, build(Settings, given, source.head.columns)
 
 

@@ -42,7 +42,6 @@ class Visit:
         self.error: Message | None = None  # why the present choices give no analysis
         self.pages: dict[str, Any] = {}  # by name, for `st.switch_page` and `st.page_link`
         self.cache = Cache()
-        self._options_at_start = choices.options
         self._reached = 0  # how many of the table, the roles and the analysis the present choices give
 
     @property
@@ -129,11 +128,12 @@ class Visit:
 
     def _read(self, choices: Choices) -> Source:
         origin = choices.origin
-        if origin.read and (origin.content is None or choices.options == self._options_at_start):
+        if origin.read and (origin.content is None or choices.options == origin.read.options):
             return origin.read
         if origin.content is None:
             return InMemory(load_sample(origin.name))
-        return InMemory(load_table(origin.content, choices.options, name=origin.name, progress=self.progress))
+        table = load_table(origin.content, choices.options, name=origin.name, progress=self.progress)
+        return InMemory(table, choices.options)
 
     def _analyse(self, source: Source, settings: Settings, roles: Roles) -> Analysis:
         previous: Analysis | None = self.cache.peek("analysis")

@@ -66,12 +66,20 @@ class Design:
     def width(self) -> int:
         return self.encoder.width + len(self.learner.flagged) + 1
 
-    def slices(self, frame: pd.DataFrame, partition: int, ranks_below: int | None = None) -> Iterator[Rows]:
-        """The partition's used rows, or those in the fixed sample of that size, a cache-sized slice at a time."""
+    def slices(
+        self,
+        frame: pd.DataFrame,
+        partition: int,
+        ranks_below: int | None = None,
+        blocks: np.ndarray | None = None,
+    ) -> Iterator[Rows]:
+        """The used rows, a slice at a time: all, those of a fixed sample, or those of some blocks."""
         placement = self.split.place(frame, partition)
         wanted = placement.block != NOT_USED
         if ranks_below is not None:
             wanted &= placement.rank < ranks_below
+        if blocks is not None:
+            wanted &= blocks[placement.block] > 0
         if not wanted.all():
             frame, placement = frame.loc[wanted, self.columns], _some(placement, wanted)
         self._require_positive(frame)

@@ -64,7 +64,9 @@ class Factor:
         """Each row's column within this factor, or −1 for a level that has none."""
         column = frame[self.column]
         if self.reading in CALENDAR:
-            column = (getattr(column.dt, self.reading) + (self.reading == "weekday")).astype(float)
+            dates = column.dt
+            part = dates.day_of_week + 1 if self.reading == "weekday" else getattr(dates, self.reading)
+            column = part.astype(float)
         codes, levels = levels_of(column)
         other = self.width - 1 if self.has_other else -1
         places = pd.Index(self.levels, dtype=str).get_indexer(levels)

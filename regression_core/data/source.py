@@ -7,7 +7,8 @@ from typing import TypeVar
 
 import pandas as pd
 
-from regression_core.data.reading import Table
+from regression_core.data.reading import Detected, ReadOptions, Table
+from regression_core.data.reading.options import DETECT
 from regression_core.notices import Notice
 from regression_core.parallel import in_parallel
 
@@ -28,6 +29,8 @@ class Source(ABC):
     head: pd.DataFrame  # the first partition
     partitions: int
     notices: tuple[Notice, ...]
+    options: ReadOptions
+    detected: Detected
 
     @abstractmethod
     def map(
@@ -49,8 +52,9 @@ class Source(ABC):
 
 
 class InMemory(Source):
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, options: ReadOptions = DETECT) -> None:
         self.table, self.name, self.notices = table, table.name, table.notices
+        self.options, self.detected = options, table.detected
         frame = table.frame
         self._length = max(CELLS_PER_PARTITION // max(frame.shape[1], 16), 8 * frame.shape[1])
         self.partitions = max(-(-len(frame) // self._length), 1)

@@ -7,6 +7,7 @@ data (filling, levels, scaling) is learnt here, from the chosen blocks alone.
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import reduce
 
@@ -60,6 +61,11 @@ class Blocks(ABC):
     def factored(self, times: np.ndarray) -> Summary:
         return self.summary(times)
 
+    def with_objective(self, objective: Objective) -> "Blocks":
+        other = copy(self)
+        other.objective = objective
+        return other
+
     def train(self, times: np.ndarray, preparation: Preparation | None = None) -> Training:
         """With a `preparation`, the terms are those given, and are not learnt from these blocks."""
         summary, objective = self.summary(times), self.objective
@@ -92,7 +98,7 @@ class SummarisedBlocks(Blocks):
         super().__init__(objective, learn)
         self._scan, self._lock = scan, threading.Lock()
         self._summaries = scan(False)
-        self._factors: BySummary | None = None
+        self._factors: BySummary = {}
         self.counts, self.weights = np.zeros(size), np.zeros(size)
         for index, summary in self._summaries.items():
             self.counts[index], self.weights[index] = summary.count, summary.weight
@@ -106,8 +112,8 @@ class SummarisedBlocks(Blocks):
 
     def factored(self, times: np.ndarray) -> Summary:
         with self._lock:
-            if self._factors is None:
-                self._factors = self._scan(True)
+            if not self._factors:
+                self._factors.update(self._scan(True))
         return self._merged(self._factors, times)
 
     def _merged(self, summaries: BySummary, times: np.ndarray) -> Summary:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from regression_core.models.blocks import Training
-from regression_core.models.path import Fit, solve_path
+from regression_core.models.path import Fit, solve_at
 
 # A term whose share in the null space exceeds this has no unique coefficient.
 NULL_SHARE = 1e-9
@@ -44,6 +44,12 @@ class Inference(Fit):
         return 1 - (1 - self.r_squared) * (self.rows - self.has_intercept) / self.residual_df
 
     @property
+    def log_likelihood(self) -> float:
+        """With weights, half the sum of their logs (their mean being 1) is still to be added."""
+        with np.errstate(divide="ignore"):
+            return float(-self.rows / 2 * (np.log(2 * np.pi * self.mean_squared_error) + 1))
+
+    @property
     def f_value(self) -> float:
         with np.errstate(divide="ignore", invalid="ignore"):
             return float(np.divide(self.r_squared * self.residual_df, (1 - self.r_squared) * self.model_df))
@@ -78,7 +84,7 @@ def infer(training: Training, lambda_: float = 0.0) -> Inference:
     """For λ > 0, every term must be standardised and penalised alike."""
     problem = training.problem
     spectrum = training.solver.ridge.spectrum(lambda_)
-    fit = solve_path(training, 0.0, np.array([lambda_])).at(lambda_)
+    fit = solve_at(training, 0.0, lambda_)
     rows, has_intercept = problem.count, problem.objective.fit_intercept
     kept = spectrum.values / (spectrum.values + lambda_)
     residual_df = rows - has_intercept - float((2 * kept - kept**2).sum())

@@ -86,6 +86,10 @@ def solve_path(training: Training, l1_ratio: float, lambdas: np.ndarray | None =
     return Path(lambdas, l1_ratio, solutions, converged, training)
 
 
+def solve_at(training: Training, l1_ratio: float, lambda_: float) -> Fit:
+    return solve_path(training, l1_ratio, np.array([lambda_])).at(lambda_)
+
+
 def warn_if_short(converged: np.ndarray) -> None:
     if not converged.all():
         message = Message("fit.not_converged", count=int((~converged).sum()))

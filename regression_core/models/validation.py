@@ -22,7 +22,7 @@ class CrossValidation:
     path: Path
     fold_errors: np.ndarray  # (K, L)
     fold_weights: np.ndarray  # (K,), the weight of each fold's held-out rows
-    null_error: float  # of predicting the mean
+    null_errors: np.ndarray  # (K,), of predicting the mean
     converged: np.ndarray  # (L,), in the path and in every fold
 
     @property
@@ -47,7 +47,7 @@ class CrossValidation:
 
     @property
     def beats_the_mean(self) -> bool:
-        return self.null_error > self._within_one_error
+        return bool(pooled(self.null_errors, self.fold_weights)[0] > self._within_one_error)
 
     @property
     def _within_one_error(self) -> float:
@@ -123,7 +123,7 @@ class _Run:
             Path(lambdas, self.l1_ratio, solutions, converged, self.training),
             errors[:, :-1],
             weights,
-            float(pooled(errors[:, -1], weights)[0]),
+            errors[:, -1],
             converged & np.all([settled for _, settled in scored], axis=0),
         )
 

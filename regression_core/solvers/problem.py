@@ -40,6 +40,7 @@ class Problem:
         deviation = np.sqrt(np.maximum(summary.squares(), 0) / summary.weight)
         # Values that differ only in their last bits (0.3 and 0.1 + 0.2) are one value.
         deviation[deviation <= 2 * EPSILON * np.abs(summary.mean)] = 0
+        self.mean = summary.mean[:-1]
         self.centre = summary.mean if objective.fit_intercept else np.zeros_like(summary.mean)
         length = deviation if objective.fit_intercept else np.hypot(deviation, summary.mean)
         self.target_deviation = float(deviation[-1])

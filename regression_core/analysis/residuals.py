@@ -1,0 +1,197 @@
+"""The final model's residuals over all of its rows: tests of its assumptions, and the rows that sway it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from regression_core.analysis.result import MOST_ROWS_SHOWN, Analysis, preparation_of
+from regression_core.data.design import Design, Rows
+from regression_core.data.preparation import Preparation
+from regression_core.data.source import Report, unreported
+from regression_core.models.influence import hat_root
+from regression_core.models.path import Fit
+
+MOST_INFLUENTIAL = 20  # shown even when the sample misses them
+FULL_LEVERAGE = 1 - 1e-8
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str  # durbin_watson, breusch_pagan, shapiro_wilk or jarque_bera
+    statistic: float
+    p_value: float
+
+
+@dataclass(frozen=True)
+class Residuals:
+    """`rows` has number, fitted, residual, standardized, leverage and cook, in the table's order.
+
+    It holds every row or a fixed sample with the most influential added. The rest uses every row.
+    """
+
+    rows: pd.DataFrame
+    count: int
+    checks: list[Check]
+    robust_errors: np.ndarray | None  # HC3, the intercept's first
+    log_weight: float  # Σ log(weight / mean weight), for the likelihood
+
+
+@dataclass(frozen=True)
+class _Pass:
+    """All that a partition needs."""
+
+    design: Design
+    blocks: np.ndarray
+    preparation: Preparation
+    fit: Fit
+    in_use: np.ndarray
+    centre: np.ndarray
+    root: np.ndarray
+    mean_weight: float
+    count: int
+    robust: bool
+
+
+def examine(analysis: Analysis, fit: Fit, *, robust: bool = False, report: Report = unreported) -> Residuals:
+    """`fit` is on the final rows. `robust` asks for HC3 standard errors, and is for least squares."""
+    training, design = analysis.final_training, analysis.design
+    problem, count = training.problem, analysis.final_rows
+    in_use = problem.varies & ((fit.coef != 0) | robust)
+    root = hat_root(training.solver, in_use, fit.lambda_ * (1 - analysis.path.l1_ratio))
+    centre = problem.centre[:-1][in_use]
+    task = _Pass(
+        design,
+        analysis.final_blocks,
+        preparation_of(training),
+        fit,
+        in_use,
+        centre,
+        root,
+        problem.weight / count,
+        count,
+        robust,
+    )
+    parts = [
+        part
+        for found in analysis.source.map(partial(_of_partition, task), design.columns, report)
+        for part in found
+    ]
+    totals = {name: sum(part[name] for part in parts) for name in parts[0] if name not in ("rows", "ends")}
+
+    powers, ends = totals["powers"], np.array([part["ends"] for part in parts])
+    residual_df = count - totals["leverage"]
+    rows = pd.DataFrame(
+        np.vstack([part["rows"] for part in parts]),
+        columns=["number", "fitted", "residual", "weighted", "leverage", "sway", "sampled"],
+    )
+    rows = rows[
+        (rows["sampled"] > 0) | (rows["sway"].rank(ascending=False, method="first") <= MOST_INFLUENTIAL)
+    ]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        variance = powers[1] / residual_df if residual_df > 0.5 else np.nan
+        room = (1 - rows["leverage"]).where(rows["leverage"] < FULL_LEVERAGE)
+        rows = rows.assign(
+            number=rows["number"].astype(int),
+            standardized=rows["weighted"] / np.sqrt(variance * room),
+            cook=rows["sway"] / (variance * totals["leverage"]),
+        )
+        steps = totals["steps"] + np.square(ends[1:, 0] - ends[:-1, 1]).sum()
+        checks = [
+            Check("durbin_watson", float(steps / powers[1]), np.nan),
+            _breusch_pagan(analysis, in_use, totals["with_squares"], powers, count),
+            _normality(rows["weighted"].to_numpy(), powers, count),
+        ]
+    errors = None
+    if robust:
+        spread = np.vstack([-root @ centre, root.T]) / count
+        spread = np.column_stack([np.eye(len(spread), 1) * problem.objective.fit_intercept / count, spread])
+        errors = np.full(problem.terms + 1, np.nan)
+        errors[np.append(True, in_use)] = np.sqrt(((spread @ totals["meat"]) * spread).sum(axis=1))
+    is_exact = not powers[1] > 1e-20 * count * problem.total
+    checks = [check for check in checks if np.isfinite(check.statistic) and not is_exact]
+    shown = rows[["number", "fitted", "residual", "standardized", "leverage", "cook"]].reset_index(drop=True)
+    return Residuals(shown, count, checks, errors, totals["log_weight"])
+
+
+def _of_partition(task: _Pass, frame: pd.DataFrame, partition: int) -> list[dict]:
+    slices: Iterator[Rows] = task.design.slices(frame, partition, blocks=task.blocks)
+    return [_of_slice(task, rows) for rows in slices]
+
+
+def _of_slice(task: _Pass, rows: Rows) -> dict:
+    prepared = task.preparation.apply(rows.encoded)
+    weights = np.ones(len(prepared)) if rows.weights is None else rows.weights / task.mean_weight
+    fitted = prepared[:, :-1] @ task.fit.coef + task.fit.intercept
+    residuals = rows.target - fitted
+    weighted = residuals * np.sqrt(weights)
+    centred = prepared[:, :-1][:, task.in_use] - task.centre
+    scores = centred @ task.root.T
+    leverage = weights * (task.design.settings.intercept + np.einsum("ij,ij->i", scores, scores)) / task.count
+    # A row that alone decides a coefficient has no residual to go by.
+    room = np.where(leverage < FULL_LEVERAGE, 1 - leverage, np.nan)
+    sway = weighted**2 * leverage / room**2
+    sampled = rows.placement.rank < MOST_ROWS_SHOWN
+    kept = sampled.copy()
+    kept[np.argpartition(-np.nan_to_num(sway), min(MOST_INFLUENTIAL, len(sway) - 1))[:MOST_INFLUENTIAL]] = (
+        True
+    )
+    squares = weighted**2
+    found = {
+        "rows": np.array([rows.placement.number, fitted, residuals, weighted, leverage, sway, sampled]).T[
+            kept
+        ],
+        "ends": weighted[[0, -1]],
+        "steps": np.square(np.diff(weighted)).sum(),
+        "powers": np.array([weighted.sum(), squares.sum(), squares @ weighted, squares @ squares]),
+        "leverage": leverage.sum(),
+        "with_squares": (weights * squares) @ centred,
+        "log_weight": np.log(weights).sum(),
+    }
+    if task.robust:
+        pulls = (
+            np.column_stack([np.ones(len(scores)), scores])
+            * np.nan_to_num(weights * residuals / room)[:, None]
+        )
+        found["meat"] = pulls.T @ pulls
+    return found
+
+
+def _breusch_pagan(
+    analysis: Analysis, in_use: np.ndarray, with_squares: np.ndarray, powers: np.ndarray, count: int
+) -> Check:
+    """Koenker's form, as in R: n·R² of the squared residuals on the terms in use."""
+    from scipy.special import chdtrc
+
+    if not analysis.settings.intercept or not 0 < in_use.sum() < count - 1:
+        return Check("breusch_pagan", np.nan, np.nan)
+    root = hat_root(analysis.final_training.solver, in_use, 0.0)
+    statistic = float(np.square(root @ with_squares).sum() / (powers[3] - powers[1] ** 2 / count))
+    return Check("breusch_pagan", statistic, float(chdtrc(len(root), statistic)))
+
+
+def _normality(shown: np.ndarray, powers: np.ndarray, count: int) -> Check:
+    if len(shown) == count and np.ptp(shown) > 0:
+        from scipy.stats import shapiro
+
+        return Check("shapiro_wilk", *map(float, shapiro(shown)))
+    mean, second, third, fourth = powers / count
+    variance = second - mean**2
+    skewness = (third - 3 * mean * second + 2 * mean**3) / variance**1.5
+    kurtosis = (fourth - 4 * mean * third + 6 * mean**2 * second - 3 * mean**4) / variance**2
+    statistic = float(count / 6 * (skewness**2 + (kurtosis - 3) ** 2 / 4))
+    return Check("jarque_bera", statistic, float(np.exp(-statistic / 2)))
+
+
+def rows_numbered(analysis: Analysis, numbers: np.ndarray, columns: list[str]) -> pd.DataFrame:
+    """Those rows of the table, by their ascending numbers from 1."""
+    starts = analysis.design.split.row_starts
+
+    def pick(frame: pd.DataFrame, partition: int) -> pd.DataFrame:
+        inside = numbers[(numbers > starts[partition]) & (numbers <= starts[partition + 1])]
+        return frame[columns].iloc[inside - starts[partition] - 1].set_axis(inside)
+
+    only = int(np.searchsorted(starts, numbers[0]) - 1) if len(numbers) == 1 else None
+    return pd.concat(analysis.source.map(pick, columns, only=only))

@@ -1,0 +1,76 @@
+"""A file of new rows, scored: every row comes back in order, with its cells as they were."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from regression_core.analysis.model import Model
+from regression_core.data.reading import ReadOptions, Source, load_cells, load_table
+from regression_core.data.reading.options import DETECT
+from regression_core.locales import Message, Translator
+from regression_core.notices import Importance, Notice
+
+FLAGS = ("outside_range", "unseen_level", "filled")
+
+
+@dataclass(frozen=True)
+class Scored:
+    cells: pd.DataFrame
+    predictions: pd.DataFrame  # as `Model.predict` gives them
+    notices: list[Notice]
+
+    def table(self, t: Translator) -> pd.DataFrame:
+        """The input with four columns added. A column of its own is never replaced."""
+        combination = self.predictions[list(FLAGS)].to_numpy() @ (1 << np.arange(len(FLAGS)))
+        notes = [
+            "; ".join(t(f"predict.flag_{flag}") for bit, flag in enumerate(FLAGS) if code >> bit & 1)
+            for code in range(1 << len(FLAGS))
+        ]
+        added = {
+            "prediction": self.predictions["prediction"],
+            "prediction_lower": self.predictions["lower"],
+            "prediction_upper": self.predictions["upper"],
+            "prediction_note": np.array(notes, object)[combination],
+        }
+        suffix, copy = "", 1
+        while any(f"{name}{suffix}" in self.cells for name in added):
+            copy += 1
+            suffix = f"_{copy}"
+        return pd.concat([self.cells, pd.DataFrame(added).add_suffix(suffix)], axis=1)
+
+
+def score_file(model: Model, file: Source, options: ReadOptions = DETECT, level: int = 95) -> Scored:
+    habits = model.reading
+    options = replace(
+        options,
+        missing=(*options.missing, *habits.missing),
+        keep_markers=(*options.keep_markers, *habits.keep_markers),
+        keep_codes=options.keep_codes or habits.keep_codes,
+        keep_spellings=True,  # they are matched to the training levels instead
+    )
+    table = load_table(file, options)
+    # A few rows cannot show a column's type, so the training table's is imposed.
+    wanted = {name.casefold(): kind for name, kind in model.kinds.items()} | model.kinds
+    kinds = {name: wanted.get(name) or wanted.get(name.casefold()) for name in table.frame.columns}
+    found = dict(zip(kinds, (dtype.kind for dtype in table.frame.dtypes), strict=True))
+    imposed = {
+        f"{kind}_columns": (*getattr(options, f"{kind}_columns"), *names)
+        for kind, dtype in (("text", "O"), ("number", "f"), ("date", "M"))
+        if (names := [name for name in kinds if kinds[name] == kind and found[name] != dtype])
+    }
+    is_ambiguous = any(notice.code in ("day_first", "month_first") for notice in table.notices)
+    typed = replace(options, **imposed, day_first=habits.day_first if is_ambiguous else options.day_first)  # type: ignore[arg-type]
+    if typed != options:
+        table = load_table(file, typed)
+
+    predictions = model.predict(table.frame, level)
+    notices = [
+        Notice(Message(f"predict.rows_{flag}", count=count), Importance.WARNING)
+        for flag in FLAGS
+        if (count := int(predictions[flag].sum()))
+    ]
+    present = {name.casefold() for name in table.frame.columns}
+    if absent := [name for name in model.kinds if name.casefold() not in present]:
+        notices.append(Notice(Message("predict.absent_but_unused", names=absent), Importance.DETAIL))
+    return Scored(load_cells(file, typed), predictions, [*notices, *table.notices])

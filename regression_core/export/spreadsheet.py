@@ -1,0 +1,39 @@
+"""Tables as CSV that a spreadsheet opens properly, and in which text stays text."""
+
+import codecs
+import io
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
+_FORMULA = r"^\s*[=+\-@]|^[\t\r]"
+# Spelt as people do: with either decimal mark, thousands separators, an exponent or a per cent sign.
+_NUMBER = r"^\s*[+-]\s?[$€£¥]?[\d.,]*\d[\d.,' \x{a0}\x{202f}]*([eE][+-]?\d+)?\s?%?\s*$"
+
+
+def csv_bytes(table: pd.DataFrame, *, for_excel: bool = True) -> bytes:
+    """Numbers keep all their digits. Excel needs the byte-order mark to read UTF-8; a pipe does not."""
+    columns = [_safe(column) for _, column in table.items()]
+    names = _guarded(pa.array(map(str, table.columns), pa.string())).to_pylist()
+    file = io.BytesIO()
+    file.write(codecs.BOM_UTF8 * for_excel)
+    csv.write_csv(pa.table(columns, names=names), file)
+    return file.getvalue()
+
+
+def _safe(column: pd.Series) -> pa.Array:
+    if column.dtype.kind in "fiub":
+        return pa.array(column)
+    return _guarded(pa.array(column.astype("str")).cast(pa.string()))
+
+
+def _guarded(texts: pa.Array) -> pa.Array:
+    """An apostrophe before text that a spreadsheet would run as a formula."""
+    runs = pc.and_not(pc.match_substring_regex(texts, _FORMULA), pc.match_substring_regex(texts, _NUMBER))
+    return (
+        pc.if_else(runs, pc.binary_join_element_wise("'", texts, ""), texts)
+        if pc.any(runs).as_py()
+        else texts
+    )

@@ -1,0 +1,32 @@
+"""The hat matrix of any fit: for the lasso and the elastic net, that of the terms in use."""
+
+import numpy as np
+
+from regression_core.solvers.solver import Solver
+from regression_core.solvers.spectrum import RESOLUTION, from_root
+
+
+def hat_root(solver: Solver, in_use: np.ndarray, l2: float) -> np.ndarray:
+    """H, (rank, terms in use), in the columns' own units.
+
+    Apart from the intercept's share, a row's leverage is its share of the weight times ‖H(x − centre)‖².
+    """
+    problem = solver.problem
+    penalty = l2 * problem.l2_weight[in_use]
+    if not in_use.any():
+        return np.zeros((0, 0))
+    if (in_use == problem.varies).all() and np.ptp(penalty) == 0:
+        spectrum = solver.ridge.spectrum(penalty[0])
+        root = spectrum.vectors[:, in_use] / np.sqrt(spectrum.values + penalty[0])[:, None]
+    elif problem.is_wide and l2 > 0:
+        columns, target = problem.root
+        stretch = 1 / np.sqrt(np.maximum(penalty, 1e-10))
+        spectrum = from_root(columns[in_use] * stretch[:, None], target)
+        root = spectrum.vectors * stretch / np.sqrt(spectrum.values + 1)[:, None]
+    else:
+        system = problem.products(np.flatnonzero(in_use))[:, in_use] + np.diag(penalty)
+        unit = 1 / np.sqrt(system.diagonal())
+        values, vectors = np.linalg.eigh(system * unit * unit[:, None])
+        kept = values > RESOLUTION * values[-1]
+        root = vectors.T[kept] * unit / np.sqrt(values[kept])[:, None]
+    return root * problem.inverse_scale[in_use]
