@@ -23,6 +23,8 @@ class ResidualViews:
         analysis = grid.analysis
         self.t, self.rows = t, analysis.shown
         self.fitted, self.residuals = shown.fitted, self.rows.target - shown.fitted
+        # Of a perfect fit only rounding is left, which the Q–Q plot would blow up into a pattern.
+        self.residuals[np.abs(self.residuals) < 1e-12 * np.ptp(self.rows.target)] = 0
         self.fitted_range = span(grid.fitted)
         self.residual_range = span(self.rows.target - grid.fitted, 0, pad=0.04)
         self.target = shorten(analysis.target_label(t), 24)

@@ -82,8 +82,13 @@ def _readouts(frames: Frames, t: Translator) -> list[Readout]:
     label = t("explore.degrees_of_freedom" if only_shrinks(frames.analysis) else "explore.terms_kept")
     total = frames.standardized.shape[1]
     size = Readout(label, [f"{count_text(size)} / {total:,}" for size in frames.sizes.tolist()])
+    rounding = 1e-24 * frames.analysis.variance.train
     errors = [
-        Readout(t(f"explore.mse_{rows}"), [error_text(value) for value in error.tolist()], rows)
+        Readout(
+            t(f"explore.mse_{rows}"),
+            [error_text(value) for value in (error * (error > rounding)).tolist()],
+            rows,
+        )
         for rows, error in frames.errors.items()
     ]
     judge = "test" if "test" in frames.errors else "cv"

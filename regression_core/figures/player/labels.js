@@ -17,10 +17,19 @@ function spread(wanted, gap, low, high) {
   return runs.flatMap((run) => Array.from({ length: run.count }, (_, i) => top(run) + i * gap));
 }
 
+/** After a zoom, a label moves to where the curve of its colour now comes into view. */
+function heightInView(label, plot, look) {
+  const curve = plot.data.find((trace) => trace.line?.color === look.colour(label.colour));
+  const x = pixelAxis(plot, "x");
+  const first = curve?.x.findIndex((value) => x.at(value) >= x.start - 1);
+  return first > 0 ? curve.y[first] : label.y;
+}
+
 function labelAnnotations(labels, plot, look) {
   if (!labels.length) return [];
   const y = pixelAxis(plot, "y");
   const shown = labels
+    .map((label) => ({ ...label, y: heightInView(label, plot, look) }))
     .map((label) => ({ ...label, pixel: y.at(label.y) }))
     .filter(({ pixel }) => pixel >= y.start && pixel <= y.start + y.length)
     .sort((one, other) => one.pixel - other.pixel);
