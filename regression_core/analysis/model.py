@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -71,14 +72,45 @@ class Model:
 
     @property
     def needed(self) -> list[str]:
-        """The features that a prediction depends on."""
-        used = self.columns if isinstance(self.interval, ExactInterval) else self.columns[self.coef != 0]
-        names = {
-            factor.column
-            for index in set(self.encoder.group_of(used))
-            for factor in self.encoder.groups[index]
-        }
-        return [name for name in self.kinds if name in names]
+        """The features that a prediction depends on, the strongest first."""
+        strength = np.abs(self.coef) * (self.highest - self.lowest)[self.columns]
+        order = np.argsort(-strength, kind="stable")
+        used = self.columns[
+            order if isinstance(self.interval, ExactInterval) else order[self.coef[order] != 0]
+        ]
+        groups = self.encoder.groups
+        return list(
+            dict.fromkeys(factor.column for index in self.encoder.group_of(used) for factor in groups[index])
+        )
+
+    def levels(self, name: str) -> tuple[str, ...]:
+        """Empty for a feature that is not a category."""
+        return self._main_factors[name][0].levels
+
+    def typical_row(self) -> dict[str, Any]:
+        """Each feature at its mean, or at its most frequent level."""
+        row: dict[str, Any] = {}
+        for name, (factor, start) in self._main_factors.items():
+            mean = float(self.fill[start])
+            if factor.is_categorical:
+                row[name] = (
+                    factor.levels[self.fill[start : start + len(factor.levels)].argmax()]
+                    if factor.levels
+                    else None
+                )
+            elif factor.reading == "days":
+                row[name] = pd.Timestamp(round(factor.origin + mean), unit="D")
+            else:
+                row[name] = float(f"{np.exp(mean) if factor.reading == 'log' else mean:.4g}")
+        return row
+
+    @cached_property
+    def _main_factors(self) -> dict[str, tuple[Factor, int]]:
+        """Each feature's own factor, which comes before all that is derived from it, and its first column."""
+        found: dict[str, tuple[Factor, int]] = {}
+        for group, start in zip(self.encoder.groups, self.encoder.starts.tolist(), strict=False):
+            found.setdefault(group[0].column, (group[0], start))
+        return found
 
     def save(self, path: str | os.PathLike[str]) -> None:
         from regression_core.analysis.model_file import model_bytes
@@ -174,11 +206,10 @@ class Model:
         if missing := [name for name in self.needed if name not in found]:
             raise InputError("predict.missing_columns", names=missing, count=len(missing))
         frame = frame.reindex(columns=list(self.kinds))
-        factors = {group[0].column: group[0] for group in self.encoder.groups if group[0].reading == "level"}
         for name, kind in self.kinds.items():
             if kind == "text" and found.get(name) == "text":
-                frame[name] = self._respelt(frame[name], factors[name])
-            elif found.get(name) != kind and name not in factors:
+                frame[name] = self._respelt(frame[name], self.levels(name))
+            elif found.get(name) != kind and not self._main_factors[name][0].is_categorical:
                 if frame[name].notna().any():
                     raise InputError(
                         f"predict.not_a_{kind}", name=name, value=str(frame[name].dropna().iloc[0])
@@ -189,8 +220,8 @@ class Model:
         frame.attrs = {"absent": self.kinds.keys() - found.keys()}
         return frame
 
-    def _respelt(self, column: pd.Series, factor: Factor) -> pd.Series:
-        known = set(factor.levels)
+    def _respelt(self, column: pd.Series, levels_known: tuple[str, ...]) -> pd.Series:
+        known = set(levels_known)
         strangers = [level for level in column.cat.categories if level not in known]
         if self.reading.keep_spellings or not strangers:
             return column

@@ -34,6 +34,7 @@ class Residuals:
 
     rows: pd.DataFrame
     count: int
+    parameters: float  # the trace of the hat matrix
     checks: list[Check]
     robust_errors: np.ndarray | None  # HC3, the intercept's first
     log_weight: float  # Σ log(weight / mean weight), for the likelihood
@@ -113,7 +114,7 @@ def examine(analysis: Analysis, fit: Fit, *, robust: bool = False, report: Repor
     is_exact = not powers[1] > 1e-20 * count * problem.total
     checks = [check for check in checks if np.isfinite(check.statistic) and not is_exact]
     shown = rows[["number", "fitted", "residual", "standardized", "leverage", "cook"]].reset_index(drop=True)
-    return Residuals(shown, count, checks, errors, totals["log_weight"])
+    return Residuals(shown, count, totals["leverage"], checks, errors, totals["log_weight"])
 
 
 def _of_partition(task: _Pass, frame: pd.DataFrame, partition: int) -> list[dict]:

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from regression_core.analysis.model import Model
-from regression_core.data.reading import ReadOptions, Source, load_cells, load_table
+from regression_core.data.reading import Detected, ReadOptions, Source, load_cells, load_table
+from regression_core.data.reading.cells import MARKERS
 from regression_core.data.reading.options import DETECT
 from regression_core.locales import Message, Translator
 from regression_core.notices import Importance, Notice
@@ -19,6 +20,7 @@ class Scored:
     cells: pd.DataFrame
     predictions: pd.DataFrame  # as `Model.predict` gives them
     notices: list[Notice]
+    detected: Detected
 
     def table(self, t: Translator) -> pd.DataFrame:
         """The input with four columns added. A column of its own is never replaced."""
@@ -61,6 +63,9 @@ def score_file(model: Model, file: Source, options: ReadOptions = DETECT, level:
     }
     is_ambiguous = any(notice.code in ("day_first", "month_first") for notice in table.notices)
     typed = replace(options, **imposed, day_first=habits.day_first if is_ambiguous else options.day_first)  # type: ignore[arg-type]
+    if "text_columns" in imposed:  # which are read as written, markers and all
+        levels = {level for name in model.kinds for level in model.levels(name)}
+        typed = replace(typed, missing=(*typed.missing, *sorted(MARKERS - levels)))
     if typed != options:
         table = load_table(file, typed)
 
@@ -73,4 +78,4 @@ def score_file(model: Model, file: Source, options: ReadOptions = DETECT, level:
     present = {name.casefold() for name in table.frame.columns}
     if absent := [name for name in model.kinds if name.casefold() not in present]:
         notices.append(Notice(Message("predict.absent_but_unused", names=absent), Importance.DETAIL))
-    return Scored(load_cells(file, typed), predictions, [*notices, *table.notices])
+    return Scored(load_cells(file, typed), predictions, [*notices, *table.notices], table.detected)

@@ -1,5 +1,7 @@
 """One line above each page: why there is no new analysis, or what is most worth knowing about it."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from regression_core.dashboard.text import plain
@@ -22,20 +24,20 @@ def show(visit: Visit) -> None:
             st.button(t("app.go_back"), on_click=visit.go_back)
     elif notices := visit.analysis.notices:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="notices"):
-            _one(visit, notices[0], "first")
+            _one(visit, notices[0], "first", visit.change)
             if len(notices) > 1:
                 with st.popover(t("app.more_notices", count=len(notices) - 1), type="tertiary"):
-                    show_all(visit, notices[1:], "more")
+                    show_all(visit, notices[1:], "more", visit.change)
 
 
-def show_all(visit: Visit, notices: list[Notice], key: str) -> None:
+def show_all(visit: Visit, notices: list[Notice], key: str, change: Callable[..., None]) -> None:
     for index, notice in enumerate(notices):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            _one(visit, notice, f"{key}_{index}")
+            _one(visit, notice, f"{key}_{index}", change)
 
 
-def _one(visit: Visit, notice: Notice, key: str) -> None:
+def _one(visit: Visit, notice: Notice, key: str, change: Callable[..., None]) -> None:
     st.markdown(f"{_ICONS[notice.importance]} {plain(visit.t(notice.message))}", width="stretch")
     if notice.fix is not None:
         label = plain(visit.t(notice.fix.label))
-        st.button(label, key=f"fix_{key}_{notice.code}", on_click=visit.change, kwargs=notice.fix.changes)
+        st.button(label, key=f"fix_{key}_{notice.code}", on_click=change, kwargs=notice.fix.changes)

@@ -85,6 +85,8 @@ class Visit:
 
     def open(self, origin: Origin) -> None:
         self.choices = self.choices.moved_to(origin)
+        for name in ("ridge_k", "row"):
+            self.kept.pop(name, None)
         if not origin.is_sample:
             self.own_data = origin
 

@@ -63,3 +63,18 @@ def kept(
     return bound(
         visit, widget, name, label, value, lambda new: visit.kept.update({name: new}), offered, **options
     )
+
+
+def section(visit: Visit, page: str, names: Sequence[str]) -> str:
+    """Like tabs, but only the chosen one is computed."""
+    titles = {name: visit.t(f"{page}.section_{name}") for name in names}
+    label = visit.t(f"app.page_{page}")
+    return kept(
+        visit,
+        st.segmented_control,
+        f"{page}_section",
+        label,
+        names,
+        format_func=titles.get,
+        label_visibility="collapsed",
+    )

@@ -1,0 +1,67 @@
+"""A first look at each column. Blanks are counted in every row; the rest comes from training rows."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from regression_core.data.columns import days_of, levels_of
+from regression_core.data.design import Roles
+from regression_core.data.source import Source
+
+BINS = 12
+MOST_CORRELATED = 24
+
+
+def describe_columns(source: Source, roles: Roles, names: Sequence[str]) -> pd.DataFrame:
+    """By name: `blanks`, `distribution` (counts) and `correlation` with the target.
+
+    For text that is the correlation ratio: how well the levels' own means follow the target.
+    """
+    blanks = source.reduce(lambda frame, _: frame[list(names)].isna().to_numpy().sum(axis=0), np.add, names)
+    target = roles.judged[roles.target].to_numpy()
+    looks = [_look(roles.judged[name], target) for name in names]
+    return pd.DataFrame(looks, list(names), ["distribution", "correlation"]).assign(blanks=blanks)
+
+
+def count_incomplete(source: Source, roles: Roles) -> int:
+    """The usable rows that have a blank in some feature."""
+    rule, features = roles.split.rule, roles.features
+
+    def count(frame: pd.DataFrame, partition: int) -> int:
+        return int((frame[features].isna().to_numpy().any(axis=1) & rule.usable(frame)).sum())
+
+    return sum(source.map(count, [*features, *rule.columns]))
+
+
+def correlations(roles: Roles) -> pd.DataFrame:
+    """Of the target and the numeric features that follow it most closely, in the table's order."""
+    names = [name for name in roles.features if roles.kinds[name] == "number"]
+    values, target = roles.judged[names].to_numpy(), roles.judged[roles.target].to_numpy()
+    strength = np.nan_to_num(np.abs(_correlation(values, target)))
+    chosen = np.sort(np.argsort(-strength, kind="stable")[:MOST_CORRELATED])
+    return roles.judged[[*(names[j] for j in chosen), roles.target]].corr()
+
+
+def _look(column: pd.Series, target: np.ndarray) -> tuple[list[int], float]:
+    if column.dtype.kind in "fM":
+        values = days_of(column) if column.dtype.kind == "M" else column.to_numpy()
+        finite = values[np.abs(values) < 1e150]
+        counts = np.histogram(finite - finite[:1], BINS)[0] if len(finite) else np.zeros(0, int)
+    else:
+        codes = np.unique(levels_of(column)[0], return_inverse=True)[1]
+        counts = np.bincount(codes)
+        # With a level for almost every row, the levels' means would be the target itself.
+        values = (np.bincount(codes, target) / counts)[codes] * (
+            np.nan if 2 * len(counts) > len(codes) else 1
+        )
+        counts = np.sort(counts)[::-1][:BINS]
+    return counts.tolist(), float(_correlation(values[:, None], target)[0])
+
+
+def _correlation(values: np.ndarray, target: np.ndarray) -> np.ndarray:
+    known = np.isfinite(values)
+    with np.errstate(all="ignore"):
+        x, y = (np.where(known, side, 0) for side in (values, target[:, None]))
+        x, y = (known * (side - side.sum(axis=0) / known.sum(axis=0)) for side in (x, y))
+        return (x * y).sum(axis=0) / np.sqrt((x * x).sum(axis=0) * (y * y).sum(axis=0))

@@ -1,0 +1,150 @@
+"""The Data page: what was read, what each column is for, and how rows and terms are made from them."""
+
+import streamlit as st
+
+from regression_core.analysis.profile import correlations, describe_columns
+from regression_core.dashboard import options
+from regression_core.dashboard.notices import show_all
+from regression_core.dashboard.player import play
+from regression_core.dashboard.reading import reading_options
+from regression_core.dashboard.sidebar import set_features
+from regression_core.dashboard.tables import show_rows
+from regression_core.dashboard.visit import Visit
+from regression_core.dashboard.widgets import bound, section
+from regression_core.data.design import Roles
+from regression_core.data.source import Source
+from regression_core.figures.overview import correlation_scene
+
+MOST_COLUMNS_LISTED = 500
+_TYPES = ("number", "category", "date")
+
+
+def show(visit: Visit) -> None:
+    source, roles = visit.source, visit.roles
+    if source is None:
+        _reading(visit)
+        return
+    chosen = section(visit, "data", ["columns", "reading", "terms", "split"])
+    if chosen == "terms":
+        options.terms(visit, source)
+    elif chosen == "split":
+        options.split(visit, source)
+    elif chosen == "reading" or roles is None:
+        _reading(visit)
+    else:
+        _columns(visit, source, roles)
+        _preview(visit, source)
+        _correlations(visit, roles)
+
+
+def _reading(visit: Visit) -> None:
+    source = visit.source
+    if visit.choices.origin.content is not None:
+        reading_options(
+            visit, "table", visit.choices.options, source.detected if source else None, visit.change
+        )
+    if source is not None:
+        show_all(visit, list(source.notices), "reading", visit.change)
+        _preview(visit, source)
+
+
+def _preview(visit: Visit, source: Source) -> None:
+    st.subheader(visit.t("data.preview"), anchor=False)
+    rows = int(visit.roles.split.row_starts[-1]) if visit.roles else len(source.head)
+    show_rows(visit, source.head.set_axis(source.head.index + 1), rows, height=min(35 * rows + 38, 300))
+
+
+def _correlations(visit: Visit, roles: Roles) -> None:
+    t = visit.t
+    matrix = visit.cache.get(("correlations",), roles, lambda: correlations(roles))
+    if len(matrix) > 1:
+        numeric = sum(roles.kinds[name] == "number" for name in roles.features)
+        note = t("data.closest", shown=len(matrix) - 1, count=numeric) if numeric >= len(matrix) else ""
+        play(
+            visit.cache.get(("heat map",), (roles, t), lambda: correlation_scene(matrix, note, t)),
+            "correlations",
+            t,
+        )
+
+
+def _columns(visit: Visit, source: Source, roles: Roles) -> None:
+    t, names = visit.t, list(roles.kinds)
+    if len(names) > MOST_COLUMNS_LISTED:
+        wanted = visit.kept.get("search", "")
+        label = t("data.search", shown=MOST_COLUMNS_LISTED, count=len(names))
+        bound(visit, st.text_input, "search", label, wanted, lambda new: visit.kept.update(search=new))
+        names = [name for name in names if wanted.casefold() in name.casefold()][:MOST_COLUMNS_LISTED]
+    looks = visit.cache.get(
+        ("columns",), (roles, tuple(names)), lambda: describe_columns(source, roles, names)
+    )
+    in_use, types = set(roles.features), {t(f"data.type_{name}"): name for name in _TYPES}
+    table = looks.assign(
+        use=[name in in_use for name in names],
+        name=names,
+        type=[t(f"data.type_{_type_of(visit, roles, name)}") for name in names],
+        role=[_role(visit, roles, name, in_use) for name in names],
+    ).reset_index(drop=True)
+    key = f"columns_{t.language}_{id(roles)}_{visit.kept.get('edits', 0)}"
+
+    def take_edits() -> None:
+        visit.kept["edits"] = visit.kept.get("edits", 0) + 1  # the next editor starts from the new truth
+        for row, edit in st.session_state[key]["edited_rows"].items():
+            name = names[int(row)]
+            if "use" in edit and name != roles.target:
+                in_use.symmetric_difference_update({name} if edit["use"] != (name in in_use) else ())
+                set_features(visit, roles, [column for column in roles.kinds if column in in_use])
+            if edit.get("type") in types:
+                _retype(visit, roles, name, types[edit["type"]])
+
+    config = st.column_config
+    columns = {
+        "use": config.CheckboxColumn(t("data.use"), width=60),
+        "name": config.TextColumn(t("data.column")),
+        "type": config.SelectboxColumn(t("data.type"), options=list(types), required=True, width=110),
+        "role": config.TextColumn(t("data.role")),
+        "blanks": config.NumberColumn(t("data.blanks"), format="localized", width=80),
+        "distribution": config.BarChartColumn(t("data.distribution"), y_min=0, width=150),
+        "correlation": config.NumberColumn(t("data.correlation"), format="%.3f"),
+    }
+    st.data_editor(
+        table[list(columns)],
+        column_config=columns,
+        hide_index=True,
+        key=key,
+        on_change=take_edits,
+        placeholder="–",
+        disabled=["name", "role", "blanks", "distribution", "correlation"],
+        height=min(35 * len(names) + 38, 458),
+    )
+    st.caption(t("data.columns_note", count=len(roles.judged)))
+
+
+def _type_of(visit: Visit, roles: Roles, name: str) -> str:
+    return (
+        "category" if roles.kinds[name] == "text" or name in visit.settings.categories else roles.kinds[name]
+    )
+
+
+def _role(visit: Visit, roles: Roles, name: str, in_use: set[str]) -> str:
+    t, settings = visit.t, visit.settings
+    if name in in_use:
+        return t("data.role_feature")
+    special = {settings.weights: "weights", settings.split_key: "split", roles.target: "target"}
+    if name in special:
+        return t(f"data.role_{special[name]}")
+    return t("data.role_excluded", reason=t(f"data.reason_{roles.reasons.get(name, 'chosen')}"))
+
+
+def _retype(visit: Visit, roles: Roles, name: str, wanted: str) -> None:
+    """A number becomes a category in the design. Any other change has the file read again."""
+    kind, reading = roles.kinds[name], visit.choices.options
+    categories = [column for column in visit.settings.categories if column != name]
+    visit.change(categories=[*categories, *[name] * (wanted == "category" and kind != "text")])
+    if wanted not in ("category", kind):
+        lists = {
+            f"{other}_columns": getattr(reading, f"{other}_columns") for other in ("text", "number", "date")
+        }
+        lists = {
+            field: tuple(column for column in listed if column != name) for field, listed in lists.items()
+        }
+        visit.change(**lists | {f"{wanted}_columns": (*lists[f"{wanted}_columns"], name)})

@@ -1,0 +1,193 @@
+"""The Predict page: score a file or one typed row, with this fit or a saved model."""
+
+from functools import partial
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from regression_core.analysis.model import Model
+from regression_core.analysis.model_file import load_model, model_bytes
+from regression_core.analysis.scoring import FLAGS, score_file
+from regression_core.dashboard.notices import show_all
+from regression_core.dashboard.player import play
+from regression_core.dashboard.reading import reading_options
+from regression_core.dashboard.state import Origin
+from regression_core.dashboard.tables import file_name, show_rows
+from regression_core.dashboard.text import plain
+from regression_core.dashboard.visit import Visit
+from regression_core.dashboard.widgets import bound, kept, section
+from regression_core.data.reading import ReadOptions
+from regression_core.errors import InputError
+from regression_core.export.spreadsheet import csv_bytes
+from regression_core.figures.overview import contribution_scene
+from regression_core.locales.numbers import format_number
+
+MOST_INPUTS = 24
+
+
+def show(visit: Visit) -> None:
+    t = visit.t
+    with st.container(horizontal=True, vertical_alignment="center"):
+        chosen = section(visit, "predict", ["file", "row"])
+        level = kept(
+            visit,
+            st.selectbox,
+            "level",
+            t("cli.help_level"),
+            [95, 90, 80, 99],
+            format_func=lambda level: t("predict.interval", level=level),
+            label_visibility="collapsed",
+            width=190,
+        )
+        model = _model(visit)
+    saved = visit.kept.get("saved_model")
+    name = t("predict.this_fit") if saved is None else saved.name
+    st.caption(
+        plain(
+            t(
+                "predict.using",
+                name=name,
+                model=t(f"model.{model.kind}"),
+                target=model.target,
+                value=model.lambda_,
+                count=model.rows,
+            )
+        )
+    )
+    (_file if chosen == "file" else _row)(visit, model, level)
+
+
+def _upload(visit: Visit, name: str, label: str) -> Origin | None:
+    """Kept outside the widget, which forgets its file on another page."""
+
+    def take() -> None:
+        file = st.session_state[name]
+        visit.kept[name] = None if file is None else Origin(file.name, file.getvalue())
+        visit.kept.pop(f"{name}_options", None)
+
+    st.file_uploader(label, key=name, on_change=take)
+    return visit.kept.get(name)
+
+
+def _model(visit: Visit) -> Model:
+    t, result = visit.t, visit.result
+    st.download_button(
+        t("predict.save"),
+        lambda: model_bytes(result.model),
+        file_name(visit, "model.json"),
+        "application/json",
+        on_click="ignore",
+        icon=":material/save:",
+    )
+    with st.popover(t("predict.load"), icon=":material/folder_open:"):
+        saved = _upload(visit, "saved_model", t("predict.model_file"))
+    if saved is None or not isinstance(saved.content, bytes):
+        return result.model
+    st.button(t("predict.use_this_fit"), on_click=visit.kept.pop, args=["saved_model"])
+    return visit.cache.get(("saved model",), saved, partial(load_model, saved.content))
+
+
+def _file(visit: Visit, model: Model, level: int) -> None:
+    t = visit.t
+    upload = _upload(visit, "new_rows", t("predict.new_rows"))
+    if upload is None or (content := upload.content) is None:
+        st.caption(
+            plain(t("predict.needs", names=model.needed)) if model.needed else t("predict.needs_nothing")
+        )
+        return
+    options = visit.kept.get("new_rows_options", ReadOptions())
+
+    def change(**changes: Any) -> None:
+        visit.kept["new_rows_options"] = ReadOptions(**vars(options) | changes)
+
+    try:
+        scored = visit.cache.get(
+            ("scored",), (model, upload, options, level), lambda: score_file(model, content, options, level)
+        )
+    except InputError as refusal:
+        st.error(plain(t(refusal.message)))
+        scored = None
+    if scored is not None:
+        table = scored.table(t)
+        st.download_button(
+            t("predict.download"),
+            lambda: csv_bytes(table),
+            f"{PurePath(upload.name).stem}-predictions.csv",
+            "text/csv",
+            on_click="ignore",
+            type="primary",
+            icon=":material/download:",
+        )
+        added = table.columns[-4:]
+        headings = (
+            t("predict.predicted", name=model.target),
+            t("predict.lower"),
+            t("predict.upper"),
+            t("predict.note"),
+        )
+        columns = {
+            name: st.column_config.Column(heading) for name, heading in zip(added, headings, strict=True)
+        }
+        shown = table[[*added, *table.columns[:-4]]].head(1000)
+        shown[added[:3]] = shown[added[:3]].map(format_number)
+        show_rows(
+            visit,
+            shown.set_axis(shown.index + 1),
+            len(table),
+            column_config=columns,
+            height=min(35 * len(shown) + 38, 320),
+        )
+        show_all(visit, scored.notices, "scored", change)
+    with st.expander(t("data.section_reading")):
+        reading_options(visit, "new_rows", options, None if scored is None else scored.detected, change)
+
+
+def _row(visit: Visit, model: Model, level: int) -> None:
+    t, typical = visit.t, model.typical_row()
+    typed = visit.cache.get(("typed row",), model, dict)
+    inputs, outcome = st.columns([2, 3], gap="large")
+    needed = model.needed
+    with inputs:
+        names = needed[:MOST_INPUTS]
+        columns = st.columns(2)
+        for index, name in enumerate(names):
+            with columns[index % 2]:
+                _input(visit, model, name, typed, typical[name])
+        if len(needed) > len(names):
+            st.caption(t("predict.rest_are_typical", count=len(needed) - len(names)))
+    row = pd.DataFrame([typical | typed])
+    (found,) = model.predict(row, level).to_dict("records")
+    with outcome:
+        st.metric(plain(t("predict.predicted", name=model.target)), format_number(found["prediction"]))
+        st.markdown(t("predict.between", level=level, low=found["lower"], high=found["upper"]))
+        for flag in filter(found.get, FLAGS):
+            st.warning(t(f"predict.rows_{flag}", count=1))
+        target = t("term.reading_log", name=model.target) if model.log_target else model.target
+        play(contribution_scene(model.terms(t), model.contributions(row)[0], target, t), "contributions", t)
+
+
+def _input(visit: Visit, model: Model, name: str, typed: dict[str, Any], typical: Any) -> None:
+    def store(value: Any) -> None:
+        typed[name] = pd.Timestamp(value) if model.kinds[name] == "date" and not levels else value
+
+    key, value, levels = f"input_{id(model)}_{name}", typed.get(name, typical), model.levels(name)
+    if levels:
+        bound(visit, st.selectbox, key, name, value, store, levels)
+    elif model.kinds[name] == "date":
+        bound(
+            visit,
+            st.date_input,
+            key,
+            name,
+            value.date(),
+            store,
+            min_value="1700-01-01",
+            max_value="2200-01-01",
+            required=True,
+        )
+    else:
+        step = 10.0 ** np.floor(np.log10(abs(typical) or 1) - 1)
+        bound(visit, st.number_input, key, name, value, store, step=float(step), format="%g", required=True)

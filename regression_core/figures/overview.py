@@ -1,0 +1,73 @@
+"""Small still charts: correlations between columns, and what each term adds to one prediction."""
+
+import numpy as np
+import pandas as pd
+
+from regression_core.figures.axes import axis, names_axis, shorten
+from regression_core.figures.scene import Chart, Layer, Scene, View
+from regression_core.figures.theme import DIVERGING, safe
+from regression_core.locales import Translator
+from regression_core.locales.numbers import format_number
+
+MOST_CELLS_NUMBERED = 15
+MOST_CONTRIBUTIONS = 12
+
+
+def correlation_scene(matrix: pd.DataFrame, note: str, t: Translator) -> Scene:
+    names, places = matrix.columns.tolist(), list(range(len(matrix)))
+    short = [safe(shorten(name, 30)) for name in names]
+    heat = {
+        "type": "heatmap",
+        "z": [
+            [None if np.isnan(value) else value for value in row]
+            for row in matrix.to_numpy().round(4).tolist()
+        ],
+        "text": [[f"{left} · {right}" for right in short] for left in short],
+        "hovertemplate": "%{text}<br>%{z:.3f}<extra></extra>",
+        "colorscale": DIVERGING,
+        "colorbar": {"thickness": 10, "outlinewidth": 0},
+        "zmin": -1,
+        "zmax": 1,
+        "xgap": 1,
+        "ygap": 1,
+    }
+    if len(names) <= MOST_CELLS_NUMBERED:
+        heat |= {"texttemplate": "%{z:.2f}", "textfont": {"size": 11}}
+    ticks = {"tickvals": places, "ticktext": [safe(shorten(name, 16)) for name in names]}
+    layout = {
+        "xaxis": axis("", showgrid=False, fixedrange=True, tickfont={"color": "ink"}, **ticks),
+        "yaxis": names_axis(names),
+    }
+    chart = Chart(t("data.correlations"), [View({"data": [heat], "layout": layout}, note=note)])
+    return Scene([chart], columns=(1,), row_height=170 + 17 * max(len(names), 12))
+
+
+def contribution_scene(names: list[str], contributions: np.ndarray, target: str, t: Translator) -> Scene:
+    order = np.argsort(-np.abs(contributions), kind="stable")[: np.count_nonzero(contributions)]
+    shown, rest = order[:MOST_CONTRIBUTIONS], order[MOST_CONTRIBUTIONS:]
+    labels, values = [names[j] for j in shown], contributions[shown]
+    if len(rest):
+        labels, values = (
+            [*labels, t("predict.other_terms", count=len(rest))],
+            np.append(values, contributions[rest].sum()),
+        )
+    places, x_axis = (
+        np.arange(len(values)),
+        axis(t("predict.change_in", name=shorten(target)), values, 0, pad=0.2, zeroline=True),
+    )
+    layers = [
+        Layer(
+            "bars",
+            values,
+            places,
+            ["blue" if value > 0 else "orange" for value in values],
+            min(0.6, len(values) / 10),
+        )
+    ]
+    for side, chosen in (("left", values > 0), ("right", values < 0)):
+        texts = [f" {format_number(value, 3)} " for value in values[chosen].tolist()]
+        layers.append(Layer("text", values[chosen], places[chosen], texts=texts, align=side))  # type: ignore[arg-type]
+    view = View(
+        {"layout": {"xaxis": x_axis, "yaxis": names_axis(labels)}}, layers, note=t("predict.against_average")
+    )
+    return Scene([Chart(t("predict.contributions"), [view])], columns=(1,), row_height=380)

@@ -1,0 +1,79 @@
+"""The ridge trace (岭迹图), with VIF and R² beside it, against K on a linear axis from 0 to 1."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from regression_core.analysis.result import Analysis
+from regression_core.analysis.ridge_trace import K_GRID, VIF_LIMIT, RidgeTrace
+from regression_core.figures.axes import axis, log_axis
+from regression_core.figures.explore.summary import r_squared_text
+from regression_core.figures.paths import Terms, paths_view
+from regression_core.figures.scene import Chart, Control, Layer, Readout, Scene, View, cursor
+from regression_core.locales import Translator
+from regression_core.locales.numbers import format_number
+
+
+def ridge_scene(analysis: Analysis, trace: RidgeTrace, t: Translator, only: float | None = None) -> Scene:
+    """With `only`, the same picture with the one frame at that K."""
+    on_axis = {rule: k for rule, k in trace.suggestions.items() if k <= 1}
+    grid = np.union1d(K_GRID, list(on_axis.values()))
+    ks = grid if only is None else np.array([only])
+    coefficients, vifs, fit = trace.coefficients(grid), trace.vifs(grid), trace.r_squared(grid)
+    terms = Terms.ranked(analysis.final_terms(t), np.abs(trace.coefficients(np.array([0.01]))[0]))
+    k_axis = axis(t("diagnose.k_axis"), range=[-0.01, 1])
+    paths = paths_view(terms, grid, coefficients, k_axis, t, frames=(ks, trace.coefficients(ks)))
+
+    largest, fit_now = trace.vifs(ks).max(axis=1), trace.r_squared(ks)
+    vifs = np.where(np.isfinite(vifs) & (vifs > 0), vifs, np.nan)
+    lines = [
+        {
+            "x": grid,
+            "y": vifs[:, index],
+            "mode": "lines",
+            "line": {"color": colour, "width": 1.5},
+            "hoverinfo": "skip",
+        }
+        for index, colour in zip(terms.named, terms.colours, strict=True)
+    ]
+    limit = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": VIF_LIMIT, "y1": VIF_LIMIT}
+    vif_layout = {
+        "xaxis": k_axis,
+        "yaxis": log_axis("VIF", [np.nanmin(vifs[:, terms.named]), np.nanmax(vifs), VIF_LIMIT], pad=0.05),
+        "shapes": [limit | {"line": {"color": "muted", "width": 1, "dash": "dash"}}],
+        "showlegend": False,
+    }
+    vif_view = View(
+        {"data": lines, "layout": vif_layout}, [cursor(ks)], note=t("diagnose.vif_line"), seeks=True
+    )
+    fit_line = {
+        "x": grid,
+        "y": fit,
+        "mode": "lines",
+        "line": {"color": "primary"},
+        "hovertemplate": "%{y:.4f}<extra></extra>",
+    }
+    fit_view = View(
+        {"data": [fit_line], "layout": {"xaxis": k_axis, "yaxis": axis("R²", fit), "showlegend": False}},
+        [cursor(ks), Layer("points", ks[:, None], fit_now[:, None], "primary", 9)],
+        seeks=True,
+    )
+    control = Control("K", ks, description=t("diagnose.k_axis"), typed=True)
+    if only is None:
+        marks = {t(f"diagnose.mark_{rule}"): int(np.searchsorted(grid, k)) for rule, k in on_axis.items()}
+        control = replace(control, marks=marks, start=next(iter(marks.values()), len(grid) - 1))
+    return Scene(
+        [
+            Chart(t("diagnose.section_ridge"), [paths], rows=2),
+            Chart(t("diagnose.vif"), [vif_view]),
+            Chart("R²", [fit_view]),
+        ],
+        control,
+        [
+            Readout("R²", [r_squared_text(value) for value in fit_now.tolist()], "primary"),
+            Readout(t("table.largest_vif"), [format_number(value) for value in largest.tolist()]),
+        ],
+        columns=(3, 2),
+        row_height=235,
+        title=t("diagnose.section_ridge"),
+    )

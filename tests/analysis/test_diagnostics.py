@@ -1,0 +1,146 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+
+import regression_core as rc
+from regression_core.analysis import tables
+from regression_core.analysis.collinearity import collinearity
+from regression_core.analysis.comparison import aligned_by_fit, as_model, compare
+from regression_core.analysis.residuals import examine
+from regression_core.analysis.ridge_trace import ridge_trace
+from regression_core.analysis.stability import bootstrap
+from regression_core.data.samples import load_sample
+from regression_core.locales import Translator
+
+t = Translator()
+
+
+@pytest.mark.parametrize("index", range(4))
+def test_the_least_squares_tables_match_r(shared_data, index):
+    case = json.loads((shared_data / "reference.json").read_text())[index]
+    analysis = rc.analyse(
+        rc.load_table(shared_data / case["file"]), target=case["target"], features=case["features"]
+    )
+    residuals = examine(analysis, analysis.inference, robust=True)
+    table = tables.least_squares_table(analysis, t).frame
+    summary = tables.least_squares_summary(analysis, residuals, t).frame.iloc[0]
+    found = {
+        "coef_with_intercept": table["Estimate"],
+        "std_errors": table["Std. error"],
+        "p_values": table["p"],
+        "hc3_std_errors": tables.least_squares_table(analysis, t, residuals).frame["Std. error"],
+        "vif": table["VIF"][1:],
+        "r_squared": summary["R²"],
+        "adj_r_squared": summary["Adjusted R²"],
+        "f": summary["F"],
+        "log_likelihood": summary["Log-likelihood"],
+        "aic": summary["AIC"],
+        "bic": summary["BIC"],
+        "max_cooks_distance": residuals.rows["cook"].max(),
+        "max_leverage": residuals.rows["leverage"].max(),
+    } | {check.name: check.statistic for check in residuals.checks}
+    for name, expected in case["ols"].items():
+        np.testing.assert_allclose(found[name], expected, rtol=1e-6, err_msg=name)
+
+
+def test_many_weighted_rows_match_statsmodels():
+    rng = np.random.default_rng(0)
+    X, weights = rng.normal(size=(300_000, 3)), rng.uniform(0.5, 2, 300_000)
+    y = X @ [1, 2, 0] + rng.standard_t(9, len(X))
+    y[123_456] = 500
+    analysis = rc.analyse(pd.DataFrame(X).assign(y=y, w=weights), model="ols", weights="w")
+    residuals, expected = (
+        examine(analysis, analysis.inference, robust=True),
+        sm.WLS(y, sm.add_constant(X), weights).fit(),
+    )
+    np.testing.assert_allclose(residuals.robust_errors, expected.HC3_se, rtol=1e-8)
+    checks = {check.name: check.statistic for check in residuals.checks}
+    assert checks["durbin_watson"] == pytest.approx(sm.stats.durbin_watson(expected.wresid), rel=1e-9)
+    assert checks["jarque_bera"] == pytest.approx(sm.stats.jarque_bera(expected.wresid)[0])
+    assert tables.least_squares_summary(analysis, residuals, t).frame["Log-likelihood"][0] == pytest.approx(
+        expected.llf
+    )
+    assert len(residuals.rows) <= 2020
+    assert residuals.rows.set_index("number")["cook"].idxmax() == 123_457
+
+
+@pytest.mark.parametrize(
+    ("sample", "model"), [("diabetes", "lasso"), ("wide", "ridge"), ("wide", "elastic-net")]
+)
+def test_leverage_is_the_diagonal_of_the_hat_matrix(sample, model):
+    result = rc.analyse(load_sample(sample), model=model).result
+    Z = load_sample(sample).frame.to_numpy()[:, :-1][:, result.final.coef != 0]
+    Z = (Z - Z.mean(axis=0)) / Z.std(axis=0)
+    penalty = len(Z) * result.lambda_ * (1 - result.analysis.path.l1_ratio)
+    hat = 1 / len(Z) + Z @ np.linalg.solve(Z.T @ Z + penalty * np.eye(Z.shape[1]), Z.T)
+    np.testing.assert_allclose(
+        examine(result.analysis, result.final).rows["leverage"], hat.diagonal(), rtol=1e-7
+    )
+
+
+def test_the_ridge_analysis_follows_the_textbook_formulas():
+    frame = load_sample("longley").frame
+    X, y, k = frame.to_numpy()[:, :-1], frame["employed"].to_numpy(), 0.05
+    (n, p), Z = X.shape, (X - X.mean(axis=0)) / X.std(axis=0)
+    R = Z.T @ Z / n
+
+    def textbook(k):
+        W = np.linalg.inv(R + k * np.eye(p))
+        H, b = Z @ W @ Z.T / n, W @ Z.T @ y / n
+        rss = np.sum((y - y.mean() - Z @ b) ** 2)
+        return (
+            b,
+            np.diag(W @ R @ W),
+            rss / (n - 1 - np.trace(2 * H - H @ H)),
+            rss / n / (1 - (np.trace(H) + 1) / n) ** 2,
+        )
+
+    analysis = rc.analyse(frame, target="employed")
+    trace = ridge_trace(analysis)
+    fit, (b, vif, variance, _) = trace.at(k), textbook(k)
+    np.testing.assert_allclose([fit.standardized, fit.vif, trace.vifs(np.array([k]))[0]], [b, vif, vif])
+    np.testing.assert_allclose(fit.std_errors, np.sqrt(variance * vif / n) / X.std(axis=0))
+    plain, _, plain_variance, _ = textbook(0)
+    assert trace.suggestions["hkb"] == pytest.approx(p * plain_variance / (n * plain @ plain))
+    assert textbook(trace.suggestions["vif"])[1].max() == pytest.approx(10, rel=1e-6)
+    assert textbook(trace.suggestions["gcv"])[3] <= min(textbook(k)[3] for k in np.geomspace(1e-6, 1, 300))
+    assert trace.suggestions["cv"] == as_model(analysis, "ridge").validation.lambda_min
+    assert collinearity(trace.training, k).condition_number(penalised=True) == pytest.approx(
+        np.linalg.cond(R + k * np.eye(p))
+    )
+
+
+def test_the_verdict_ignores_the_test_rows():
+    frame = load_sample("sparse").frame
+    analysis = rc.analyse(frame)
+    comparison = compare(analysis)
+    assert [one.model for one in comparison.contenders] == ["mean", "ols", "ridge", "lasso", "elastic-net"]
+    assert comparison.best.model in ("lasso", "elastic-net")
+    spoilt = compare(rc.analyse(frame.assign(y=frame["y"].mask(analysis.shown.is_test, 99))))
+    assert spoilt.verdict == comparison.verdict
+    assert spoilt.best.test_error > 100 * comparison.best.test_error
+    noise = frame.assign(y=np.random.default_rng(1).normal(size=len(frame)))
+    assert compare(rc.analyse(noise)).verdict.key == "compare.verdict_mean"
+
+
+def test_side_by_side_paths_have_the_same_training_fit():
+    lasso = rc.analyse(load_sample("diabetes"))
+    wanted, *paths = aligned_by_fit(as_model(lasso, "ridge"), lasso)
+    rows = lasso.shown
+    for path in paths:
+        residuals = (rows.target - path.coef @ rows.terms.T - path.intercept[:, None])[:, ~rows.is_test]
+        fit = 1 - np.mean(residuals**2, axis=1) / rows.target[~rows.is_test].var()
+        np.testing.assert_allclose(fit[::-1], wanted, atol=1e-4)
+
+
+@pytest.mark.parametrize("rows", [1000, 600_000])
+def test_bootstrap_bands_have_the_width_that_theory_gives(rows):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(rows, 4))
+    analysis = rc.analyse(pd.DataFrame(X).assign(y=X @ [0.6, 0.5, 0, 0] + rng.normal(size=rows)))
+    stability = bootstrap(analysis)
+    assert stability.high[-1] - stability.low[-1] == pytest.approx(2 * 1.645 / np.sqrt(rows), rel=0.25)
+    assert stability.frequency[8].tolist() == pytest.approx([1, 1, 0, 0], abs=0.15)
