@@ -89,7 +89,15 @@ def fit_ols(X: Any, y: Any, fit_intercept: bool = True, *, weights: Any = None) 
     return fit
 
 
-def blocks_of(X: Any, y: Any, weights: Any, objective: Objective, labels: np.ndarray | None = None) -> Blocks:
+def blocks_of(
+    X: Any,
+    y: Any,
+    weights: Any,
+    objective: Objective,
+    labels: np.ndarray | None = None,
+    *,
+    keep_rows: bool = False,
+) -> Blocks:
     matrix = checks.as_matrix(X)
     count, columns = matrix.shape
     target = checks.as_vector(y, "y", count)
@@ -111,7 +119,7 @@ def blocks_of(X: Any, y: Any, weights: Any, objective: Objective, labels: np.nda
             name = [*checks.column_names(X, columns), "y"][usable.argmin()]
             raise InputError("fit.not_finite", name=name)
 
-    if not is_tall(count, columns + 1, size):
+    if keep_rows or not is_tall(count, columns + 1, size):
         rows = np.column_stack([matrix, target])
         require_finite(np.einsum("ij,ij->j", rows, rows))
         return RowBlocks(rows, weights, labels, size, objective)

@@ -6,12 +6,17 @@ Loading numba takes longer than interpreting a small problem, and compiling take
 import threading
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 import numpy as np
 
-from regression_core.solvers import active_set, cholesky
+from regression_core.solvers import active_set, cholesky, descent
 
 MOST_TERMS_INTERPRETED = 16
+
+# Sums may be reordered, which lets them vectorise.
+_OPTIONS = {"fastmath": {"reassoc", "contract", "nsz"}, "error_model": "numpy"}
+_VECTOR, _MATRIX, _FLAGS = np.ones(1), np.ones((1, 1)), np.ones(1, bool)
 
 _interpret_small = threading.Event()
 _loading = threading.Lock()
@@ -36,12 +41,29 @@ def kernel_for(terms: int) -> Callable[..., None]:
 
 
 @cache
+def compiled_sweep() -> Callable[..., float]:
+    with _loading:
+        return _compile(
+            descent.sweep, _MATRIX, _VECTOR, True, np.ones(1, np.intp), _VECTOR, _VECTOR, True, _VECTOR
+        )
+
+
+@cache
 def _compiled() -> Callable[..., None]:
+    return _compile(active_set.solve_path, _MATRIX, *[_VECTOR] * 3, _FLAGS, *[_VECTOR] * 3, _MATRIX, _FLAGS)
+
+
+def _compile(function: Callable[..., Any], *examples: Any) -> Callable[..., Any]:
+    numba = _numba_with_helpers()
+    return numba.njit([tuple(map(numba.typeof, examples))], cache=True, nogil=True, **_OPTIONS)(function)
+
+
+@cache
+def _numba_with_helpers() -> Any:
     import numba
     from numba.extending import register_jitable
 
-    # Sums may be reordered, which lets them vectorise. No reference counts, which would dominate short loops.
-    options = {"fastmath": {"reassoc", "contract", "nsz"}, "error_model": "numpy"}
+    # These allocate nothing, so they can do without reference counts, which would dominate short loops.
     for helper in (
         cholesky.dot,
         cholesky.add_multiple,
@@ -51,12 +73,11 @@ def _compiled() -> Callable[..., None]:
         cholesky.remove_term,
         active_set.refresh_gradient,
     ):
-        register_jitable(_nrt=False, **options)(helper)
-    register_jitable(**options)(active_set.correct_for_shift)
-    vector, matrix, flags = (numba.typeof(array) for array in (np.ones(1), np.ones((1, 1)), np.ones(1, bool)))
-    signature = (matrix, vector, vector, vector, flags, vector, vector, vector, matrix, flags)
-    return numba.njit([signature], cache=True, nogil=True, **options)(active_set.solve_path)  # type: ignore[call-overload]
+        register_jitable(_nrt=False, **_OPTIONS)(helper)
+    register_jitable(**_OPTIONS)(active_set.correct_for_shift)
+    return numba
 
 
 if __name__ == "__main__":
     load()
+    compiled_sweep()

@@ -75,6 +75,10 @@ class Problem:
         return len(self.scale)
 
     @property
+    def has_gram(self) -> bool:
+        return self._gram is not None
+
+    @property
     def gram(self) -> np.ndarray:
         """ZᵀZ (p, p)."""
         if self._gram is None:

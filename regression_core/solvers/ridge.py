@@ -35,7 +35,7 @@ class RidgeSolver:
         problem, weight = self.problem, self.problem.l2_weight
         smallest = float(lambdas.min() * weight.min())
         if len(lambdas) == 1 and self._spectrum is None and smallest * HARMLESS_CONDITION > problem.terms:
-            return self._solve_once(lambdas[0] * weight)[None]
+            return self.by_cholesky(lambdas[0] * weight)[None]
         if np.ptp(weight) == 0 and weight[0] > 0:
             return self.spectrum(smallest).solve(lambdas * weight[0])
         penalised, columns, target = self._reduced(smallest)
@@ -54,16 +54,14 @@ class RidgeSolver:
             return self.spectrum(np.inf).values / weight[0]
         return self._reduced(np.inf)[0].values
 
-    def _solve_once(self, penalty: np.ndarray) -> np.ndarray:
+    def by_cholesky(self, penalty: np.ndarray) -> np.ndarray:
+        """One solution, for a positive penalty (p,) on each term: quicker than a spectrum."""
         problem = self.problem
         if problem.is_wide:
             columns, target = problem.root
             stretched = columns / np.sqrt(penalty)[:, None]
-            dual = np.linalg.solve(stretched.T @ stretched + np.eye(len(target)), target)
-            return columns @ dual / penalty
-        system = problem.gram.copy()
-        system.flat[:: problem.terms + 1] += penalty
-        return np.linalg.solve(system, problem.correlation)
+            return columns @ _solve_definite(stretched.T @ stretched, 1.0, target) / penalty
+        return _solve_definite(problem.gram.copy(), penalty, problem.correlation)
 
     def _reduced(self, smallest_lambda: float) -> tuple[Spectrum, np.ndarray, np.ndarray]:
         """Plain ridge for the penalised terms, once the free ones are projected out; and a small Zᵀ and t."""
@@ -76,3 +74,10 @@ class RidgeSolver:
             _, lengths, directions = np.linalg.svd(columns[free])
             rest = rest @ directions[(lengths > 1e-10).sum() :].T
         return from_root(rest[:-1], rest[-1]), columns, target
+
+
+def _solve_definite(products: np.ndarray, diagonal: np.ndarray | float, right: np.ndarray) -> np.ndarray:
+    from scipy.linalg import cho_solve
+
+    products.flat[:: len(right) + 1] += diagonal
+    return cho_solve((np.linalg.cholesky(products).T, False), right, check_finite=False)

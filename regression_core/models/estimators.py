@@ -1,0 +1,307 @@
+"""scikit-learn's four linear estimators, with its meaning of `alpha`, on Lambdascope's engine.
+
+`normalize` centres each column and divides it by its L2 norm, and is ignored without an intercept.
+X is never overwritten, so `copy_X=False`, which only permits that, changes nothing.
+"""
+
+import warnings
+from numbers import Integral, Real
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator, MultiOutputMixin, RegressorMixin
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import check_random_state
+from sklearn.utils._param_validation import Interval, StrOptions
+from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
+
+from regression_core.errors import InputError
+from regression_core.locales import Message
+from regression_core.models.arrays import blocks_of
+from regression_core.models.iterative import Outcome, descend, ridge_by
+from regression_core.solvers.problem import Objective, Problem
+from regression_core.solvers.solver import Solver
+from regression_core.solvers.spectrum import from_root
+from regression_core.solvers.summary import Summary
+
+_NON_NEGATIVE = Interval(Real, 0, None, closed="left")
+_AT_LEAST_ONE = Interval(Integral, 1, None, closed="left")
+_COMMON = {name: ["boolean"] for name in ("fit_intercept", "normalize", "copy_X", "positive")}
+_ITERATIVE = _COMMON | {"tol": [_NON_NEGATIVE], "random_state": ["random_state"]}
+
+
+class _Linear(MultiOutputMixin, RegressorMixin, BaseEstimator):
+    _parameter_constraints: ClassVar[dict[str, Any]] = _COMMON
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """X (n, p); y (n,) or (n, targets)."""
+        self._validate_params()
+        # The engine finds a blank or an infinity in X without a pass of its own.
+        X, y = validate_data(
+            self, X, y, accept_sparse=True, multi_output=True, y_numeric=True, ensure_all_finite=False
+        )
+        X = X.toarray() if sparse.issparse(X) else X
+        weights = (
+            None
+            if sample_weight is None
+            else _check_sample_weight(sample_weight, X, np.float64, ensure_non_negative=True)
+        )
+        objective = Objective(
+            self.normalize and self.fit_intercept, self.fit_intercept, positive=self.positive
+        )
+        self._targets = targets = 1 if y.ndim == 1 else y.shape[1]
+        coef, intercept, iterations = np.zeros((targets, X.shape[1])), np.zeros(targets), []
+        for index, target in enumerate(y.reshape(len(y), -1).T):
+            problem = self._problem(X, target, weights, objective)
+            solution, count, converged = self._solve(Solver(problem), index)
+            if not converged:
+                message = Message("fit.stopped_short", solver=type(self).__name__, count=count)
+                warnings.warn(str(message), ConvergenceWarning, stacklevel=2)
+            coef[index] = solution * problem.inverse_scale
+            intercept[index] = problem.centre[-1] - coef[index] @ problem.centre[:-1]
+            iterations.append(count)
+        self.coef_, self.intercept_ = (coef[0], float(intercept[0])) if y.ndim == 1 else (coef, intercept)
+        self._finish(iterations)
+        return self
+
+    def predict(self, X: Any) -> np.ndarray:
+        check_is_fitted(self)
+        return (
+            validate_data(self, X, accept_sparse=["csr", "csc", "coo"], reset=False) @ self.coef_.T
+            + self.intercept_
+        )
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
+    def _problem(
+        self, X: np.ndarray, y: np.ndarray, weights: Any, objective: Objective, rows: bool = False
+    ) -> Problem:
+        return blocks_of(X, y, weights, objective, keep_rows=rows).train(np.ones(1)).problem
+
+    def _solve(self, solver: Solver, target: int) -> Outcome:
+        raise NotImplementedError
+
+    def _finish(self, iterations: list[int]) -> None:
+        """Sets what only some of the estimators report."""
+
+
+class LinearRegression(_Linear):
+    """Least squares. Of many equally good solutions, it gives the shortest."""
+
+    def __init__(
+        self,
+        *,
+        fit_intercept: bool = True,
+        normalize: bool = False,
+        copy_X: bool = True,
+        positive: bool = False,
+    ) -> None:
+        self.fit_intercept, self.normalize, self.copy_X, self.positive = (
+            fit_intercept,
+            normalize,
+            copy_X,
+            positive,
+        )
+
+    def _solve(self, solver: Solver, target: int) -> Outcome:
+        solutions, converged = solver.solve(np.zeros(1), 0.0)
+        return solutions[0], 1, converged[0]
+
+
+class Ridge(_Linear):
+    """Minimises RSS + alpha·‖w‖². `alpha` may have a value for each target."""
+
+    _parameter_constraints: ClassVar[dict[str, Any]] = _ITERATIVE | {
+        "alpha": [_NON_NEGATIVE, "array-like"],
+        "max_iter": [_AT_LEAST_ONE, None],
+        "solver": [StrOptions({"auto", "svd", "cholesky", "lsqr", "sparse_cg", "sag"})],
+    }
+
+    def __init__(
+        self,
+        alpha: Any = 1.0,
+        *,
+        fit_intercept: bool = True,
+        normalize: bool = False,
+        copy_X: bool = True,
+        max_iter: int | None = None,
+        tol: float = 1e-4,
+        solver: str = "auto",
+        positive: bool = False,
+        random_state: Any = None,
+    ) -> None:
+        self.alpha, self.max_iter, self.tol, self.solver, self.random_state = (
+            alpha,
+            max_iter,
+            tol,
+            solver,
+            random_state,
+        )
+        self.fit_intercept, self.normalize, self.copy_X, self.positive = (
+            fit_intercept,
+            normalize,
+            copy_X,
+            positive,
+        )
+
+    def _problem(
+        self, X: np.ndarray, y: np.ndarray, weights: Any, objective: Objective, rows: bool = False
+    ) -> Problem:
+        return super()._problem(X, y, weights, objective, rows=self.solver not in ("auto", "cholesky"))
+
+    def _solve(self, solver: Solver, target: int) -> Outcome:
+        problem, alphas = solver.problem, np.ravel(self.alpha).astype(float)
+        if len(alphas) not in (1, self._targets) or not (alphas >= 0).all():
+            raise InputError("fit.bad_alphas", count=self._targets)
+        if self.positive and self.solver != "auto":
+            raise InputError("fit.positive_needs_auto", solver=self.solver)
+        lambda_ = alphas[target % len(alphas)] / (1 if problem.objective.standardize else problem.weight)
+        if self.solver == "auto" or (lambda_ == 0 and self.solver in ("svd", "cholesky")):
+            solutions, converged = solver.solve(np.array([lambda_]), 0.0)
+            return solutions[0], 1, converged[0]
+        if self.solver == "cholesky":
+            return solver.ridge.by_cholesky(lambda_ * problem.l2_weight), 1, True
+        if self.solver == "svd":
+            (columns, values), stretch = problem.root, 1 / np.sqrt(problem.l2_weight)
+            return (
+                from_root(columns * stretch[:, None], values).solve(np.array([lambda_]))[0] * stretch,
+                1,
+                True,
+            )
+        return ridge_by(self.solver, problem, lambda_, self.max_iter, self.tol, self.random_state)
+
+    def _finish(self, iterations: list[int]) -> None:
+        self.n_iter_ = np.array(iterations)
+        if self._targets == 1:
+            self.coef_ = self.coef_.ravel()
+
+
+class ElasticNet(_Linear):
+    """Minimises RSS/(2n) + alpha·l1_ratio·‖w‖₁ + alpha·(1 − l1_ratio)/2·‖w‖².
+
+    Coordinate descent runs until `tol` is met, or for 20 sweeps, and the exact solver finishes from there.
+    A `max_iter` that ends it sooner gives the descent's own answer, with a warning.
+    """
+
+    _parameter_constraints: ClassVar[dict[str, Any]] = _ITERATIVE | {
+        "alpha": [_NON_NEGATIVE],
+        "l1_ratio": [Interval(Real, 0, 1, closed="both")],
+        "precompute": ["boolean", StrOptions({"auto"}), "array-like"],
+        "max_iter": [_AT_LEAST_ONE],
+        "warm_start": ["boolean"],
+        "selection": [StrOptions({"cyclic", "random"})],
+    }
+
+    def __init__(
+        self,
+        alpha: float = 1.0,
+        *,
+        l1_ratio: float = 0.5,
+        fit_intercept: bool = True,
+        normalize: bool = False,
+        precompute: Any = "auto",
+        copy_X: bool = True,
+        max_iter: int = 1000,
+        tol: float = 1e-4,
+        warm_start: bool = False,
+        positive: bool = False,
+        random_state: Any = None,
+        selection: str = "cyclic",
+    ) -> None:
+        self.alpha, self.l1_ratio, self.precompute, self.warm_start = alpha, l1_ratio, precompute, warm_start
+        self.max_iter, self.tol, self.random_state, self.selection = max_iter, tol, random_state, selection
+        self.fit_intercept, self.normalize, self.copy_X, self.positive = (
+            fit_intercept,
+            normalize,
+            copy_X,
+            positive,
+        )
+
+    def _problem(
+        self, X: np.ndarray, y: np.ndarray, weights: Any, objective: Objective, rows: bool = False
+    ) -> Problem:
+        if np.ndim(self.precompute) > 0:
+            return Problem(
+                _with_gram(X, y, weights, np.asarray(self.precompute), self.fit_intercept), objective
+            )
+        problem = super()._problem(X, y, weights, objective, rows=not self.precompute)
+        if self.precompute is True:
+            problem.gram  # noqa: B018  (forms it, even for wide data)
+        return problem
+
+    def _solve(self, solver: Solver, target: int) -> Outcome:
+        problem = solver.problem
+        norm = np.sqrt(problem.count) if problem.objective.standardize else 1.0
+        l1, l2 = self.alpha * self.l1_ratio * norm, self.alpha * (1 - self.l1_ratio) * norm**2
+        start = np.zeros(problem.terms)
+        if self.warm_start and np.size(getattr(self, "coef_", ())) == self._targets * problem.terms:
+            start = self.coef_.reshape(self._targets, -1)[target] * problem.scale
+            start = start.clip(0) if self.positive else start
+        shuffler = check_random_state(self.random_state) if self.selection == "random" else None
+        return descend(solver, l1 + l2, l1 / (l1 + l2 or 1), start, self.max_iter, self.tol, shuffler)
+
+    def _finish(self, iterations: list[int]) -> None:
+        self.n_iter_ = iterations[0] if self._targets == 1 else iterations
+        if self._targets == 1:
+            self.coef_ = self.coef_.ravel()
+
+    @property
+    def sparse_coef_(self) -> Any:
+        return sparse.csr_matrix(self.coef_)
+
+
+class Lasso(ElasticNet):
+    """Minimises RSS/(2n) + alpha·‖w‖₁. See `ElasticNet`."""
+
+    _parameter_constraints: ClassVar[dict[str, Any]] = {
+        name: rule for name, rule in ElasticNet._parameter_constraints.items() if name != "l1_ratio"
+    }
+
+    def __init__(
+        self,
+        alpha: float = 1.0,
+        *,
+        fit_intercept: bool = True,
+        normalize: bool = False,
+        precompute: Any = "auto",
+        copy_X: bool = True,
+        max_iter: int = 1000,
+        tol: float = 1e-4,
+        warm_start: bool = False,
+        positive: bool = False,
+        random_state: Any = None,
+        selection: str = "cyclic",
+    ) -> None:
+        super().__init__(
+            alpha,
+            l1_ratio=1.0,
+            fit_intercept=fit_intercept,
+            normalize=normalize,
+            precompute=precompute,
+            copy_X=copy_X,
+            max_iter=max_iter,
+            tol=tol,
+            warm_start=warm_start,
+            positive=positive,
+            random_state=random_state,
+            selection=selection,
+        )
+
+
+def _with_gram(X: np.ndarray, y: np.ndarray, weights: Any, gram: np.ndarray, centred: bool) -> Summary:
+    """The summary with the caller's XᵀX in it: centred if there is an intercept, with weights of mean 1."""
+    share = np.ones(len(y)) if weights is None else weights / weights.mean()
+    rows = np.column_stack([X, y]).astype(float)
+    mean = share @ rows / len(y)
+    rows -= mean
+    spread = np.empty((len(mean), len(mean)))
+    spread[-1] = spread[:, -1] = (share * rows[:, -1]) @ rows
+    if gram.shape == (X.shape[1],) * 2:
+        spread[:-1, :-1] = gram - (not centred) * len(y) * np.outer(mean[:-1], mean[:-1])
+    if gram.shape != (X.shape[1],) * 2 or not np.allclose(spread.diagonal(), share @ rows**2, rtol=1e-5):
+        raise InputError("fit.wrong_gram")
+    return Summary(len(y), len(y), mean, mean * len(y), spread)
