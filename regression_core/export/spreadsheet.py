@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import zipfile
 
 import pandas as pd
 import pyarrow as pa
@@ -20,6 +21,14 @@ def csv_bytes(table: pd.DataFrame, *, for_excel: bool = True) -> bytes:
     file = io.BytesIO()
     file.write(codecs.BOM_UTF8 * for_excel)
     csv.write_csv(pa.table(columns, names=names), file)
+    return file.getvalue()
+
+
+def zip_bytes(files: dict[str, bytes]) -> bytes:
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
     return file.getvalue()
 
 

@@ -1,0 +1,125 @@
+"""The methods, as a thesis would state them: a sentence for each choice that is in use."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from regression_core.analysis.result import Analysis, Result, preparation_of
+from regression_core.export.document import Block, Formula, prose
+from regression_core.export.findings import Findings
+from regression_core.locales import Translator
+
+_OBJECTIVES = {
+    "ols": "RSS = Σ (y − ŷ)²",
+    "ridge": "RSS / (2n) + (λ / 2) ‖b‖²",
+    "lasso": "RSS / (2n) + λ ‖b‖₁",
+    "elastic-net": "RSS / (2n) + λ [ ρ ‖b‖₁ + (1 − ρ) ‖b‖² / 2 ]",
+}
+
+
+def methods(found: Findings, t: Translator) -> list[Block]:
+    analysis = found.analysis
+    model = analysis.settings.model
+    return [
+        prose([*_preparing(analysis, t), t(f"report.method_{model}")], t),
+        Formula(_OBJECTIVES[model]),
+        prose([*_fitting(found, t), *_validating(analysis, t), *_choosing(found.result, t)], t),
+    ]
+
+
+def _preparing(analysis: Analysis, t: Translator) -> Iterator[str]:
+    settings, design = analysis.settings, analysis.design
+    groups = design.encoder.groups
+    singles = [group[0] for group in groups if len(group) == 1]
+    yield t(
+        "report.method_sample",
+        rows=analysis.rows_used,
+        name=analysis.target,
+        count=len(analysis.features),
+        terms=analysis.final_training.problem.terms,
+    )
+    if settings.drop_incomplete:
+        yield t("report.method_complete")
+    if settings.leave_out:
+        yield t("report.method_left_out", count=design.split.count - analysis.rows_used)
+    if settings.log_target:
+        yield t("report.method_log_target")
+    by_treatment = {
+        "log": [factor for factor in singles if factor.reading == "log"],
+        "dates": [factor for factor in singles if factor.reading == "days"],
+        "calendar": [factor for factor in singles if factor.reading == "month"],
+        "powers": [factor for factor in singles if factor.power == 2],
+        "dummies": [factor for factor in singles if factor.reading == "level"],
+        "blank_level": [factor for factor in singles if factor.has_missing],
+    }
+    for treatment, factors in by_treatment.items():
+        if names := list(dict.fromkeys(factor.column for factor in factors)):
+            yield t(f"report.method_{treatment}", names=names, degree=settings.degree)
+    if references := [f"{name}={level}" for name, level in settings.reference if name in analysis.features]:
+        yield t("report.method_reference", names=references)
+    if by_treatment["dummies"] and not settings.intercept:
+        yield t("report.method_all_levels")
+    term_of = preparation_of(analysis.final_training).term_of
+    lasts = design.encoder.starts[1:] - 1
+    if any(group[0].has_other and term_of[last] >= 0 for group, last in zip(groups, lasts, strict=True)):
+        yield t("report.method_pooled", count=settings.pool_below)
+    if pairs := [" × ".join(factor.column for factor in group) for group in groups if len(group) == 2]:
+        yield t("report.method_interactions", names=pairs)
+    if len(design.learner.flagged) and not settings.drop_incomplete:
+        yield t("report.method_filled")
+
+
+def _fitting(found: Findings, t: Translator) -> Iterator[str]:
+    analysis, settings = found.analysis, found.analysis.settings
+    if found.is_penalised:
+        yield t("report.method_standardised" if settings.standardize else "report.method_raw")
+        if settings.model == "elastic-net":
+            yield t("report.method_mix", ratio=analysis.path.l1_ratio, mix=float(settings.mix))
+        if free := [name for name in settings.unpenalised if name in analysis.features]:
+            yield t("report.method_unpenalised", names=free)
+    if not settings.intercept:
+        yield t("report.method_no_intercept")
+    else:
+        yield t("report.method_free_intercept" if found.is_penalised else "report.method_intercept")
+    if settings.positive:
+        yield t("report.method_positive")
+    if settings.weights:
+        yield t("report.method_weights", name=settings.weights)
+
+
+def _validating(analysis: Analysis, t: Translator) -> Iterator[str]:
+    settings, kind = analysis.settings, analysis.design.split.kind
+    values = {"train": analysis.train_rows, "test": analysis.test_rows, "folds": len(analysis.folds)}
+    if kind == "time":
+        yield (
+            t("report.method_row_order")
+            if settings.keep_order
+            else t("report.method_time_order", name=settings.time_column)
+        )
+    elif kind == "group":
+        yield t("report.method_groups", name=settings.group_column)
+    if analysis.test_rows:
+        yield t(f"report.method_test_{kind}", name=settings.split_key, **values)
+    else:
+        yield t("report.method_no_test")
+    if kind == "time":
+        yield t("report.method_cv_forward", **values)
+    elif np.max(analysis.blocks.counts[:-1]) == 1:
+        yield t("report.method_cv_each")
+    else:
+        yield t("report.method_cv", seed=str(settings.seed), **values)
+
+
+def _choosing(result: Result, t: Translator) -> Iterator[str]:
+    analysis, validation = result.analysis, result.analysis.validation
+    if analysis.settings.model != "ols":
+        rules = {"min": validation.lambda_min, "1se": validation.lambda_1se}
+        rule = next((rule for rule, value in rules.items() if math.isclose(value, result.lambda_)), "given")
+        yield t(f"report.method_lambda_{rule}", value=result.lambda_, best=rules["min"], sparing=rules["1se"])
+    if not analysis.test_rows:
+        yield t("report.method_final_all", count=analysis.final_rows)
+    else:
+        key = "report.method_final_refitted" if analysis.refits else "report.method_final_training"
+        yield t(key, count=analysis.final_rows)
+    yield t("report.method_software")

@@ -1,0 +1,95 @@
+"""The start of a report, in plain words: what was found, and what was done to the data."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from regression_core.analysis.result import preparation_of
+from regression_core.export.document import Block, Points, prose
+from regression_core.export.findings import Findings
+from regression_core.figures.explore.summary import r_squared_text
+from regression_core.locales import Message, Translator
+from regression_core.locales.numbers import format_number
+from regression_core.notices import Importance, Notice
+
+MOST_EFFECTS = 5
+MOST_NOTICES = 25
+_QUOTING = ("rows", "cells", "example")  # the values in which a notice quotes cells
+_REWORDED = ("unreadable", "spellings_merged", "decimal_guessed", "short_rows", "aside_other_table")
+
+
+def finding(found: Findings, t: Translator) -> Iterator[Block]:
+    result, analysis = found.result, found.analysis
+    kept = int(np.count_nonzero(result.final.coef))
+    values = {"name": analysis.target_label(t), "kept": kept, "count": found.terms, "value": result.lambda_}
+    judge = "test" if analysis.test_rows else "cv"
+    miss = getattr(result.errors, judge) ** 0.5
+    sentences = [
+        t(f"report.finding_{analysis.settings.model}", **values),
+        t(
+            f"report.finding_{judge}",
+            count=analysis.test_rows,
+            score=r_squared_text(getattr(result.r_squared, judge)),
+            miss=format_number(miss, 3),
+            spread=format_number(getattr(analysis.variance, judge) ** 0.5, 3),
+        ),
+    ]
+    if analysis.settings.log_target:
+        sentences.append(t("report.finding_log", share=_percentage(miss), name=analysis.target))
+    if analysis.test_rows:
+        sentences.append(t("report.finding_also_cv", score=r_squared_text(result.r_squared.cv)))
+    yield prose(sentences, t)
+    if kept and analysis.validation.beats_the_mean:
+        yield t("report.effects")
+        yield Points(list(_effects(found, t)))
+    warnings = [_told(notice, t) for notice in analysis.notices if notice.importance == Importance.WARNING]
+    warnings += [t("fit.not_converged", count=1)] * (not result.final.converged)
+    if warnings:
+        yield t("report.warnings")
+        yield Points(warnings[:MOST_NOTICES])
+
+
+def decisions(found: Findings, t: Translator) -> Iterator[Block]:
+    analysis = found.analysis
+    told = [_told(notice, t) for notice in analysis.notices if notice.importance != Importance.WARNING]
+    if analysis.settings.exclude:
+        told.append(t("report.excluded", names=analysis.settings.exclude))
+    if len(told) > MOST_NOTICES:
+        told[MOST_NOTICES:] = [t("report.more_notices", count=len(told) - MOST_NOTICES)]
+    if told:
+        yield t("report.decisions")
+        yield Points(told)
+
+
+def _effects(found: Findings, t: Translator) -> Iterator[str]:
+    analysis, coef, spread = found.analysis, found.result.final.coef, found.centred.scale
+    names, encoder = analysis.final_terms(t), analysis.design.encoder
+    groups = encoder.group_of(preparation_of(analysis.final_training).columns)
+    strength = np.abs(coef * spread)
+    for j in np.argsort(-strength, kind="stable")[: min(MOST_EFFECTS, np.count_nonzero(strength))].tolist():
+        is_level = all(factor.is_categorical for factor in encoder.groups[groups[j]])
+        step = 1.0 if is_level else float(f"{spread[j]:.2g}")  # a round number near one standard deviation
+        change = float(coef[j] * step)
+        yield t(
+            "report.effect_level" if is_level else "report.effect_amount",
+            term=names[j],
+            step=step,
+            name=analysis.target,
+            change=t(
+                "report.higher" if change > 0 else "report.lower",
+                size=_percentage(change) if analysis.settings.log_target else format_number(abs(change), 3),
+            ),
+        )
+
+
+def _percentage(log_change: float) -> str:
+    return f"{format_number(abs(100 * float(np.expm1(log_change))), 2)}%"
+
+
+def _told(notice: Notice, t: Translator) -> str:
+    """A report travels further than its data, so a notice that quotes cells is told without them."""
+    values = notice.message.values
+    if not any(isinstance(values.get(name), str | list | tuple) for name in _QUOTING):
+        return t(notice.message)
+    code = notice.code if notice.code in _REWORDED else "set_aside"
+    return t(Message(f"report.read_{code}", **{"count": 1, **values}))
