@@ -18,6 +18,7 @@ Outcome = TypeVar("Outcome")
 CORES = min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 8)
 SECONDS_BETWEEN_REPORTS = 0.2
 CELLS_IN_CACHE = 2**17
+MOST_CELLS_AT_ONCE = 2**25
 
 _controller = cache(ThreadpoolController)
 _lock = threading.Lock()
@@ -26,7 +27,7 @@ _holders = 0
 
 
 @contextmanager
-def _one_blas_thread() -> Iterator[None]:
+def one_blas_thread() -> Iterator[None]:
     # The limit is the whole process's, so the last of several visitors to leave lifts it.
     global _holders
     with _lock:
@@ -44,7 +45,9 @@ def _one_blas_thread() -> Iterator[None]:
 
 def slice_length(blocks: int, columns: int) -> int:
     """Rows to take at once: each block's share fits the cache, yet outweighs merging its summary."""
-    return min(blocks, 12) * max(CELLS_IN_CACHE // columns, 4 * columns)
+    return min(
+        min(blocks, 12) * max(CELLS_IN_CACHE // columns, 4 * columns), MOST_CELLS_AT_ONCE // columns + 1
+    )
 
 
 def in_parallel(
@@ -64,7 +67,7 @@ def in_parallel(
     pool = ThreadPoolExecutor(CORES)
     ahead = 2 * CORES  # bounds the outcomes that wait in memory
     try:
-        with _one_blas_thread():
+        with one_blas_thread():
             running = deque(pool.submit(job, item) for item in items[:ahead])
             for done in range(len(items)):
                 oldest = running.popleft()

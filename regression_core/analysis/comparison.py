@@ -108,7 +108,8 @@ def aligned_by_fit(first: Analysis, second: Analysis) -> tuple[np.ndarray, Path,
     fits = [1 - analysis.train_error / analysis.variance.train for analysis in (first, second)]
     lowest, highest = max(fit[0] for fit in fits), min(fit[-1] for fit in fits)
     # Close together near the top, where coefficients move most for the least gain in fit.
-    wanted = highest - max(highest - lowest, 1e-9) * np.linspace(0, 1, ALIGNED_FRAMES) ** 2
+    left_over = np.geomspace(max(1 - highest, 1e-9), max(1 - lowest, 1 - highest + 1e-8), 1000)
+    wanted = 1 - np.quantile(left_over, np.linspace(0, 1, ALIGNED_FRAMES) ** 1.5)
     return wanted, _at_fit(first, wanted[::-1]), _at_fit(second, wanted[::-1])
 
 

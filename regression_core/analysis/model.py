@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regression_core.data.columns import Kind, kinds_of
+from regression_core.data.columns import Kind, kinds_of, respelt
 from regression_core.data.encoding import Encoder, Factor
 from regression_core.data.reading import table_from_frame
 from regression_core.data.reading.levels import merge_spellings
@@ -73,7 +73,8 @@ class Model:
     @property
     def needed(self) -> list[str]:
         """The features that a prediction depends on, the strongest first."""
-        strength = np.abs(self.coef) * (self.highest - self.lowest)[self.columns]
+        room = (self.highest[self.columns] - self.centre) * (self.centre - self.lowest[self.columns])
+        strength = np.abs(self.coef) * np.sqrt(np.abs(room))  # which bounds a standard deviation
         order = np.argsort(-strength, kind="stable")
         used = self.columns[
             order if isinstance(self.interval, ExactInterval) else order[self.coef[order] != 0]
@@ -101,7 +102,9 @@ class Model:
             elif factor.reading == "days":
                 row[name] = pd.Timestamp(round(factor.origin + mean), unit="D")
             else:
-                row[name] = float(f"{np.exp(mean) if factor.reading == 'log' else mean:.4g}")
+                looks_whole = self.lowest[start] % 1 == self.highest[start] % 1 == 0
+                mean = np.exp(mean) if factor.reading == "log" else mean
+                row[name] = float(round(mean) if looks_whole else f"{mean:.4g}")
         return row
 
     @cached_property
@@ -226,5 +229,4 @@ class Model:
         if self.reading.keep_spellings or not strangers:
             return column
         levels, _ = merge_spellings([*known, *strangers], np.repeat([1, 0], [len(known), len(strangers)]))
-        spelling = dict(zip(strangers, levels[len(known) :], strict=True))
-        return column.map(lambda level: spelling.get(level, level), na_action="ignore").astype("category")
+        return respelt(column, dict(zip(strangers, levels[len(known) :], strict=True)))

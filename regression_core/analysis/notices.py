@@ -18,7 +18,7 @@ GIVEAWAY_CORRELATION = 0.995
 
 
 def notices_of(analysis: "Analysis") -> list[Notice]:
-    found = [*_on_the_fit(analysis), *_on_columns(analysis), *_on_rows(analysis), *analysis.source.notices]
+    found = [*_on_columns(analysis), *_on_rows(analysis), *analysis.source.notices, *_on_the_fit(analysis)]
     return sorted(found, key=lambda notice: notice.importance)
 
 

@@ -81,6 +81,19 @@ class Analysis:
     def final_terms(self, t: Translator) -> list[str]:
         return self.design.encoder.labels(preparation_of(self.final_training).columns, t)
 
+    @cached_property
+    def strength(self) -> np.ndarray:
+        """What ranks the terms on every chart: their size at the best λ, then along the whole path."""
+        size = np.abs(self.path.standardized)
+        return size[self.validation.best] + 1e-3 * size.mean(axis=0)
+
+    @property
+    def final_strength(self) -> np.ndarray:
+        """The same for the final model's terms. One that only it has comes last."""
+        by_column = np.zeros(self.design.encoder.width)
+        by_column[preparation_of(self.path.training).columns] = self.strength
+        return by_column[preparation_of(self.final_training).columns]
+
     @property
     def train_rows(self) -> int:
         return int(self.blocks.counts[:-1].sum())

@@ -42,7 +42,8 @@ def fold_blocks(source: Source, design: Design, roles: Roles, report: Report) ->
 def gather(source: Source, design: Design, label: Labeller, size: int, report: Report = unreported) -> Blocks:
     """All used rows in `size` blocks: as summaries if they are tall, else as they are."""
     count, objective = design.split.count, _objective(design)
-    if is_tall(count, design.width, size) and size * design.width**2 <= MAX_CELLS:
+    # Several partitions' summaries are in memory at once.
+    if is_tall(count, design.width, size) and 8 * size * design.width**2 <= MAX_CELLS:
 
         def scan(factored: bool) -> BySummary:
             job = partial(_summarise, design, label, factored)

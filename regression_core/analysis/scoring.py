@@ -1,13 +1,14 @@
 """A file of new rows, scored: every row comes back in order, with its cells as they were."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from regression_core.analysis.model import Model
 from regression_core.data.reading import Detected, ReadOptions, Source, load_cells, load_table
-from regression_core.data.reading.cells import MARKERS
+from regression_core.data.reading.conform import read_like
 from regression_core.data.reading.options import DETECT
 from regression_core.locales import Message, Translator
 from regression_core.notices import Importance, Notice
@@ -49,26 +50,9 @@ def score_file(model: Model, file: Source, options: ReadOptions = DETECT, level:
         missing=(*options.missing, *habits.missing),
         keep_markers=(*options.keep_markers, *habits.keep_markers),
         keep_codes=options.keep_codes or habits.keep_codes,
-        keep_spellings=True,  # they are matched to the training levels instead
     )
-    table = load_table(file, options)
-    # A few rows cannot show a column's type, so the training table's is imposed.
-    wanted = {name.casefold(): kind for name, kind in model.kinds.items()} | model.kinds
-    kinds = {name: wanted.get(name) or wanted.get(name.casefold()) for name in table.frame.columns}
-    found = dict(zip(kinds, (dtype.kind for dtype in table.frame.dtypes), strict=True))
-    imposed = {
-        f"{kind}_columns": (*getattr(options, f"{kind}_columns"), *names)
-        for kind, dtype in (("text", "O"), ("number", "f"), ("date", "M"))
-        if (names := [name for name in kinds if kinds[name] == kind and found[name] != dtype])
-    }
-    is_ambiguous = any(notice.code in ("day_first", "month_first") for notice in table.notices)
-    typed = replace(options, **imposed, day_first=habits.day_first if is_ambiguous else options.day_first)  # type: ignore[arg-type]
-    if "text_columns" in imposed:  # which are read as written, markers and all
-        levels = {level for name in model.kinds for level in model.levels(name)}
-        typed = replace(typed, missing=(*typed.missing, *sorted(MARKERS - levels)))
-    if typed != options:
-        table = load_table(file, typed)
-
+    levels = {level for name in model.kinds for level in model.levels(name)}
+    table, typed = read_like(partial(load_table, file), options, model.kinds, levels, habits.day_first)
     predictions = model.predict(table.frame, level)
     notices = [
         Notice(Message(f"predict.rows_{flag}", count=count), Importance.WARNING)

@@ -38,10 +38,7 @@ def bootstrap(analysis: Analysis, bands: int = 12, progress: Progress = silent) 
     """Whole groups are drawn where the split is by group. The terms stay those of the final model."""
     design, training, l1_ratio = analysis.design, analysis.final_training, analysis.path.l1_ratio
     path = solve_path(training, l1_ratio, analysis.path.lambdas)
-    strength = np.abs(path.standardized[analysis.validation.best]) + 1e-6 * np.abs(path.standardized).mean(
-        axis=0
-    )
-    banded = np.argsort(-strength, kind="stable")[:bands]
+    banded = np.argsort(-analysis.final_strength, kind="stable")[:bands]
     by_row = design.split.count * design.width <= MOST_CELLS_DRAWN_BY_ROW or design.width > 300
     size = design.split.units if by_row else min(BAGS, design.split.units)
     label = partial(_bag_of, size, analysis.final_blocks)

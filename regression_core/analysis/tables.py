@@ -156,7 +156,9 @@ def selection_table(analysis: Analysis, stability: Stability, lambda_: float, t:
     """At the grid's nearest λ, which the title gives."""
     index = int(np.abs(stability.path.lambdas - lambda_).argmin())
     frequency = stability.frequency[index]
-    order = np.argsort(-frequency, kind="stable")[: np.count_nonzero(frequency)]
+    order = np.lexsort([-np.abs(stability.path.standardized[index]), -frequency])[
+        : np.count_nonzero(frequency)
+    ]
     names = analysis.final_terms(t)
     frame = pd.DataFrame(
         {

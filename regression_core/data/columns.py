@@ -49,7 +49,7 @@ def levels_of(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
     return codes, pd.Index(values).strftime("%Y-%m-%d %H:%M:%S").str.removesuffix(" 00:00:00")
 
 
-def count_levels(column: pd.Series, rows: np.ndarray) -> pd.Series:
+def count_levels(column: pd.Series, rows: np.ndarray | slice) -> pd.Series:
     """How many of these rows have each level that any of them has."""
     codes, levels = levels_of(column)
     counts = np.bincount(codes[rows].astype(np.int64) + 1, minlength=len(levels) + 1)[1:]
@@ -59,3 +59,8 @@ def count_levels(column: pd.Series, rows: np.ndarray) -> pd.Series:
 def add_counts(parts: Sequence[pd.Series]) -> pd.Series:
     """Sorted by level, so that the way the rows were partitioned leaves no trace."""
     return parts[0].sort_index() if len(parts) == 1 else pd.concat(parts).groupby(level=0).sum()
+
+
+def respelt(column: pd.Series, spellings: dict[str, str]) -> pd.Series:
+    """A text column with some of its levels renamed, or joined to others."""
+    return column.map(lambda level: spellings.get(level, level), na_action="ignore").astype("category")

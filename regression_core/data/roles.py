@@ -99,12 +99,12 @@ def _of_whole_numbers(name: str, values: np.ndarray, numbers: np.ndarray, table_
         return "split_flag"
     if _TIME.fullmatch(name) or len(pd.unique(values[:200])) < 0.98 * len(values[:200]):
         return None
-    if _COUNTER.fullmatch(name):
-        return "identifier"
     counts_rows = np.ptp(values - numbers) == 0 and abs(values[0] - numbers[0]) <= 1
     # Sorting or filtering a table leaves its row numbers out of order, or with gaps.
     once_counted_rows = len(values) >= 30 and values.min() >= 0 and values.max() <= 1.25 * table_length
-    return "row_number" if counts_rows or once_counted_rows else None
+    if counts_rows or once_counted_rows:
+        return "row_number"
+    return "identifier" if _COUNTER.fullmatch(name) else None
 
 
 def _of_text(name: str, column: pd.Series) -> Reason | None:

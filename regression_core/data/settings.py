@@ -67,6 +67,9 @@ class Settings:
             if not _is_between(value, kind, low, high) and not (value is None and name in _OPTIONAL):
                 key = "setting.not_whole_between" if kind is Integral else "setting.not_between"
                 raise InputError(key, name=name, low=low, high=high, value=str(value))
+        for row in self.leave_out:
+            if not _is_between(row, Integral, 1, math.inf):
+                raise InputError("setting.not_a_row", value=str(row))
         splits = (self.split_column, self.group_column, self.time_column, self.keep_order or None)
         if sum(split is not None for split in splits) > 1:
             raise InputError("setting.two_splits")

@@ -46,7 +46,7 @@ class Translator:
 
     def __call__(self, key: "str | Message", /, **values: Any) -> str:
         if isinstance(key, Message):
-            key, values = key.key, key.values
+            return self(key.key, **key.values)
         area, name = key.split(".", 1)
         template = catalogue(self.language, area)[name]
         if isinstance(template, dict):

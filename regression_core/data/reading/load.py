@@ -1,6 +1,8 @@
 """The way in: a path, bytes or a binary file becomes a table."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -32,9 +34,20 @@ def load_table(
     source: Source, options: ReadOptions = DETECT, *, name: str | None = None, progress: Progress = silent
 ) -> Table:
     """The typed table in a file. A string is a path, never an address or the cells themselves."""
-    reading = _read(source, options, progress)
+    return _table(_read(source, options, progress), source_name(source) if name is None else name, options)
+
+
+def load_row_groups(
+    path: Path, row_groups: Sequence[int], options: ReadOptions, columns: Sequence[str] | None
+) -> Table:
+    """A piece of a Parquet file of any size."""
+    return _table(
+        _typed(read_parquet(path, options, row_groups, columns), options, silent), path.name, options
+    )
+
+
+def _table(reading: _Reading, name: str, options: ReadOptions) -> Table:
     stages = reading.body, reading.selection, reading.result
-    name = source_name(source) if name is None else name
     return Table(reading.result.frame, name, list_notices(*stages, options), describe(*stages))
 
 

@@ -1,5 +1,8 @@
 """Parquet files, whose columns come typed."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,6 +16,7 @@ from regression_core.data.reading.body import Body
 from regression_core.data.reading.columns import LARGEST_EXACT
 from regression_core.data.reading.frames import typed_values
 from regression_core.data.reading.layout import Layout
+from regression_core.data.reading.names import distinct_names
 from regression_core.data.reading.options import ReadOptions
 from regression_core.data.reading.source import check_cells
 from regression_core.data.reading.table import Detected
@@ -22,9 +26,15 @@ from regression_core.locales import Message
 from regression_core.notices import Importance, Notice
 
 
-def read_parquet(data: bytes, options: ReadOptions) -> Body:
+def read_parquet(
+    data: bytes | Path,
+    options: ReadOptions,
+    row_groups: Sequence[int] | None = None,
+    wanted: Sequence[str] | None = None,
+) -> Body:
+    """The whole file, or only some of its row groups and columns."""
     try:
-        return _read(data, options)
+        return _read(pa.py_buffer(data) if isinstance(data, bytes) else data, options, row_groups, wanted)
     except (pa.ArrowException, OSError, UnicodeError) as error:
         raise InputError("reading.broken_parquet") from error
 
@@ -38,13 +48,26 @@ def _is_usable(kind: pa.DataType) -> bool:
     return types.is_primitive(kind) or types.is_decimal(kind) or types.is_null(kind) or _is_text(kind)
 
 
-def _read(data: bytes, options: ReadOptions) -> Body:
-    file = parquet.ParquetFile(pa.BufferReader(data))
+def _read(
+    source: pa.Buffer | Path,
+    options: ReadOptions,
+    row_groups: Sequence[int] | None,
+    wanted: Sequence[str] | None,
+) -> Body:
+    file = parquet.ParquetFile(source)
     metadata = file.metadata
     fields = [field for field in file.schema_arrow if not field.name.startswith("__index_level_")]
     left_out = [field.name for field in fields if not _is_usable(field.type)]
     fields = [field for field in fields if _is_usable(field.type)]
-    groups = [metadata.row_group(k) for k in range(metadata.num_row_groups)]
+    detected = Detected("parquet", decimal=options.decimal or ".")
+    if wanted is not None:
+        detected = replace(detected, all_columns=tuple(distinct_names(field.name for field in fields)))
+        chosen = set(wanted)
+        # Names that needed mending depend on their neighbours, so such a file is read whole.
+        if detected.all_columns == tuple(field.name for field in fields):
+            fields = [field for field in fields if field.name in chosen] or fields
+    row_groups = range(metadata.num_row_groups) if row_groups is None else row_groups
+    groups = [metadata.row_group(k) for k in row_groups]
     height = sum(group.num_rows for group in groups)
     check_cells(height, len(fields))
     # Numbers are bounded by the limit on cells; this bounds the text.
@@ -55,9 +78,9 @@ def _read(data: bytes, options: ReadOptions) -> Body:
     chunks = [group.column(k) for group in groups[:1] for k in range(group.num_columns)]
     coded = {chunk.path_in_schema for chunk in chunks if chunk.has_dictionary_page}
     text_names = [field.name for field in fields if _is_text(field.type) and field.name in coded]
-    file = parquet.ParquetFile(pa.BufferReader(data), metadata=metadata, read_dictionary=text_names)
+    file = parquet.ParquetFile(source, metadata=metadata, read_dictionary=text_names)
     distinct = list(dict.fromkeys(names))
-    table = file.read(distinct, use_pandas_metadata=False)
+    table = file.read_row_groups(row_groups, distinct, use_pandas_metadata=False)
     if len(distinct) < len(names):
         fields = sorted(fields, key=lambda field: distinct.index(field.name))
     columns = table.columns
@@ -78,7 +101,7 @@ def _read(data: bytes, options: ReadOptions) -> Body:
     notice = Notice(Message("reading.nested_columns", columns=left_out), Importance.DETAIL)
     return Body(
         Layout(table.column_names, 0, 1, [], []),
-        Detected("parquet", decimal=options.decimal or "."),
+        detected,
         matrix,
         numbers,
         {},

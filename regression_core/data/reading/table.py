@@ -26,6 +26,7 @@ class Detected:
     missing_codes: dict[str, tuple[float, ...]] = field(default_factory=dict)
     rows_set_aside: tuple[str, ...] = ()  # the first few, shortened
     rows_set_aside_count: int = 0
+    all_columns: tuple[str, ...] = ()  # where only some were read
 
 
 @dataclass(frozen=True, eq=False)
