@@ -12,9 +12,11 @@ from regression_core.dashboard import housekeeping, launch, link, notices, sideb
 from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
 from regression_core.errors import InputError
+from regression_core.notices import Importance
 from regression_core.solvers import kernel
 
 PAGES = ("explore", "data", "compare", "diagnose", "predict", "export", "lessons")
+_LEAST_NOTICE = {"": Importance.DETAIL, "data": Importance.DETAIL, "lessons": None}  # by path
 _FOLDER = Path(__file__).parent
 _STYLE = (_FOLDER / "app.css").read_text(encoding="utf-8")
 
@@ -54,7 +56,7 @@ def run() -> None:
     try:
         with st.container():
             if visit.error is not None or visit.has_analysis:
-                notices.show(visit)
+                notices.show(visit, _LEAST_NOTICE.get(page.url_path, Importance.WARNING))
         page.run()
     except InputError as refusal:
         st.error(plain(t(refusal.message)))

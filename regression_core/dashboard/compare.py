@@ -16,7 +16,8 @@ from regression_core.figures.compare import comparison_scene, side_by_side_scene
 
 def show(visit: Visit) -> None:
     sections = {"models": _models, "paths": _paths, "stability": _stability}
-    sections[section(visit, "compare", list(sections))](visit)
+    titles = {name: visit.t(f"compare.section_{name}") for name in sections}
+    sections[section(visit, "compare", titles)](visit)
 
 
 def _as(visit: Visit, model: str) -> Analysis:

@@ -24,7 +24,8 @@ def show(visit: Visit) -> None:
     if source is None:
         _reading(visit)
         return
-    chosen = section(visit, "data", ["columns", "reading", "terms", "split"])
+    sections = ("columns", "reading", "terms", "split")
+    chosen = section(visit, "data", {name: visit.t(f"data.section_{name}") for name in sections})
     if chosen == "terms":
         options.terms(visit, source)
     elif chosen == "split":
@@ -101,7 +102,7 @@ def _columns(visit: Visit, source: Source, roles: Roles) -> None:
         "use": config.CheckboxColumn(t("data.use"), width=60),
         "name": config.TextColumn(t("data.column")),
         "type": config.SelectboxColumn(t("data.type"), options=list(types), required=True, width=110),
-        "role": config.TextColumn(t("data.role")),
+        "role": config.TextColumn(t("data.role"), width=210),
         "blanks": config.NumberColumn(t("data.blanks"), format="localized", width=80),
         "distribution": config.BarChartColumn(t("data.distribution"), y_min=0, width=150),
         "correlation": config.NumberColumn(t("data.correlation"), format="%.3f"),

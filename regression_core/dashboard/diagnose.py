@@ -26,7 +26,7 @@ def show(visit: Visit) -> None:
         "collinearity": _collinearity,
         "ridge": _ridge,
     }
-    chosen = section(visit, "diagnose", list(sections))
+    chosen = section(visit, "diagnose", {name: visit.t(f"diagnose.section_{name}") for name in sections})
     if chosen != "residuals" and visit.analysis.least_squares is None:
         st.info(visit.t("diagnose.too_large"))
     else:

@@ -15,14 +15,15 @@ _ICONS = {
 }
 
 
-def show(visit: Visit) -> None:
+def show(visit: Visit, least: Importance | None) -> None:
+    """Notices less important than `least` are not shown; with None, none are."""
     t = visit.t
     if visit.error is not None:
         still = t("app.still_showing") if visit.has_analysis else ""
         with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="refusal"):
             st.error(plain(f"{t(visit.error)} {still}"))
             st.button(t("app.go_back"), on_click=visit.go_back)
-    elif notices := visit.analysis.notices:
+    elif least is not None and (notices := [n for n in visit.analysis.notices if n.importance <= least]):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="notices"):
             _one(visit, notices[0], "first", visit.change)
             if len(notices) > 1:

@@ -31,7 +31,7 @@ MOST_INPUTS = 24
 def show(visit: Visit) -> None:
     t = visit.t
     with st.container(horizontal=True, vertical_alignment="center"):
-        chosen = section(visit, "predict", ["file", "row"])
+        chosen = section(visit, "predict", {name: t(f"predict.section_{name}") for name in ("file", "row")})
         level = kept(
             visit,
             st.selectbox,
@@ -129,7 +129,8 @@ def _file(visit: Visit, model: Model, level: int) -> None:
             t("predict.note"),
         )
         columns = {
-            name: st.column_config.Column(heading) for name, heading in zip(added, headings, strict=True)
+            name: st.column_config.Column(heading, width=190 if name == added[-1] else None)
+            for name, heading in zip(added, headings, strict=True)
         }
         shown = table[[*added, *table.columns[:-4]]].head(1000)
         shown[added[:3]] = shown[added[:3]].map(format_number)
@@ -171,7 +172,8 @@ def _row(visit: Visit, model: Model, level: int) -> None:
 
 def _input(visit: Visit, model: Model, name: str, typed: dict[str, Any], typical: Any) -> None:
     def store(value: Any) -> None:
-        typed[name] = pd.Timestamp(value) if model.kinds[name] == "date" and not levels else value
+        is_date = model.kinds[name] == "date" and not levels
+        typed[name] = typical if value is None else pd.Timestamp(value) if is_date else value
 
     key, value, levels = f"input_{id(model)}_{name}", typed.get(name, typical), model.levels(name)
     if levels:
@@ -186,8 +188,7 @@ def _input(visit: Visit, model: Model, name: str, typed: dict[str, Any], typical
             store,
             min_value="1700-01-01",
             max_value="2200-01-01",
-            required=True,
         )
     else:
-        step = 10.0 ** np.floor(np.log10(abs(typical) or 1) - 1)
-        bound(visit, st.number_input, key, name, value, store, step=float(step), format="%g", required=True)
+        step = 1 if typical % 1 == 0 else 10.0 ** np.floor(np.log10(abs(typical)) - 1)
+        bound(visit, st.number_input, key, name, value, store, step=float(step), format="%.10g")

@@ -7,19 +7,9 @@ import streamlit as st
 
 from regression_core.dashboard.visit import Visit
 from regression_core.dashboard.widgets import bound
-from regression_core.data.reading import Detected, ReadOptions
+from regression_core.data.reading import ENCODINGS, Detected, ReadOptions
 
-ENCODINGS = (
-    "utf-8",
-    "gb18030",
-    "big5",
-    "utf-16",
-    "windows-1252",
-    "windows-1250",
-    "windows-1251",
-    "shift_jis",
-    "euc-kr",
-)
+_MORE_ENCODINGS = ("big5", "windows-1250", "windows-1251", "shift_jis", "euc-kr")
 _MARKS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "space", "|": "bar", ".": "point"}
 
 
@@ -61,9 +51,11 @@ def reading_options(
         if detected is not None and len(detected.sheets) > 1:
             option(st.selectbox, "sheet", detected.sheets, width=200)
         if kind == "text":
-            option(st.selectbox, "encoding", ENCODINGS, accept_new_options=True, width=200)
-            option(st.selectbox, "separator", ",;\t |", format_func=mark, width=200)
-        option(st.selectbox, "decimal", ".,", format_func=mark, width=200)
+            option(
+                st.selectbox, "encoding", [*ENCODINGS, *_MORE_ENCODINGS], accept_new_options=True, width=200
+            )
+            option(st.selectbox, "separator", [",", ";", "\t", " ", "|"], format_func=mark, width=200)
+        option(st.selectbox, "decimal", [".", ","], format_func=mark, width=200)
         if kind != "parquet":
             option(st.number_input, "header_row", 0, 10_000, step=1, width=200)
     with st.container(horizontal=True):

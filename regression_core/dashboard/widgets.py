@@ -65,9 +65,9 @@ def kept(
     )
 
 
-def section(visit: Visit, page: str, names: Sequence[str]) -> str:
+def section(visit: Visit, page: str, titles: dict[str, str]) -> str:
     """Like tabs, but only the chosen one is computed."""
-    titles = {name: visit.t(f"{page}.section_{name}") for name in names}
+    names = list(titles)
     label = visit.t(f"app.page_{page}")
     return kept(
         visit,

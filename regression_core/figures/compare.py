@@ -22,10 +22,8 @@ def side_by_side_scene(ridge: Analysis, lasso: Analysis, t: Translator) -> Scene
     fits, *paths = aligned_by_fit(ridge, lasso)
     left_over = 1 - fits
     curves = [path.standardized[::-1] for path in paths]
-    terms = Terms.ranked(
-        lasso.terms(t), np.abs(curves[1]).mean(axis=0) + 1e-3 * np.abs(curves[0]).mean(axis=0)
-    )
-    x_axis = axis(t("compare.unexplained_axis"), left_over, pad=0.01)
+    terms, is_log = Terms.ranked(lasso.terms(t), lasso.strength), left_over[-1] > 5 * left_over[0]
+    x_axis = (log_axis if is_log else axis)(t("compare.unexplained_axis"), left_over, pad=0.01)
     y_axis = axis(
         t("explore.standardized"),
         *(curve[:, terms.drawn] for curve in curves),
@@ -44,7 +42,7 @@ def side_by_side_scene(ridge: Analysis, lasso: Analysis, t: Translator) -> Scene
     control = Control(
         "1 − R²",
         left_over,
-        [r_squared_text(value) for value in left_over.tolist()],
+        log=is_log,
         start=start,
         description=t("compare.unexplained_axis"),
         ends=(t("explore.weak_end"), t("explore.strong_end")),

@@ -129,7 +129,7 @@ def collinearity_scene(analysis: Analysis, found: Collinearity, t: Translator) -
     vif, names = analysis.inference.vif, analysis.final_terms(t)
     worst = np.argsort(-np.nan_to_num(vif, nan=0), kind="stable")[:MOST_BARS]
     shown, labels = vif[worst], [names[j] for j in worst]
-    longest = max(np.max(shown, where=np.isfinite(shown), initial=0), VIF_LIMIT) * 1.5
+    longest = max(np.max(vif, where=np.isfinite(vif), initial=0), VIF_LIMIT) * 3
     lengths, places = np.minimum(np.nan_to_num(shown), longest), np.arange(len(worst))
     vif_view = View(
         {

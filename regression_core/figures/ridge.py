@@ -20,7 +20,7 @@ def ridge_scene(analysis: Analysis, trace: RidgeTrace, t: Translator, only: floa
     grid = np.union1d(K_GRID, list(on_axis.values()))
     ks = grid if only is None else np.array([only])
     coefficients, vifs, fit = trace.coefficients(grid), trace.vifs(grid), trace.r_squared(grid)
-    terms = Terms.ranked(analysis.final_terms(t), np.abs(trace.coefficients(np.array([0.01]))[0]))
+    terms = Terms.ranked(analysis.final_terms(t), analysis.final_strength)
     k_axis = axis(t("diagnose.k_axis"), range=[-0.01, 1])
     paths = paths_view(terms, grid, coefficients, k_axis, t, frames=(ks, trace.coefficients(ks)))
 

@@ -119,6 +119,10 @@ class Visitor:
         self.page.get_by_text(text, exact=True).locator("visible=true").first.click()
         return self.settle()
 
+    def go(self, page):
+        self.page.locator("header").get_by_role("link", name=page).click()
+        return self.settle()
+
     def download(self, text, folder):
         with self.page.expect_download() as pending:
             self.page.get_by_role("button", name=text).first.click()

@@ -95,6 +95,4 @@ def sizes(analysis: Analysis, lambdas: np.ndarray, standardized: np.ndarray) -> 
 
 
 def ranked_terms(analysis: Analysis, t: Translator) -> Terms:
-    """Strongest at the best λ first; the whole path orders those that are zero there."""
-    size = np.abs(analysis.path.standardized)
-    return Terms.ranked(analysis.terms(t), size[analysis.validation.best] + 1e-3 * size.mean(axis=0))
+    return Terms.ranked(analysis.terms(t), analysis.strength)

@@ -1,0 +1,39 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+SPEC := pyproject.toml requirements.txt
+
+.PHONY: run test bench bench-all
+
+run: $(VENV)/.installed
+	$(BIN)/lambdascope
+
+test: $(VENV)/.installed-test
+	sh .ci/programs $(BIN)/python
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest -q
+
+bench: $(VENV)/.installed-bench
+	sh .ci/programs $(BIN)/python
+	$(BIN)/python -m benchmarks.paths
+
+bench-all: bench
+	for name in estimators reading dragging waits features big limits classroom parts; do \
+		$(BIN)/python -m benchmarks.$$name || exit 1; \
+	done
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+# The kernel is compiled here, so that no user waits for it.
+$(VENV)/.installed: $(SPEC) | $(BIN)/python
+	$(BIN)/pip install --quiet --editable .
+	$(BIN)/python -m regression_core.solvers.kernel
+	touch $@
+
+$(VENV)/.installed-%: $(VENV)/.installed
+	$(BIN)/pip install --quiet --editable '.[dask,$*]'
+	touch $@

@@ -1,0 +1,59 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+
+from tests.browser.student import Student, attend, equation_alone
+from tests.houses import houses
+
+
+def content_of(table):
+    return table.to_csv(index=False).encode()
+
+
+def test_visitors_at_the_same_time_each_get_their_own_numbers(server):
+    def visit(number):
+        table = houses(seed=number).rename(
+            columns=lambda name: name if name == "price" else f"{name}_student{number}_"
+        )
+        return attend(server.url, number, content_of(table))
+
+    with ThreadPoolExecutor(6) as pool:
+        assert len(list(pool.map(visit, range(6)))) == 6
+
+
+def test_one_changed_cell_under_the_same_name_gives_a_new_result(server):
+    table = houses(20_000)
+    with Student(server.url) as student:
+        student.upload("data.csv", content_of(table))
+        before = student.equation
+        table.loc[12_345, "price"] = 1e5
+        student.upload("data.csv", content_of(table))
+        assert before != student.equation == equation_alone(content_of(table))
+
+
+def test_a_dropped_connection_loses_nothing(server):
+    with Student(server.url) as student:
+        student.upload("data.csv", content_of(houses()))
+        student.press("model", "Ridge")
+        student.drop()
+        time.sleep(0.3)
+        student.connect()
+        student.run()
+        assert student.equation == equation_alone(content_of(houses()), model="ridge")
+
+
+def test_a_name_that_is_a_path_is_only_a_name(server, tmp_path):
+    secret = tmp_path / "secret.csv"
+    secret.write_bytes(content_of(houses().rename(columns={"area": "classified"})))
+    with Student(server.url) as student:
+        student.upload(str(secret), str(secret).encode())
+        assert student.errors and b"classified" not in student.received
+
+
+def test_the_server_talks_on_loopback_only(server):
+    with Student(server.url):
+        connections = psutil.Process(server.pid).net_connections()
+    assert {address.ip for found in connections for address in (found.laddr, found.raddr) if address} == {
+        "127.0.0.1"
+    }
