@@ -36,7 +36,7 @@ def show(visit: Visit) -> None:
     st.markdown(plain(" ".join([*state, *[t("export.state_hc3")] * found.hc3])))
 
     options: dict[str, Any] = {"ridge_k": found.ridge_k, "hc3": found.hc3}
-    cards = [
+    cards: list[tuple[str, str, Callable[[], bytes]]] = [
         ("word", "report.docx", partial(_word, found, t)),
         ("html", "report.html", partial(html_report, result, t, **options)),
         ("model", "model.json", lambda: model_bytes(result.model)),

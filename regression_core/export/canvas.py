@@ -74,14 +74,14 @@ class Canvas:
                 axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
             axis.set_major_formatter(FuncFormatter(_tick))
 
-    def legend(self, axes: Any, entries: list[tuple[Any, str]]) -> None:
+    def legend(self, entries: list[tuple[Any, str]]) -> None:
         lines, names = zip(*entries, strict=True)
         labels = [shorten(legible(name), LONGEST_NAME) for name in names]
         if not self._can_write("".join(labels)):
             labels = [str(number) for number in range(1, len(names) + 1)]
             self.key = [f"{label}: {name}" for label, name in zip(labels, names, strict=True)]
-        legend = axes.legend(
-            lines, [""] * len(lines), loc="center left", bbox_to_anchor=(1, 0.5), frameon=False,
+        legend = self.figure.legend(
+            lines, [""] * len(lines), loc="outside right center", frameon=False,
             fontsize=POINTS, handlelength=2.6, labelspacing=0.35,
         )  # fmt: skip
         # Set afterwards, since a legend reads a leading underscore as an order to hide the entry.

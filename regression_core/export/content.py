@@ -22,7 +22,8 @@ from regression_core.figures.scene import Scene
 from regression_core.locales import Translator
 
 MOST_ROWS_LISTED = 25
-MOST_EIGENVALUES_LISTED = 15
+MOST_ROWS_IN_BRIEF = 15
+MOST_DIRECTIONS_LISTED = 3
 
 
 def describe(found: Findings, t: Translator) -> Report:
@@ -91,8 +92,8 @@ class _Writer:
         if not found.selects:
             return
         coef, names = found.result.final.coef, self.analysis.final_terms(t)
-        strongest = np.argsort(-np.abs(found.result.final.standardized), kind="stable")
-        kept = [names[j] for j in strongest[: np.count_nonzero(coef)]]
+        strongest = np.argsort(-np.abs(coef * found.centred.scale), kind="stable")
+        kept = [names[j] for j in strongest if coef[j]]
         sentences = [t("report.kept", names=kept) if kept else t("report.kept_none")]
         if "selection" not in self.tables:
             yield prose([*sentences, t("report.no_selection")], t)
@@ -103,7 +104,7 @@ class _Writer:
             yield prose(sentences, t)
             yield self._first(self.tables["selection"]())
         if len((order := self.tables["order"]()).frame):
-            yield self._first(order, MOST_EIGENVALUES_LISTED)
+            yield self._first(order, MOST_ROWS_IN_BRIEF)
 
     def comparison(self) -> Iterator[Block]:
         if "comparison" not in self.tables:
@@ -122,14 +123,16 @@ class _Writer:
         else:
             headline, *details = collinearity_reading(self.analysis, found.collinearity, t)
             inflated = int((self.analysis.inference.vif > VIF_LIMIT).sum())
-            yield prose([headline, t("report.inflated", count=inflated, terms=found.terms)], t)
+            relief = details.pop(0) if found.collinearity.l2 > 0 else ""
+            yield prose([headline, relief, t("report.inflated", count=inflated, terms=found.terms)], t)
             if details:
-                yield Points(details)
-            yield self._first(self.tables["eigenvalues"](), MOST_EIGENVALUES_LISTED, at_both_ends=True)
+                yield Points(details[:MOST_DIRECTIONS_LISTED])
+            yield self._first(self.tables["eigenvalues"](), MOST_ROWS_IN_BRIEF, at_both_ends=True)
         if "least_squares" in self.tables:
             if found.is_penalised or self.analysis.settings.positive:
                 yield t("report.least_squares_apart")
-            yield self._strongest("least_squares", "t", "report.cut_t")
+            table = self._strongest("least_squares", "t", "report.cut_t")
+            yield self._without_intervals(table) if found.is_penalised else table
             yield self.tables["least_squares_summary"]()
 
     def ridge(self) -> Iterator[Block]:
@@ -143,13 +146,14 @@ class _Writer:
         effect = t("report.k_effect", r_before=fit[0], r_after=fit[1], before=vifs[0], after=vifs[1])
         yield prose([t("report.ridge"), t(f"report.k_{why}", k=found.k), effect * (found.k > 0)], t)
         note = t("table.rests_on", count=self.analysis.final_rows)
+        close_up = t("report.close_up") * plots.needs_close_up(found)
         figures = [
-            self._figure("trace", prose([note, t("report.k_line"), self._named()], t)),
+            self._figure("trace", prose([note, close_up, t("report.k_line"), self._named()], t)),
             self._figure("inflation", prose([note, t("report.k_line"), t("report.vif_line")], t)),
         ]
         yield Picture(figures, self._ridge_scene, prose([t("report.scene_ridge"), note], t))
         yield self.tables["ridge_suggestions"]()
-        yield self._strongest("ridge", t("table.beta"), "report.cut_coefficients")
+        yield self._without_intervals(self._strongest("ridge", t("table.beta"), "report.cut_coefficients"))
         yield self.tables["ridge_summary"]()
 
     def diagnostics(self) -> Iterator[Block]:
@@ -206,6 +210,12 @@ class _Writer:
         kept = lead + np.sort(np.argsort(-sizes, kind="stable")[:shown])
         note = prose([table.note, self.t(cut, shown=shown, count=len(sizes))], self.t)
         return replace(table, frame=table.frame.iloc[[*range(lead), *kept]], note=note)
+
+    def _without_intervals(self, table: ResultTable) -> ResultTable:
+        """Nine columns crowd a page, and are kept for the final model's own table."""
+        t = self.t
+        frame = table.frame.drop(columns=[t("table.lower"), t("table.upper")])
+        return replace(table, frame=frame, note=prose([table.note, t("report.intervals_in_csv")], t))
 
     def _first(
         self, table: ResultTable, most: int = MOST_ROWS_LISTED, at_both_ends: bool = False

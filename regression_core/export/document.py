@@ -89,20 +89,21 @@ def _cells(name: str, column: pd.Series) -> list[str]:
         return [f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in column.tolist()]
     if name == P_VALUE:
         return ["–" if np.isnan(p) else "<0.001" if p < 0.001 else f"{p:.3f}" for p in column]
-    # One number of decimals lines a column up; a value that would lose its digits that way keeps three.
+    # One number of decimals lines a column up. Only values far from the others depart from it.
     sizes = column.abs()[np.isfinite(column) & (column != 0)]
     typical = sizes.median() if len(sizes) else 1
     decimals = 0 if typical >= 1e4 else 1 if typical >= 1e3 else 2 if typical >= 100 else 3
-    decimals += typical < 0.1
+    decimals += int(typical < 0.1)
+    smallest = 10.0 ** ((1 if decimals > 2 else 2) - decimals)
     return [
-        f"{value:,.{decimals}f}".replace("-", "−")
-        if 10.0 ** (1 - decimals) <= abs(value) < 1e9
+        f"{value:,.{min(decimals, max(6 - len(str(int(abs(value)))), 0))}f}".replace("-", "−")
+        if smallest <= abs(value) < 1e9
         else _extreme(value)
         for value in column.tolist()
     ]
 
 
 def _extreme(value: float) -> str:
-    if 0 < abs(value) < 1e-4:
+    if 0 < abs(value) < 1e-3:
         return f"{value:.2e}".replace("e-0", "e-").replace("-", "−")
     return format_number(value, 3)

@@ -83,17 +83,21 @@ def scripts_zip(result: Result, t: Translator) -> bytes:
     """The scripts hold numbers only. Every name comes from the CSV files, so none can become code."""
     analysis = result.analysis
     require_exportable(analysis)
-    names, tied = analysis.final_terms(t), _tied(result)
+    problem, names, tied = analysis.final_training.problem, analysis.final_terms(t), _tied(result)
     terms = pd.DataFrame(
         {
             t("table.term"): [t("term.intercept"), *names],
             t("table.estimate"): np.append(result.final.intercept, result.final.coef),
-            t("export.penalised"): np.append(0, analysis.final_training.problem.l1_weight > 0),
+            t("export.penalised"): np.append(0, problem.l1_weight > 0),
             t("export.tied"): np.append(0, tied),
         }
     )
-    values = vars(equivalents(result)) | {"settings": analysis.settings, "has_ties": tied.any()}
-    values["scale"] = _scale(analysis, values["lambda_"])
+    same = equivalents(result)
+    values = vars(same) | {"settings": analysis.settings, "has_ties": tied.any()}
+    values["has_constant"] = not analysis.settings.intercept and bool(
+        (problem.varies & np.isclose(problem.scale, np.abs(problem.mean), rtol=1e-14, atol=0)).any()
+    )
+    values["scale"] = _scale(analysis, same.lambda_)
     notes = [t("export.readme"), *[t("export.readme_ties")] * bool(tied.any())]
     return zip_bytes(
         {

@@ -60,7 +60,7 @@ class Findings:
 
     @property
     def can_examine(self) -> bool:
-        return self.can_decompose or np.count_nonzero(self.result.final.coef) <= LARGEST_SIDE_SHOW
+        return self.can_decompose or int(np.count_nonzero(self.result.final.coef)) <= LARGEST_SIDE_SHOW
 
     @cached_property
     def centred(self) -> Problem:

@@ -32,13 +32,7 @@ def _preparing(analysis: Analysis, t: Translator) -> Iterator[str]:
     settings, design = analysis.settings, analysis.design
     groups = design.encoder.groups
     singles = [group[0] for group in groups if len(group) == 1]
-    yield t(
-        "report.method_sample",
-        rows=analysis.rows_used,
-        name=analysis.target,
-        count=len(analysis.features),
-        terms=analysis.final_training.problem.terms,
-    )
+    yield t("report.method_sample", rows=analysis.rows_used, name=analysis.target)
     if settings.drop_incomplete:
         yield t("report.method_complete")
     if settings.leave_out:
@@ -68,6 +62,8 @@ def _preparing(analysis: Analysis, t: Translator) -> Iterator[str]:
         yield t("report.method_interactions", names=pairs)
     if len(design.learner.flagged) and not settings.drop_incomplete:
         yield t("report.method_filled")
+    if analysis.final_training.problem.terms != len(analysis.features):
+        yield t("report.method_terms", count=analysis.final_training.problem.terms)
 
 
 def _fitting(found: Findings, t: Translator) -> Iterator[str]:

@@ -13,6 +13,7 @@ from regression_core.locales.numbers import format_number
 from regression_core.notices import Importance, Notice
 
 MOST_EFFECTS = 5
+FEWEST_ROWS_TRUSTED = 5
 MOST_NOTICES = 25
 _QUOTING = ("rows", "cells", "example")  # the values in which a notice quotes cells
 _REWORDED = ("unreadable", "spellings_merged", "decimal_guessed", "short_rows", "aside_other_table")
@@ -31,7 +32,6 @@ def finding(found: Findings, t: Translator) -> Iterator[Block]:
             count=analysis.test_rows,
             score=r_squared_text(getattr(result.r_squared, judge)),
             miss=format_number(miss, 3),
-            spread=format_number(getattr(analysis.variance, judge) ** 0.5, 3),
         ),
     ]
     if analysis.settings.log_target:
@@ -70,7 +70,7 @@ def _effects(found: Findings, t: Translator) -> Iterator[str]:
         is_level = all(factor.is_categorical for factor in encoder.groups[groups[j]])
         step = 1.0 if is_level else float(f"{spread[j]:.2g}")  # a round number near one standard deviation
         change = float(coef[j] * step)
-        yield t(
+        effect = t(
             "report.effect_level" if is_level else "report.effect_amount",
             term=names[j],
             step=step,
@@ -80,6 +80,8 @@ def _effects(found: Findings, t: Translator) -> Iterator[str]:
                 size=_percentage(change) if analysis.settings.log_target else format_number(abs(change), 3),
             ),
         )
+        is_rare = is_level and found.centred.mean[j] * analysis.final_rows + 0.5 < FEWEST_ROWS_TRUSTED
+        yield prose([effect, t("report.effect_rare") * bool(is_rare)], t)
 
 
 def _percentage(log_change: float) -> str:

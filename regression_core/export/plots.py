@@ -6,6 +6,7 @@ import numpy as np
 
 from regression_core.analysis.ridge_trace import VIF_LIMIT
 from regression_core.export.findings import Findings
+from regression_core.figures.axes import span
 from regression_core.figures.paths import Terms
 from regression_core.figures.theme import COLOURED_TERMS, PALETTES
 
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from regression_core.export.canvas import Canvas
 
 MOST_NAMED = COLOURED_TERMS + 3
+CROWDED_K = 0.05  # on an axis from 0 to 1, the trace is hard to read below this
 _COLOURS = PALETTES["light"]
 _DASHES = ("-", (0, (5, 1.5)), (0, (6, 1.2, 1, 1.2)))  # so that curves differ in black and white too
 _GUIDE = {"color": "black", "linewidth": 0.7, "linestyle": (0, (3, 3))}
@@ -26,7 +28,7 @@ def paths(found: Findings, canvas: "Canvas") -> None:
     )
     (axes,) = canvas.panels(height=3.3)
     canvas.label(axes, t("explore.lambda_axis"), t("report.axis_per_deviation"), log="x")
-    canvas.legend(axes, _curves(axes, analysis.path.lambdas, analysis.path.standardized, terms))
+    canvas.legend(_curves(axes, analysis.path.lambdas, analysis.path.standardized, terms))
     axes.axhline(0, color="black", linewidth=0.4)
     _mark_lambda(axes, found)
 
@@ -35,8 +37,9 @@ def errors(found: Findings, canvas: "Canvas") -> None:
     analysis, t = found.analysis, canvas.t
     lambdas, validation = analysis.path.lambdas, analysis.validation
     (axes,) = canvas.panels(height=2.7)
-    canvas.label(axes, t("explore.lambda_axis"), t("report.axis_mse"), log="x")
     mean, spread = validation.mean_error, validation.std_error
+    is_steep = mean.max() > 20 * mean.min() > 0
+    canvas.label(axes, t("explore.lambda_axis"), t("report.axis_mse"), log="xy" if is_steep else "x")
     axes.fill_between(lambdas, mean - spread, mean + spread, color=_COLOURS["cv"], alpha=0.18, linewidth=0)
     key = []
     curves = {"cv": mean, "train": analysis.train_error, "test": analysis.test_error}
@@ -47,27 +50,40 @@ def errors(found: Findings, canvas: "Canvas") -> None:
     for name, value, marker in (("min", validation.lambda_min, "o"), ("1se", validation.lambda_1se, "s")):
         (point,) = axes.plot(value, mean[lambdas == value][0], marker, color="black", markersize=4)
         key.append((point, t(f"report.mark_{name}")))
-    canvas.legend(axes, key)
+    if is_steep:
+        axes.set_ylim(bottom=max(axes.get_ylim()[0], mean.min() / 30))
+    canvas.legend(key)
     _mark_lambda(axes, found)
 
 
+def needs_close_up(found: Findings) -> bool:
+    return 0 < found.k < CROWDED_K
+
+
 def trace(found: Findings, canvas: "Canvas") -> None:
-    (axes,) = canvas.panels(height=3.3)
-    _against_k(axes, found, canvas, canvas.t("report.axis_beta"))
-    curves = _curves(axes, found.ks, found.trace.coefficients(found.ks), _ridge_terms(found, canvas))
-    canvas.legend(axes, curves)
-    axes.axhline(0, color="black", linewidth=0.4)
+    terms, grids = _ridge_terms(found, canvas), [found.ks]
+    if needs_close_up(found):
+        grids.append(np.linspace(0, 5 * found.k, 101))
+    panels = canvas.panels(1, len(grids), height=1.8 + 1.5 * len(grids))
+    for axes, ks in zip(panels, grids, strict=True):
+        _against_k(axes, found, canvas, canvas.t("report.axis_beta"), ks[-1])
+        values = found.trace.coefficients(ks)
+        key = _curves(axes, ks, values, terms)
+        axes.axhline(0, color="black", linewidth=0.4)
+        if axes is not panels[0]:
+            axes.set_ylim(span(values[ks >= found.k / 2], 0))
+    canvas.legend(key)
 
 
 def inflation(found: Findings, canvas: "Canvas") -> None:
     left, right = canvas.panels(2, height=2.5)
     vifs = found.trace.vifs(found.ks)
-    _against_k(left, found, canvas, "VIF", log="y")
+    _against_k(left, found, canvas, "VIF", found.ks[-1], log="y")
     _curves(
         left, found.ks, np.where(np.isfinite(vifs) & (vifs > 0), vifs, np.nan), _ridge_terms(found, canvas)
     )
     left.axhline(VIF_LIMIT, color="black", linewidth=0.7, linestyle=":")
-    _against_k(right, found, canvas, "R²")
+    _against_k(right, found, canvas, "R²", found.ks[-1])
     right.plot(found.ks, found.trace.r_squared(found.ks), color=_COLOURS["primary"], linewidth=1.3)
 
 
@@ -96,9 +112,9 @@ def _ridge_terms(found: Findings, canvas: "Canvas") -> Terms:
     return Terms.ranked(found.analysis.final_terms(canvas.language), strength)
 
 
-def _against_k(axes: Any, found: Findings, canvas: "Canvas", title: str, log: str = "") -> None:
+def _against_k(axes: Any, found: Findings, canvas: "Canvas", title: str, end: float, log: str = "") -> None:
     canvas.label(axes, canvas.t("report.axis_k"), title, log=log)
-    axes.set_xlim(-0.015 * found.ks[-1], found.ks[-1])
+    axes.set_xlim(-0.015 * end, end)
     axes.axvline(found.k, **_GUIDE)
 
 

@@ -12,7 +12,7 @@ from regression_core.export.document import prose
 from regression_core.export.elsewhere import elsewhere_table
 from regression_core.export.findings import Findings
 from regression_core.export.spreadsheet import csv_bytes, zip_bytes
-from regression_core.figures.explore.summary import MOST_KNOTS, coefficient_table, order_table
+from regression_core.figures.explore.summary import MOST_KNOTS, order_table
 from regression_core.locales import Translator
 
 Tables = dict[str, Callable[[], ResultTable]]
@@ -69,17 +69,20 @@ def tables_zip(found: Findings, t: Translator) -> bytes:
 
 
 def _coefficients(found: Findings, t: Translator) -> tuple[pd.DataFrame, str]:
-    analysis = found.analysis
-    frame = coefficient_table(found.result, t).iloc[int(not analysis.settings.intercept) :, :3]
-    frame.columns = pd.Index([t("table.term"), t("table.estimate"), t("export.per_deviation")])
-    frame.iloc[:, 2] *= np.append(1, _spread_share(found))[int(not analysis.settings.intercept) :]
-    return frame, prose([t("table.rests_on", count=analysis.final_rows), t("export.coefficients_note")], t)
-
-
-def _spread_share(found: Findings) -> np.ndarray:
-    """Without an intercept, fits are scaled by the root mean square and not the standard deviation."""
-    order = np.argsort(-np.abs(found.result.final.standardized), kind="stable")
-    return (found.centred.scale * found.analysis.final_training.problem.inverse_scale)[order]
+    """Strongest first."""
+    analysis, fit = found.analysis, found.result.final
+    effect = fit.coef * found.centred.scale
+    frame = pd.DataFrame(
+        {
+            t("table.term"): [t("term.intercept"), *analysis.final_terms(t)],
+            t("table.estimate"): np.append(fit.intercept, fit.coef) + 0.0,
+            t("export.per_deviation"): np.append(np.nan, effect) + 0.0,
+            t("table.beta"): np.append(np.nan, effect / found.centred.target_deviation) + 0.0,
+        }
+    )
+    order = [*[0] * analysis.settings.intercept, *(1 + np.argsort(-np.abs(effect), kind="stable"))]
+    note = prose([t("table.rests_on", count=analysis.final_rows), t("export.coefficients_note")], t)
+    return frame.iloc[order], note
 
 
 def _accuracy(found: Findings, t: Translator) -> tuple[pd.DataFrame, str]:

@@ -1,6 +1,7 @@
 """The report as a Word document, set as a thesis is: three-line tables (三线表) and numbered captions."""
 
 import io
+import re
 from collections import Counter
 from typing import Any
 
@@ -20,6 +21,8 @@ from regression_core.locales import Translator
 
 LONGEST_UNBROKEN = 30  # letters of a cell; longer text wraps
 MOST_ROWS_KEPT_TOGETHER = 18
+DIGIT_WIDTH = 0.62  # in ems: enough for the fonts that stand in where Times is missing
+_EQUALS = re.compile(r"(?<=[λK]) = (?=\d)")  # no line breaks there
 
 
 def word_report(result: Result, t: Translator, *, ridge_k: float | None = None, hc3: bool = False) -> bytes:
@@ -30,7 +33,7 @@ def word_report(result: Result, t: Translator, *, ridge_k: float | None = None, 
     for number, section in enumerate(report.sections, 1):
         writer.paragraph(f"{number}\u2002{section.title}", "Heading 1")
         for block, following in zip(section.blocks, [*section.blocks[1:], None], strict=True):
-            writer.write(block, leads_in=isinstance(following, Points | Formula))
+            writer.write(block, leads_in=not isinstance(following, str | None))
     file = io.BytesIO()
     writer.document.save(file)
     return file.getvalue()
@@ -43,7 +46,7 @@ class _Writer:
         self.style_ids = {style.name: style.style_id for style in self.document.styles}
 
     def paragraph(self, text: str, style: str) -> Any:
-        return self.document.add_paragraph(legible(text), style)
+        return self.document.add_paragraph(_EQUALS.sub("\u00a0=\u00a0", legible(text)), style)
 
     def write(self, block: Block, leads_in: bool) -> None:
         if isinstance(block, str):
@@ -122,11 +125,12 @@ def _layout(columns: list[Column]) -> tuple[list[Emu], Pt]:
     for column in columns:
         longest = max(map(text_width, column.cells), default=1)
         heading = max(min(text_width(word), 10) for word in column.heading.split())
-        needs.append(max(longest if column.is_numeric else min(longest + 1, 14), heading) + 1.5)
+        needs.append(max(longest if column.is_numeric else min(longest + 2, 15), heading) + 1.5)
         wants.append(max(min(longest, 2 * LONGEST_UNBROKEN) * 1.1, text_width(column.heading)) + 2.5)
     need, extra = np.array(needs), np.maximum(np.array(wants) - needs, 0.1)
-    # A digit is half an em wide.
-    points = float(np.clip(np.floor(4 * TEXT_WIDTH.pt / need.sum()) / 2, 7, 9 if len(columns) > 6 else 10))
-    room = max(2 * TEXT_WIDTH.pt / points - need.sum(), 0)
+    points = float(
+        np.clip(np.floor(2 * TEXT_WIDTH.pt / DIGIT_WIDTH / need.sum()) / 2, 7, 9 if len(columns) > 6 else 10)
+    )
+    room = max(TEXT_WIDTH.pt / DIGIT_WIDTH / points - need.sum(), 0)
     widths = need + extra * min(room / extra.sum(), 1)
     return [Emu(int(width)) for width in widths / widths.sum() * TEXT_WIDTH], Pt(points)
