@@ -12,6 +12,7 @@ from regression_core.analysis.tables import ResultTable
 from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
 from regression_core.errors import InputError
+from regression_core.export.document import prose
 from regression_core.export.elsewhere import elsewhere_table, require_exportable, scripts_zip
 from regression_core.export.findings import Findings
 from regression_core.export.html import html_report
@@ -33,7 +34,7 @@ def show(visit: Visit) -> None:
     ]
     if found.ridge_k is not None and not found.k_is_lambda:
         state.append(t("export.state_k", k=found.k))
-    st.markdown(plain(" ".join([*state, *[t("export.state_hc3")] * found.hc3])))
+    st.markdown(plain(prose([*state, t("export.state_hc3") * found.hc3], t)))
 
     options: dict[str, Any] = {"ridge_k": found.ridge_k, "hc3": found.hc3}
     cards: list[tuple[str, str, Callable[[], bytes]]] = [

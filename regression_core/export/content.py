@@ -16,7 +16,7 @@ from regression_core.export.overview import decisions, finding
 from regression_core.export.tables import tables_of
 from regression_core.figures.diagnose import residual_scene
 from regression_core.figures.explore import explore_scene
-from regression_core.figures.explore.summary import equation
+from regression_core.figures.explore.summary import equation, sentence
 from regression_core.figures.ridge import ridge_scene
 from regression_core.figures.scene import Scene
 from regression_core.locales import Translator
@@ -70,11 +70,7 @@ class _Writer:
 
     def results(self) -> Iterator[Block]:
         t, analysis, result = self.t, self.analysis, self.found.result
-        yield t("report.equation", count=analysis.final_rows)
-        pieces = [text for piece in equation(result, t) for text in piece if text]
-        yield Formula(" ".join(pieces).replace(" × ", "\u00a0×\u00a0"))
-        yield self._strongest("coefficients", t("export.per_deviation"), "report.cut_coefficients")
-        yield self.tables["accuracy"]()
+        yield t("report.training_fit", count=analysis.train_rows, sentence=sentence(result, t))
         note = t("report.on_training", count=analysis.train_rows)
         figures = [
             self._figure("paths", prose([note, t("report.lambda_line"), self._named()], t)),
@@ -84,8 +80,17 @@ class _Writer:
         yield Picture(
             figures * self.found.is_penalised,
             lambda: replace(explore_scene(analysis, t, result.lambda_), row_height=270, tour=()),
-            prose([caption, note], t),
+            caption,
         )
+        kept = np.count_nonzero(result.final.coef)
+        differs = kept != np.count_nonzero(result.fit.coef)
+        yield t(
+            "report.equation_differs" if differs else "report.equation", count=analysis.final_rows, kept=kept
+        )
+        pieces = [text for piece in equation(result, t) for text in piece if text]
+        yield Formula(" ".join(pieces).replace(" × ", "\u00a0×\u00a0"))
+        yield self._strongest("coefficients", t("export.per_deviation"), "report.cut_coefficients")
+        yield self.tables["accuracy"]()
 
     def selection(self) -> Iterator[Block]:
         t, found = self.t, self.found
@@ -143,7 +148,13 @@ class _Writer:
         why = "lambda" if found.k_is_lambda else "cv" if found.ridge_k is None else "chosen"
         fit, ks = found.trace.r_squared(np.array([0, found.k])), np.array([0, found.k])
         vifs = found.trace.vifs(ks).max(axis=1)
-        effect = t("report.k_effect", r_before=fit[0], r_after=fit[1], before=vifs[0], after=vifs[1])
+        effect = t(
+            "report.k_effect",
+            r_before=f"{fit[0]:.4f}",
+            r_after=f"{fit[1]:.4f}",
+            before=vifs[0],
+            after=vifs[1],
+        )
         yield prose([t("report.ridge"), t(f"report.k_{why}", k=found.k), effect * (found.k > 0)], t)
         note = t("table.rests_on", count=self.analysis.final_rows)
         close_up = t("report.close_up") * plots.needs_close_up(found)
@@ -174,7 +185,7 @@ class _Writer:
         )
         yield Picture(
             [self._figure("residuals", note)],
-            lambda: residual_scene(self.analysis, found.residuals, t),
+            self._residual_scene,
             prose([t("report.scene_residuals"), note], t),
         )
         yield self.tables["residual_checks"]()
@@ -184,6 +195,12 @@ class _Writer:
             yield self.t("report.elsewhere", value=self.found.result.lambda_)
             table = self.tables["lambda_elsewhere"]()
             yield replace(table, frame=table.frame.iloc[:, :2])
+
+    def _residual_scene(self) -> Scene:
+        """Without the chart against a feature, which would put that column's cells in the file."""
+        scene = residual_scene(self.analysis, self.found.residuals, self.t)
+        *others, by_row = scene.charts
+        return replace(scene, charts=[*others, replace(by_row, columns=2)])
 
     def _ridge_scene(self) -> Scene:
         scene = ridge_scene(self.analysis, self.found.trace, self.t)

@@ -69,7 +69,8 @@ def elsewhere_table(result: Result, t: Translator) -> ResultTable:
     )
     notes = [t("table.rests_on", count=analysis.final_rows)]
     notes += [t("export.standardise_first")] * settings.standardize
-    notes += [t("export.no_textbook")] * (not has_k)
+    notes += [t("export.pass_options")] * (bool(settings.weights) or not is_textbook(analysis))
+    notes += [t("export.tighten"), *[t("export.no_textbook")] * (not has_k)]
     return ResultTable("lambda_elsewhere", t("export.table_lambda_elsewhere"), frame, prose(notes, t))
 
 

@@ -6,7 +6,6 @@ from regression_core.export.document import columns_of, legible
 from regression_core.export.findings import Findings
 from regression_core.export.templating import render
 from regression_core.figures.player import embed, head
-from regression_core.figures.theme import FONT_STACK
 from regression_core.locales import Translator
 
 
@@ -22,7 +21,6 @@ def html_report(result: Result, t: Translator, *, ridge_k: float | None = None, 
         holds=t("report.holds", count=len(rows), total=analysis.rows_used, name=analysis.target),
         t=t,
         head=head(),
-        fonts=FONT_STACK,
         embed=embed,
         columns_of=columns_of,
         legible=legible,

@@ -64,7 +64,7 @@ def trace(found: Findings, canvas: "Canvas") -> None:
     terms, grids = _ridge_terms(found, canvas), [found.ks]
     if needs_close_up(found):
         grids.append(np.linspace(0, 5 * found.k, 101))
-    panels = canvas.panels(1, len(grids), height=1.8 + 1.5 * len(grids))
+    panels = canvas.panels(1, len(grids), height=2.2 + 1.1 * len(grids))
     for axes, ks in zip(panels, grids, strict=True):
         _against_k(axes, found, canvas, canvas.t("report.axis_beta"), ks[-1])
         values = found.trace.coefficients(ks)

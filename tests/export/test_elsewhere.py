@@ -96,7 +96,7 @@ def test_both_scripts_reproduce_the_final_model(fitted, case, model):
 @pytest.mark.filterwarnings("error")
 def test_both_scripts_reproduce_public_tables(shared_data, tmp_path):
     gasoline, ames = (load_table(shared_data / name) for name in ("gasoline.csv", "ames_train.csv"))
-    results = [analyse(gasoline, target="octane", model=model).result for model in MODELS]
+    results = [analyse(gasoline, target="octane", model=model).result for model in ("lasso", "ridge", "ols")]
     results.append(analyse(ames, target="SalePrice", log_target=True).result)
     folders = [unpacked(result, tmp_path / str(index)) for index, result in enumerate(results)]
     run_r(*folders)
