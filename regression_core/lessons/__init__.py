@@ -1,1 +1,1 @@
-"""The simulations behind the lessons."""
+"""Five lessons: `simulations` computes each one, `scenes` draws it, and `catalogue` lists them."""

@@ -1,0 +1,124 @@
+"""The Lessons page: one question and one moving picture to a screen."""
+
+from html import escape
+
+import streamlit as st
+
+from regression_core.dashboard.player import play
+from regression_core.dashboard.text import plain
+from regression_core.dashboard.visit import Visit
+from regression_core.dashboard.widgets import bound, kept
+from regression_core.errors import InputError
+from regression_core.figures.scene import Scene
+from regression_core.lessons.catalogue import LESSONS, OWN_TABLE, own_scene, scene_of
+from regression_core.lessons.derivations import FORMULAS
+from regression_core.lessons.simulations.zeros import ranked_terms
+from regression_core.locales import Translator
+
+# Notices are about the visitor's table, and here they would take the picture's room.
+_STYLE = """<style>
+[data-testid="stLayoutWrapper"]:has(> div > div > .st-key-notices) { display: none; }
+[data-testid="stMain"] [data-testid="stMainBlockContainer"] { padding-bottom: 0; }
+.lesson-question { margin: 0; padding: 0; font-size: clamp(1.2rem, 1.9vw, 2.1rem); font-weight: 700; line-height: 1.2; }
+.st-key-lesson_bar button, .st-key-lesson_parts button { min-height: 2.1rem; padding-block: 0; white-space: nowrap; }
+.st-key-lesson_bar > div:not(:first-child) { flex: none; }
+[role="dialog"] .katex-display { margin: 0.3rem 0; }
+</style>"""
+
+
+def show(visit: Visit) -> None:
+    t = visit.t
+    st.html(_STYLE)
+    name = _chosen_lesson(visit)
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="lesson_bar"):
+        st.html(f'<h2 class="lesson-question">{escape(t(f"lesson.question_{name}"))}</h2>')
+        wants_derivation = st.button(t("lesson.derivation"), icon=":material/function:")
+        if st.button(t("lesson.try"), type="primary", help=t(f"lesson.next_{name}")):
+            _go_to_own_table(visit, name)
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="lesson_parts"):
+        part = kept(
+            visit,
+            st.segmented_control,
+            f"lesson_part_{name}",
+            t("lesson.choose_part"),
+            LESSONS[name].parts,
+            format_func=lambda part: t(f"lesson.part_{part}"),
+            label_visibility="collapsed",
+        )
+        pair = _chosen_pair(visit) if part == OWN_TABLE else None
+    key = f"lesson_{part}"
+    news = play(_scene(visit, name, part, pair), key, t, visit.kept.get(key))
+    if news.value is not None:
+        visit.kept[key] = news.value
+    if wants_derivation:
+        st.dialog(t(f"lesson.question_{name}"), width="large")(_derivation)(name, t)
+
+
+def _chosen_lesson(visit: Visit) -> str:
+    t, names = visit.t, list(LESSONS)
+    visit.kept.setdefault("lesson", st.query_params.get("lesson"))
+    name = kept(
+        visit,
+        st.segmented_control,
+        "lesson",
+        t("lesson.choose"),
+        names,
+        format_func=lambda name: f"{names.index(name) + 1} · {t(f'lesson.name_{name}')}",
+        label_visibility="collapsed",
+        width="stretch",
+    )
+    if st.query_params.get_all("lesson") != [name]:
+        st.query_params["lesson"] = name
+    return name
+
+
+def _chosen_pair(visit: Visit) -> tuple[int, int] | None:
+    """Remembered by their English names, so that they outlast a change of language or of other features."""
+    t, analysis = visit.t, visit.analysis
+    ranked = visit.remember("lesson terms", lambda: ranked_terms(analysis.shown))
+    if len(ranked) < 2:
+        return None
+    names, identities = analysis.terms(t), analysis.terms(Translator())
+
+    def choose(slot: str, label: str, offered: list[int], default: int) -> int:
+        wanted = (term for term in offered if identities[term] == visit.kept.get(slot))
+        return bound(
+            visit,
+            st.selectbox,
+            slot,
+            label,
+            next(wanted, default),
+            lambda term: visit.kept.update({slot: identities[term]}),
+            offered,
+            format_func=names.__getitem__,
+            label_visibility="collapsed",
+            width=220,
+        )
+
+    first = choose("lesson_first", t("lesson.first_feature"), ranked, ranked[0])
+    others = [term for term in ranked if term != first]
+    # A somewhat weaker partner reaches zero well before the first does.
+    return first, choose("lesson_second", t("lesson.second_feature"), others, others[len(others[:6]) // 3])
+
+
+def _scene(visit: Visit, name: str, part: str, pair: tuple[int, int] | None) -> Scene:
+    if part != OWN_TABLE:
+        with st.spinner(visit.t("lesson.computing")):
+            return scene_of(name, part, visit.t)
+    if pair is None:
+        raise InputError("lesson.needs_two")
+    return visit.remember("lesson scene", lambda: own_scene(visit.analysis, pair, visit.t), pair)
+
+
+def _go_to_own_table(visit: Visit, name: str) -> None:
+    lesson = LESSONS[name]
+    if visit.settings.model != lesson.model:
+        visit.change(model=lesson.model)
+    st.switch_page(visit.pages[lesson.page])
+
+
+def _derivation(name: str, t: Translator) -> None:
+    for number, formula in enumerate(FORMULAS[name], 1):
+        words, mathematics = st.columns([2, 3], vertical_alignment="center", gap="medium")
+        words.markdown(f"**{number}.** {plain(t(f'lesson.step_{name}_{number}'))}")
+        mathematics.latex(formula)

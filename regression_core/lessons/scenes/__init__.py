@@ -1,0 +1,1 @@
+"""Each lesson's numbers as a scene for the frame player."""
