@@ -1,6 +1,5 @@
 """The Export page. Nothing is made until its button is clicked, and that happens outside the script's run."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -9,6 +8,7 @@ import streamlit as st
 
 from regression_core.analysis.model_file import model_bytes
 from regression_core.analysis.tables import ResultTable
+from regression_core.dashboard.tables import file_name
 from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
 from regression_core.errors import InputError
@@ -19,8 +19,6 @@ from regression_core.export.html import html_report
 from regression_core.export.spreadsheet import csv_bytes
 from regression_core.export.tables import tables_of, tables_zip
 from regression_core.locales import Translator
-
-LONGEST_STEM = 50
 
 
 def show(visit: Visit) -> None:
@@ -53,16 +51,8 @@ def show(visit: Visit) -> None:
         _elsewhere(visit, found)
 
 
-def file_name(source: str, ending: str) -> str:
-    """Named after the data, and never the same as it."""
-    stem = re.sub(r"\.\w{1,7}$", "", re.split(r"[/\\]", source)[-1])
-    stem = re.sub(r"[^\w.()-]+", "_", stem).strip("._")[:LONGEST_STEM] or "lambdascope"
-    name = f"{stem}_{ending}"
-    return f"{stem}_new_{ending}" if name.casefold() == source.casefold() else name
-
-
 def _download(visit: Visit, label: str, ending: str, make: Callable[[], bytes], **look: Any) -> None:
-    name = file_name(visit.analysis.source.name, ending)
+    name = file_name(visit, ending)
     st.download_button(
         plain(label),
         make,

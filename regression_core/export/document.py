@@ -11,7 +11,7 @@ import pandas as pd
 from regression_core.analysis.tables import P_VALUE, ResultTable
 from regression_core.figures.scene import Scene
 from regression_core.locales import Translator
-from regression_core.locales.numbers import format_number
+from regression_core.locales.numbers import format_number, format_p_value
 
 if TYPE_CHECKING:
     from regression_core.export.canvas import Canvas
@@ -88,7 +88,7 @@ def _cells(name: str, column: pd.Series) -> list[str]:
     if column.dtype.kind != "f":
         return [f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in column.tolist()]
     if name == P_VALUE:
-        return ["–" if np.isnan(p) else "<0.001" if p < 0.001 else f"{p:.3f}" for p in column]
+        return [format_p_value(p) for p in column.tolist()]
     # One number of decimals lines a column up. Only values far from the others depart from it.
     sizes = column.abs()[np.isfinite(column) & (column != 0)]
     typical = sizes.median() if len(sizes) else 1

@@ -5,7 +5,6 @@ import docx
 import pandas as pd
 import pytest
 
-from regression_core.dashboard.export import file_name
 from tests.browser.charts import Charts
 from tests.browser.driver import Visitor
 from tests.houses import houses
@@ -18,7 +17,7 @@ def test_the_page_hands_over_everything_and_the_report_drags_offline(visitor, br
     visitor.settle().click("Export")
 
     model = visitor.download("Saved model", tmp_path)
-    assert model.name == "houses_model.json" and json.loads(model.read_text())
+    assert model.name == "houses-model.json" and json.loads(model.read_text())
     document = docx.Document(visitor.download("Word report", tmp_path))
     assert "λ = 0.5 was set" in " ".join(" ".join(line.text.split()) for line in document.paragraphs)
     table = pd.read_csv(visitor.download("Final coefficients", tmp_path), index_col=0)
@@ -39,16 +38,3 @@ def test_the_page_hands_over_everything_and_the_report_drags_offline(visitor, br
         assert str(charts.layers(1)) != str(before[1])
         assert reader.page.locator("main img").count() == 0
         assert reader.faults() == []
-
-
-@pytest.mark.parametrize(
-    ("source", "expected"),
-    [
-        ("data/财政 收入.xlsx", "财政_收入_path.csv"),
-        ("a_path.csv", "a_path_path.csv"),
-        ("", "lambdascope_path.csv"),
-        ("x" * 50 + "_path.csv", "x" * 50 + "_new_path.csv"),
-    ],
-)
-def test_downloads_are_named_after_the_data_but_never_as_it(source, expected):
-    assert file_name(source, "path.csv") == expected
