@@ -19,10 +19,11 @@ from regression_core.locales import Translator
 _STYLE = """<style>
 [data-testid="stLayoutWrapper"]:has(> div > div > .st-key-notices) { display: none; }
 [data-testid="stMain"] [data-testid="stMainBlockContainer"] { padding-bottom: 0; }
-.lesson-question { margin: 0; padding: 0; font-size: clamp(1.2rem, 1.9vw, 2.1rem); font-weight: 700; line-height: 1.2; }
-.st-key-lesson_bar button, .st-key-lesson_parts button { min-height: 2.1rem; padding-block: 0; white-space: nowrap; }
+.lesson-question { margin: 0; padding: 0; font-size: clamp(1.2rem, 1.9vw, 2.1rem); line-height: 1.2; }
+.st-key-lesson_bar button { min-height: 2.1rem; padding-block: 0; white-space: nowrap; }
 .st-key-lesson_bar > div:not(:first-child) { flex: none; }
-[role="dialog"] .katex-display { margin: 0.3rem 0; }
+[role="dialog"] .katex-display { margin: 0.6rem 0; font-size: clamp(0.9rem, 1.2vw, 1.25rem); }
+[role="dialog"] [data-testid="stColumn"] p { font-size: clamp(0.95rem, 1.15vw, 1.3rem); line-height: 1.4; }
 </style>"""
 
 
@@ -46,12 +47,12 @@ def show(visit: Visit) -> None:
             label_visibility="collapsed",
         )
         pair = _chosen_pair(visit) if part == OWN_TABLE else None
+    if wants_derivation:
+        st.dialog(t(f"lesson.question_{name}"), width="large")(_derivation)(name, t)
     key = f"lesson_{part}"
     news = play(_scene(visit, name, part, pair), key, t, visit.kept.get(key))
     if news.value is not None:
         visit.kept[key] = news.value
-    if wants_derivation:
-        st.dialog(t(f"lesson.question_{name}"), width="large")(_derivation)(name, t)
 
 
 def _chosen_lesson(visit: Visit) -> str:
@@ -92,7 +93,7 @@ def _chosen_pair(visit: Visit) -> tuple[int, int] | None:
             offered,
             format_func=names.__getitem__,
             label_visibility="collapsed",
-            width=220,
+            width=190,
         )
 
     first = choose("lesson_first", t("lesson.first_feature"), ranked, ranked[0])

@@ -13,7 +13,8 @@ FORMULAS = {
         r"R = \frac{X^\top X}{n} = \begin{pmatrix} 1 & r \\ r & 1 \end{pmatrix},"
         r" \qquad d_1 = 1 + r, \quad d_2 = 1 - r",
         r"\det R = 1 - r^2 \to 0, \qquad \kappa = \frac{d_1}{d_2} = \frac{1 + r}{1 - r} \to \infty",
-        r"\Delta\hat b = \frac{\delta}{n} R^{-1} x_i = \frac{\delta}{n} \sum_k \frac{v_k^\top x_i}{d_k}\, v_k",
+        r"\Delta\hat b = \frac{\delta}{n} R^{-1} x_i"
+        r" = \frac{\delta}{n} \sum_k \frac{v_k^\top x_i}{d_k}\, v_k",
         r"p \ge n \;\Longrightarrow\; \operatorname{rank} R \le n - 1 < p \;\Longrightarrow\; \det R = 0",
         r"\begin{gathered} \min_b\; \frac{\mathrm{RSS}}{2n} + \frac{\lambda}{2}\|b\|^2"
         r" \;\Longrightarrow\; \hat b = (X^\top X + n\lambda I)^{-1} X^\top y \\"
@@ -39,7 +40,8 @@ FORMULAS = {
         r"J(b) = \frac{\mathrm{RSS}}{2n} + \frac{\lambda}{2}\|b\|^2, \qquad"
         r" \nabla^2 J = \frac{X^\top X}{n} + \lambda I",
         r"\mu = d_{\min} + \lambda \ge \lambda > 0, \qquad L = d_{\max} + \lambda, \qquad \kappa = L / \mu",
-        r"b_{t+1} = b_t - \eta\, \nabla J(b_t), \qquad b_{t+1} - \hat b = (I - \eta\, \nabla^2 J)(b_t - \hat b)",
+        r"b_{t+1} = b_t - \eta\, \nabla J(b_t),"
+        r" \qquad b_{t+1} - \hat b = (I - \eta\, \nabla^2 J)(b_t - \hat b)",
         r"\eta = \frac{2}{L + \mu} \;\Longrightarrow\;"
         r" \|b_t - \hat b\| \le \Big(\frac{\kappa - 1}{\kappa + 1}\Big)^{t} \|b_0 - \hat b\|",
         r"t_{\mathrm{GD}} \approx \frac{\kappa}{2} \ln\frac{1}{\epsilon}, \qquad"

@@ -5,6 +5,7 @@ import numpy as np
 from regression_core.figures.axes import axis
 from regression_core.figures.scene import Chart, Control, Layer, Readout, Scene, View
 from regression_core.lessons.scenes.parts import (
+    LEGEND_INSIDE,
     MODEL_COLOURS,
     Trace,
     bowl,
@@ -74,7 +75,7 @@ def columns_scene(breakdown: Breakdown, t: Translator) -> Scene:
     control = Control(t("lesson.columns"), counts, marks=jumps, start=len(counts) // 2)
     singular = {"type": "rect", "x0": ROWS - 0.5, "x1": counts[-1], "y0": 0, "y1": 1, "yref": "paper"}
     singular |= {"fillcolor": f"{OLS}/0.1", "line": {"width": 0}, "layer": "below"}
-    infinite = label((ROWS + counts[-1]) / 2, 0.8, "∞", OLS, 28, yref="paper")
+    infinite = label(((ROWS + counts[-1]) / 2, 0.8), "∞", OLS, 28, yref="paper")
     along = axis(control.label, counts, pad=0)
     charts = [
         Chart(t("lesson.eigenvalues"), [_eigenvalues(breakdown, t)], rows=2),
@@ -101,7 +102,8 @@ def _bowl(response: Response, curvatures: np.ndarray, colour: str, t: Translator
         marks("points", response.coef[:, None], "ink", 10, name=t("lesson.before")),
         marks("points", response.nudged[:, None], "pink", 11, name=t("lesson.after"), symbol="diamond"),
     ]
-    return View(plane(coefficient_axis("b₁", [-3, 5]), coefficient_axis("b₂", [-3, 5])), layers)
+    x, y = (coefficient_axis(name, [-3.6, 5.6]) for name in ("b₁", "b₂"))
+    return View(plane(x, y, legend=LEGEND_INSIDE), layers)
 
 
 def _condition_chart(
@@ -126,8 +128,11 @@ def _eigenvalues(breakdown: Breakdown, t: Translator) -> View:
         Layer("points", ranks, plain, OLS, 10, name="XᵀX/n"),
         Layer("points", ranks, lifted, RIDGE, 8, name="XᵀX/n + λI", symbol="diamond"),
     ]
-    floor = label(0.5, np.log10(LAMBDA), f"λ = {LAMBDA}", RIDGE, xanchor="left", yanchor="top")
-    return View(figure(axis(t("lesson.direction"), ranks, pad=0.03), y, annotations=[floor]), layers)
+    floor = label((0.5, np.log10(LAMBDA)), f"λ = {LAMBDA}", RIDGE, xanchor="left", yanchor="top")
+    return View(
+        figure(axis(t("lesson.direction"), ranks, pad=0.03), y, annotations=[floor], legend=LEGEND_INSIDE),
+        layers,
+    )
 
 
 def _changes(breakdown: Breakdown, t: Translator) -> View:
@@ -138,6 +143,6 @@ def _changes(breakdown: Breakdown, t: Translator) -> View:
     layers = [
         Layer("columns", columns, ols, OLS, 0.8, name=t("model.ols")),
         Layer("columns", columns, ridge, RIDGE, 0.5, name=t("model.ridge")),
-        Layer("text", [columns.mean()], [0.6 * max(y["range"], key=abs)], OLS, 14, texts=verdicts),
+        Layer("text", [columns.mean()], [0.6 * y["range"][0]], OLS, 14, texts=verdicts),
     ]
-    return View(figure(x, y), layers)
+    return View(figure(x, y, legend=LEGEND_INSIDE), layers)

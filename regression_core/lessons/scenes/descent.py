@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from regression_core.figures.axes import axis
-from regression_core.figures.scene import Chart, Control, Layer, Scene, View
+from regression_core.figures.scene import Chart, Control, Layer, Readout, Scene, View
 from regression_core.lessons.scenes.parts import (
+    LEGEND_INSIDE,
     Trace,
     bowl,
     coefficient_axis,
@@ -59,10 +59,10 @@ def solvers_scene(race: Race, t: Translator) -> Scene:
             Layer("points", spent, errors, colour, width + 5),
         ]
     x = powers_axis(t("lesson.iterations"), 0.9, 1.2 * BUDGETS[-1])
-    y = powers_axis(t("lesson.distance_left"), 1e-8, 2, tickformat="", exponentformat="power", minexponent=2)
+    y = powers_axis(t("lesson.distance_left"), 1e-7, 2, tickformat="", exponentformat="power", minexponent=2)
     counts = {colour: race.iterations[solver] for solver, (colour, _) in SOLVER_STYLES.items()}
     limit = label(
-        1, np.log10(BUDGETS[-1]), t("lesson.limit", count=BUDGETS[-1]), xref="paper", xanchor="right"
+        (1, np.log10(BUDGETS[-1])), t("lesson.limit", count=BUDGETS[-1]), xref="paper", xanchor="right"
     )
     axes = _lambda_axis(SOLVER_LAMBDAS), powers_axis(t("lesson.iterations"), 2, 2 * BUDGETS[-1])
     note = t("lesson.solver_table", rows=SOLVER_SHAPE[0], columns=SOLVER_SHAPE[1])
@@ -71,7 +71,12 @@ def solvers_scene(race: Race, t: Translator) -> Scene:
         Chart(t("lesson.iterations_chart"), [followed(SOLVER_LAMBDAS, counts, axes, annotations=[limit])]),
     ]
     readouts = [readout(t("lesson.condition"), race.condition)]
-    readouts += [readout(solver, counts[colour], colour) for solver, (colour, _) in SOLVER_STYLES.items()]
+    readouts += [
+        Readout(
+            solver, [f"{count}+" if count >= BUDGETS[-1] else str(count) for count in counts[colour]], colour
+        )
+        for solver, (colour, _) in SOLVER_STYLES.items()
+    ]
     return Scene(charts, _control(SOLVER_LAMBDAS, t), readouts, columns=(1.25, 1))
 
 
@@ -96,6 +101,10 @@ def _trail(descent: Descent, t: Translator) -> View:
         marks("points", START[None], "ink", 10),
         marks("points", descent.solutions[:, None], "ink", 11, symbol="diamond", name=t("lesson.solution")),
     ]
-    x, y = coefficient_axis("b₁", [-3.2, 2.4]), coefficient_axis("b₂", [-0.8, 3.8])
-    start = label(*START, t("lesson.start"), "ink", 14, xanchor="right", xshift=-8)
-    return View(plane(x, y, annotations=[start]), layers, note=t("lesson.first_steps", count=STEPS_DRAWN))
+    x, y = coefficient_axis("b₁", [-3.2, 2.4]), coefficient_axis("b₂", [-0.6, 3.9])
+    start = label(START, t("lesson.start"), "ink", 14, xanchor="right", xshift=-8)
+    return View(
+        plane(x, y, annotations=[start], legend=LEGEND_INSIDE),
+        layers,
+        note=t("lesson.first_steps", count=STEPS_DRAWN),
+    )

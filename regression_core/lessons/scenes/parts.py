@@ -13,6 +13,7 @@ from regression_core.lessons.simulations.pairs import contours
 from regression_core.locales.numbers import format_number
 
 MODEL_COLOURS = {"ols": "orange", "ridge": "blue", "lasso": "green", "elastic-net": "purple"}
+LEGEND_INSIDE = {"yanchor": "top", "bgcolor": "paper/0.7"}
 HIDDEN_AXIS = {"visible": False, "fixedrange": True}
 
 Trace = dict[str, Any]
@@ -32,9 +33,16 @@ def curve(x: ArrayLike, y: ArrayLike, colour: str, name: str = "", **line: Any) 
     return {"x": x, "y": y, "mode": "lines", "line": style, "name": safe(name), "hoverinfo": "skip"}
 
 
-def label(x: float, y: float, text: str, colour: str = "muted", size: int = 13, **place: Any) -> Trace:
+def route(points: np.ndarray, colour: str, **line: Any) -> Trace:
+    """A curve through `points`, (n, 2)."""
+    return curve(points[:, 0], points[:, 1], colour, **line)
+
+
+def label(
+    at: Sequence[float] | np.ndarray, text: str, colour: str = "muted", size: int = 13, **place: Any
+) -> Trace:
     """An annotation. On a logarithmic axis its place is the logarithm."""
-    return {"x": x, "y": y, "text": safe(text), "font": {"color": colour, "size": size}} | place
+    return {"x": at[0], "y": at[1], "text": safe(text), "font": {"color": colour, "size": size}} | place
 
 
 def figure(x: Trace, y: Trace, data: Sequence[Trace] = (), **layout: Any) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """Lesson 1: a line with its squares and bells, and the same fit as a projection."""
 
+from typing import Any
+
 import numpy as np
 
 from regression_core.figures.axes import axis
@@ -7,13 +9,13 @@ from regression_core.figures.scene import Chart, Control, Layer, Readout, Scene,
 from regression_core.lessons.scenes.parts import (
     HIDDEN_AXIS,
     apart,
-    curve,
     figure,
     fixed,
     followed,
     label,
     marks,
     plane,
+    route,
 )
 from regression_core.lessons.simulations.squares import BEST, NOISE, Lines, Projection, density
 from regression_core.locales import Translator
@@ -21,7 +23,7 @@ from regression_core.locales import Translator
 START = 40
 BELL_WIDTH = 3.2  # x units for a density of 1
 # Depth is drawn up and to the right, so that lengths and angles in the residual's own plane stay true.
-_OBLIQUE = np.array([[1, 0], [0.42, 0.36], [0, 1]])
+_OBLIQUE = np.array([[1, 0], [0.3, 0.46], [0, 1]])
 
 
 def tilt_scene(lines: Lines, t: Translator) -> Scene:
@@ -112,23 +114,23 @@ def _bells(lines: Lines) -> list[Layer]:
 def _space(projection: Projection, t: Translator) -> View:
     target, fitted = projection.target @ _OBLIQUE, projection.fitted @ _OBLIQUE
     foot = fitted[BEST]
-    floor = np.array([[-2.2, -0.7], [5, -0.7], [5, 5], [-2.2, 5], [-2.2, -0.7]]) @ _OBLIQUE[:2]
+    floor = np.array([[-1.7, -0.7], [4.5, -0.7], [4.5, 4.4], [-1.7, 4.4], [-1.7, -0.7]]) @ _OBLIQUE[:2]
     right_angle = foot + 0.24 * np.array([[1, 0], [1, 1], [0, 1]])
     data = [
-        curve(*floor.T, "blue/0.4", width=1) | {"fill": "toself", "fillcolor": "blue/0.08"},
-        curve(*fitted[[0, -1]].T, "blue/0.5", width=1.5, dash="dot"),
-        curve(*np.array([target, foot]).T, "muted", width=1.5, dash="dot"),
-        curve(*right_angle.T, "muted", width=1.5),
+        route(floor, "blue/0.4", width=1) | {"fill": "toself", "fillcolor": "blue/0.08"},
+        route(fitted[[0, -1]], "blue/0.5", width=1.5, dash="dot"),
+        route(np.array([target, foot]), "muted", width=1.5, dash="dot"),
+        route(right_angle, "muted", width=1.5),
     ]
     along_x, along_ones = projection.columns @ _OBLIQUE
     notes = [
         _arrow(along_x, "muted"),
         _arrow(along_ones, "muted"),
-        label(*along_x, t("lesson.column_x"), size=14, xanchor="left"),
-        label(*along_ones, t("lesson.column_ones"), size=14, xanchor="left"),
-        label(*target, "y", "ink", 18, yshift=18),
-        label(*foot, "ŷ = Hy", "ink", 16, yshift=-16, xshift=10),
-        label(*floor[1], t("lesson.plane"), "blue", 14, xanchor="right", yanchor="bottom", xshift=-6),
+        label(along_x, t("lesson.column_x"), size=14, xanchor="left"),
+        label(along_ones, t("lesson.column_ones"), size=14, xanchor="left"),
+        label(target, "y", "ink", 18, yshift=18),
+        label(foot, "ŷ = Hy", "ink", 16, yshift=-16, xshift=10),
+        label(floor[1], t("lesson.plane"), "blue", 14, xanchor="right", yanchor="top"),
     ]
     layers = [
         marks("line", np.stack(np.broadcast_arrays(fitted, target), axis=1), "orange", 3.5),
@@ -137,11 +139,11 @@ def _space(projection: Projection, t: Translator) -> View:
         marks("points", fitted[:, None], "blue", 14),
         marks("text", fitted[:, None] + [-0.16, 0.2], "blue", 16, texts=["Xb"], align="right"),
     ]
-    x, y = axis("", floor[:, 0], pad=0.01), axis("", floor[:, 1], target[1] + 0.3)
+    x, y = axis("", floor[:, 0], pad=0.01), axis("", floor[:, 1] - 0.3, target[1] + 0.3)
     margin = dict.fromkeys("lrtb", 4)
     return View(plane(x | HIDDEN_AXIS, y | HIDDEN_AXIS, data, annotations=notes, margin=margin), layers)
 
 
-def _arrow(tip: np.ndarray, colour: str) -> dict[str, object]:
-    tail = {"ax": 0, "ay": 0, "axref": "x", "ayref": "y"}
-    return label(tip[0], tip[1], "", showarrow=True, arrowcolor=colour, arrowwidth=2, arrowhead=2, **tail)
+def _arrow(tip: np.ndarray, colour: str) -> dict[str, Any]:
+    tail: dict[str, Any] = {"ax": 0, "ay": 0, "axref": "x", "ayref": "y"}
+    return label(tip, "", showarrow=True, arrowcolor=colour, arrowwidth=2, arrowhead=2, **tail)

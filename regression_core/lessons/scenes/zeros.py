@@ -5,14 +5,15 @@ import numpy as np
 from regression_core.figures.axes import axis, shorten
 from regression_core.figures.scene import Chart, Control, Layer, Readout, Scene, View
 from regression_core.lessons.scenes.parts import (
+    LEGEND_INSIDE,
     MODEL_COLOURS,
     coefficient_axis,
     curve,
     figure,
     fixed,
-    label,
     marks,
     plane,
+    route,
 )
 from regression_core.lessons.simulations.pairs import contours
 from regression_core.lessons.simulations.zeros import Geometry, shrink
@@ -26,7 +27,7 @@ def zeros_scene(geometry: Geometry, t: Translator, names: tuple[str, str] = ("b�
     first, both = int((zeros >= 1).argmax()), int((zeros == 2).argmax())
     jumps = {t("lesson.first_zero"): first} if first < both else {}
     ends = t("model.ols"), t("lesson.strong_penalty")
-    control = Control("λ", geometry.lambdas, log=True, marks=jumps, start=max(first - 24, 0), ends=ends)
+    control = Control("λ", geometry.lambdas, log=True, marks=jumps, start=max(first - 10, 0), ends=ends)
     views = {model: _touching(geometry, model, names, t) for model in geometry.touches}
     charts = [
         Chart(t("lesson.diamond"), [views["lasso"]]),
@@ -52,15 +53,15 @@ def _touching(geometry: Geometry, model: str, names: tuple[str, str], t: Transla
     touch, colour, best = geometry.touches[model], MODEL_COLOURS[model], geometry.least_squares
     at_origin = best @ geometry.curvature @ best / 2
     rings = [contours(best, geometry.curvature, at_origin * share**2) for share in RINGS]
-    data = [curve(*ring.T, "orange/0.25", width=1) for ring in rings]
-    data.append(curve(*touch.coef.T, colour, width=1.5, dash="dot"))
+    data = [route(ring, "orange/0.25", width=1) for ring in rings]
+    data.append(route(touch.coef, colour, width=1.5, dash="dot"))
     passed = np.tri(len(touch.coef), dtype=bool)[..., None]
     is_zero = (touch.coef == 0).any(axis=1)
     layers = [
         marks("area", touch.region, colour, 2, opacity=0.2),
         marks("area", touch.contour, "orange", 2, opacity=0.08),
         marks("line", np.where(passed, touch.coef, np.nan), "ink", 2),
-        marks("points", best[None], "orange", 9),
+        marks("points", best[None], "orange", 9, name=t("model.ols")),
         marks("points", touch.coef[:, None], "ink", 11),
         marks(
             "points", np.where(is_zero[:, None], touch.coef, np.nan)[:, None], "ink", 22, symbol="circle-open"
@@ -68,11 +69,10 @@ def _touching(geometry: Geometry, model: str, names: tuple[str, str], t: Transla
     ]
     reach = np.abs(best).sum()
     x, y = (
-        coefficient_axis(shorten(name, 30), centre / 2 + reach * np.array([-1.05, 1.05]))
+        coefficient_axis(shorten(name, 30), centre / 3 + reach * np.array([-1, 1]))
         for name, centre in zip(names, best, strict=True)
     )
-    note = label(*best, t("model.ols"), "orange", 12, yshift=14 if best[1] >= 0 else -14)
-    return View(plane(x, y, data, annotations=[note]), layers, t(f"model.{model}"))
+    return View(plane(x, y, data, legend=LEGEND_INSIDE), layers, t(f"model.{model}"))
 
 
 def _rules(geometry: Geometry, t: Translator) -> View:
@@ -98,5 +98,5 @@ def _rules(geometry: Geometry, t: Translator) -> View:
         coefficient_axis(t("lesson.unpenalised"), ends),
         axis(t("lesson.penalised"), ends, pad=0, showgrid=False, zeroline=True),
     )
-    legend = {"orientation": "v", "x": 0, "xanchor": "left", "yanchor": "top"}
+    legend = LEGEND_INSIDE | {"orientation": "v", "x": 0, "xanchor": "left", "bgcolor": "paper"}
     return View(figure(x, y, [curve(ends, ends, "orange/0.6", width=1, dash="dot")], legend=legend), layers)

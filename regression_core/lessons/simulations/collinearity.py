@@ -16,7 +16,7 @@ COLUMN_COUNTS = np.arange(2, 31)
 
 @dataclass(frozen=True)
 class Response:
-    """One method on each frame's table. Columns that a frame lacks, and answers that are not unique, are NaN."""
+    """One method on each frame's table. Absent columns, and answers that are not unique, are NaN."""
 
     eigenvalues: np.ndarray  # (frames, p) of XᵀX/n + λI, descending
     coef: np.ndarray  # (frames, p)
@@ -51,7 +51,7 @@ def correlating() -> Breakdown:
 
 
 def widening() -> Breakdown:
-    generator = np.random.default_rng(11)
+    generator = np.random.default_rng(13)
     X = standardised(generator.normal(size=(ROWS, COLUMN_COUNTS[-1])))
     y = X[:, 0] + X[:, 1] + generator.normal(size=ROWS)
     return _breakdown([(X[:, :count], y) for count in COLUMN_COUNTS], X[:, : ROWS - 1])

@@ -9,7 +9,7 @@ from regression_core.lessons.simulations.pairs import correlated_pair, curvature
 from regression_core.models.arrays import fit_path
 
 LAMBDAS = np.geomspace(0.01, 10, 181)
-START = np.array([-2.6, 1.6])
+START = np.array([-2.6, 2.2])
 TOLERANCE = 1e-6  # of the starting distance from the solution
 STEPS_DRAWN = 120
 

@@ -40,7 +40,7 @@ class Lines:
 
 @dataclass(frozen=True)
 class Projection:
-    """Three rows as one point in space. The axes run along x, along the column of ones, and off their plane."""
+    """Three rows as one point in space. The axes run along x, along the ones, and off their plane."""
 
     lines: Lines
     columns: np.ndarray  # (2, 3): x, and the ones

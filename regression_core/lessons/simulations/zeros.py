@@ -15,7 +15,7 @@ from regression_core.lessons.simulations.pairs import (
 )
 from regression_core.models.arrays import fit_path
 
-FRAMES = 181
+FRAMES = 151
 L1_RATIOS = {"lasso": 1.0, "elastic-net": 0.25, "ridge": 0.0}
 LARGEST_LAMBDA = 4.0  # past every lasso's last zero, since no correlation exceeds 1
 WEAKEST_CORRELATION = 1e-8
@@ -85,7 +85,7 @@ def shrink(values: np.ndarray, lambdas: np.ndarray, l1_ratio: float) -> np.ndarr
 
 
 def _region(coef: np.ndarray, l1_ratio: float) -> np.ndarray:
-    """Along each direction the penalty is a quadratic in the distance, solved here for the solution's level."""
+    """Along each direction the penalty is a quadratic in the distance, solved for the solution's level."""
     level = (l1_ratio * np.abs(coef) + (1 - l1_ratio) / 2 * coef**2).sum(axis=1)[:, None]
     slope = l1_ratio * np.abs(circle()).sum(axis=1)
     distance = 2 * level / (slope + np.sqrt(slope**2 + 2 * (1 - l1_ratio) * level))

@@ -1,0 +1,37 @@
+import numpy as np
+import pytest
+
+from regression_core.analysis.result import ShownRows
+from regression_core.lessons.catalogue import LESSONS, OWN_TABLE, scene_of
+from regression_core.lessons.derivations import FORMULAS
+from regression_core.lessons.simulations import zeros
+from regression_core.locales import LANGUAGES, Translator, catalogue
+
+PARTS = [(name, part) for name, lesson in LESSONS.items() for part in lesson.parts if part != OWN_TABLE]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize(("name", "part"), PARTS)
+def test_everything_that_moves_has_every_frame(name, part, language):
+    scene = scene_of(name, part, Translator(language))
+    assert scene is scene_of(name, part, Translator(language))
+    assert (np.diff(scene.control.values) > 0).all()
+    layers = [layer for chart in scene.charts for view in chart.views for layer in view.layers]
+    moving = [side for layer in layers for side in (layer.x, layer.y) if np.ndim(side) == 2]
+    moving += [scene.captions, *(readout.texts for readout in scene.readouts)]
+    assert {len(frames) for frames in moving} == {len(scene.control.values)}
+
+
+def test_each_formula_has_its_words():
+    steps = {f"step_{name}_{number + 1}" for name in LESSONS for number in range(len(FORMULAS[name]))}
+    assert steps == {key for key in catalogue("en", "lesson") if key.startswith("step_")}
+
+
+def test_own_features_rest_on_training_rows_and_constants_are_not_offered():
+    X = np.random.default_rng(0).normal(size=(50, 3))
+    y, is_test = X[:, 0] - 3 * X[:, 2], np.arange(50) >= 40
+    X[~is_test, 1], y[is_test] = 0.1, 1e6
+    rows = ShownRows(X, y, is_test, np.arange(50))
+    assert zeros.ranked_terms(rows) == [2, 0]
+    expected = np.array([-3, 1]) * X[:40, [2, 0]].std(axis=0) / y[:40].std()
+    np.testing.assert_allclose(zeros.of_terms(rows, (2, 0)).least_squares, expected)
