@@ -104,7 +104,7 @@ def _the_mean(analysis: Analysis) -> Contender:
 
 
 def aligned_by_fit(first: Analysis, second: Analysis) -> tuple[np.ndarray, Path, Path]:
-    """Falling values of training R², and each model solved where it has them. Both paths run the other way."""
+    """Falling values of training R², and each model solved at them. The paths run the other way."""
     fits = [1 - analysis.train_error / analysis.variance.train for analysis in (first, second)]
     lowest, highest = max(fit[0] for fit in fits), min(fit[-1] for fit in fits)
     # Close together near the top, where coefficients move most for the least gain in fit.

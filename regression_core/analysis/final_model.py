@@ -18,7 +18,7 @@ def final_model(result: Result) -> Model:
     design, source, training = analysis.design, analysis.source, analysis.final_training
     preparation, options = preparation_of(training), source.options
     job = partial(_extremes, design, analysis.final_blocks)
-    extremes = source.reduce(job, np.fmax, design.columns)
+    extremes = np.fmax.reduce(list(source.map(job, design.columns)))
     codes = {
         name: codes for name, codes in source.detected.missing_codes.items() if name in analysis.features
     }

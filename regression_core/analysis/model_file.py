@@ -65,29 +65,28 @@ def _checksum(body: Any) -> str:
 
 
 def _model_from(body: dict[str, Any]) -> Model:
-    groups = [
-        [Factor(**factor | {"levels": tuple(factor["levels"])}) for factor in group]
-        for group in body["encoder"]["groups"]
-    ]
-    interval, reading = body["interval"], body["reading"]
-    if isinstance(interval, dict):
-        interval = ExactInterval(
+    """JSON has only lists and dicts; this gives each part its type again."""
+    body, reading = dict(body), dict(body["reading"])
+    groups = body["encoder"]["groups"]
+    body["encoder"] = Encoder(
+        tuple(
+            tuple(Factor(**factor | {"levels": tuple(factor["levels"])}) for factor in group)
+            for group in groups
+        )
+    )
+    for name in ("missing", "keep_markers"):
+        reading[name] = tuple(reading[name])
+    body["reading"] = ReadingHabits(**reading)
+    for name in _BY_VALUE_COLUMN + _BY_TERM:
+        body[name] = np.array(body[name], int if name in ("term_of", "columns") else float)
+    interval = body["interval"]
+    if "covariance_root" in interval:
+        body["interval"] = ExactInterval(
             **interval | {"covariance_root": np.array(interval["covariance_root"], float)}
         )
-    lists = {name: tuple(reading[name]) for name in ("missing", "keep_markers")}
-    arrays = {
-        name: np.array(body[name], int if name in ("term_of", "columns") else float)
-        for name in _BY_VALUE_COLUMN + _BY_TERM
-    }
-    return Model(
-        **body
-        | arrays
-        | {
-            "encoder": Encoder(tuple(map(tuple, groups))),
-            "interval": np.array(interval, float) if isinstance(interval, list) else interval,
-            "reading": ReadingHabits(**reading | lists),
-        }
-    )
+    else:
+        body["interval"] = np.array(interval, float)
+    return Model(**body)
 
 
 def _is_consistent(model: Model) -> bool:

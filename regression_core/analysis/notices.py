@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from regression_core.data.roles import MOST_CLASSES
+from regression_core.data.roles import MOST_CLASSES, Reason
 from regression_core.data.split import FEWEST_ROWS_FOR_TEST
 from regression_core.locales import Message
 from regression_core.models.least_squares import dependent_terms
@@ -71,7 +71,7 @@ def _on_the_fit(analysis: "Analysis") -> Iterator[Notice]:
 def _on_columns(analysis: "Analysis") -> Iterator[Notice]:
     settings, roles = analysis.settings, analysis.roles
     spoken_for = {*roles.features, *settings.exclude, settings.weights, settings.split_key}
-    by_reason: dict[str, list[str]] = {}
+    by_reason: dict[Reason, list[str]] = {}
     for name, reason in roles.reasons.items():
         if name not in spoken_for and settings.features is None:
             by_reason.setdefault(reason, []).append(name)

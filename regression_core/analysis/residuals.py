@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -80,7 +81,9 @@ def examine(analysis: Analysis, fit: Fit, *, robust: bool = False, report: Repor
         for found in analysis.source.map(partial(_of_partition, task), design.columns, report)
         for part in found
     ]
-    totals = {name: sum(part[name] for part in parts) for name in parts[0] if name not in ("rows", "ends")}
+    totals: dict[str, Any] = {
+        name: sum(part[name] for part in parts) for name in parts[0] if name not in ("rows", "ends")
+    }
 
     powers, ends = totals["powers"], np.array([part["ends"] for part in parts])
     residual_df = count - totals["leverage"]
@@ -110,7 +113,7 @@ def examine(analysis: Analysis, fit: Fit, *, robust: bool = False, report: Repor
         spread = np.vstack([-root @ centre, root.T]) / count
         spread = np.column_stack([np.eye(len(spread), 1) * problem.objective.fit_intercept / count, spread])
         errors = np.full(problem.terms + 1, np.nan)
-        errors[np.append(True, in_use)] = np.sqrt(((spread @ totals["meat"]) * spread).sum(axis=1))
+        errors[np.append(True, in_use)] = np.sqrt(((spread @ totals["meat"]) * spread).sum(axis=1).clip(0))
     is_exact = not powers[1] > 1e-20 * count * problem.total
     checks = [check for check in checks if np.isfinite(check.statistic) and not is_exact]
     shown = rows[["number", "fitted", "residual", "standardized", "leverage", "cook"]].reset_index(drop=True)
@@ -134,7 +137,7 @@ def _of_slice(task: _Pass, rows: Rows) -> dict:
     # A row that alone decides a coefficient has no residual to go by.
     room = np.where(leverage < FULL_LEVERAGE, 1 - leverage, np.nan)
     sway = weighted**2 * leverage / room**2
-    sampled = rows.placement.rank < MOST_ROWS_SHOWN
+    sampled = task.design.split.in_sample(rows.placement.rank, MOST_ROWS_SHOWN)
     kept = sampled.copy()
     kept[np.argpartition(-np.nan_to_num(sway), min(MOST_INFLUENTIAL, len(sway) - 1))[:MOST_INFLUENTIAL]] = (
         True

@@ -16,12 +16,12 @@ from regression_core.data.design import Design, Roles
 from regression_core.data.preparation import Preparation
 from regression_core.data.settings import Settings
 from regression_core.data.source import Source
-from regression_core.locales import Translator
+from regression_core.locales import Message, Translator
 from regression_core.models.blocks import Blocks, Fold, Training
 from regression_core.models.least_squares import MOST_CELLS_POLISHED, Inference, infer, polish
 from regression_core.models.path import Fit, Path, solve_at
 from regression_core.models.validation import CrossValidation, validate
-from regression_core.notices import Notice
+from regression_core.notices import Importance, Notice
 
 if TYPE_CHECKING:
     from regression_core.analysis.model import Model
@@ -228,6 +228,12 @@ class Result:
         from regression_core.analysis.final_model import final_model
 
         return final_model(self)
+
+    @property
+    def notices(self) -> list[Notice]:
+        """Those of the analysis, after any about this λ."""
+        short = Notice(Message("fit.not_converged", count=1), Importance.WARNING)
+        return [short] * (not (self.fit.converged and self.final.converged)) + self.analysis.notices
 
     @property
     def train_error(self) -> float:

@@ -4,6 +4,7 @@ K is λ with every term standardised and penalised alike, whatever the analysis 
 """
 
 from dataclasses import dataclass, field
+from decimal import ROUND_CEILING, Context
 
 import numpy as np
 
@@ -75,8 +76,10 @@ def ridge_trace(analysis: Analysis, progress: Progress = silent) -> RidgeTrace:
         trace.suggestions["hkb"] = plain.model_df * plain.residual_variance / size
 
     ks = np.append(0, np.geomspace(1e-12, 1 / (4 * VIF_LIMIT) * 1.001, 40))  # no VIF exceeds 1/(4K)
-    for _ in range(7):
+    for _ in range(4):
         first = int((trace.vifs(ks).max(axis=1) < VIF_LIMIT).argmax())
         trace.suggestions["vif"] = float(ks[first])
         ks = np.linspace(ks[max(first - 1, 0)], ks[first], 17)
+    # Rounded up, so that the K which people write down keeps the promise too.
+    trace.suggestions["vif"] = float(Context(3, ROUND_CEILING).create_decimal(trace.suggestions["vif"]))
     return trace

@@ -65,7 +65,7 @@ def summary(result: Result, t: Translator) -> dict[str, Any]:
         ),
         "mse": _finite(asdict(result.errors)),
         "r_squared": _finite(asdict(result.r_squared)),
-        "notices": [{"code": notice.code, "message": t(notice.message)} for notice in analysis.notices],
+        "notices": [{"code": notice.code, "message": t(notice.message)} for notice in result.notices],
     }
 
 
@@ -122,9 +122,9 @@ def _lines(result: Result, t: Translator) -> Iterator[str]:
     yield from _aligned([["", t("cli.coefficient"), t("cli.standardized")], *intercept, *rows])
     if len(shown) < len(final.coef):
         yield t("cli.more_terms", count=len(final.coef) - len(shown))
-    if analysis.notices:
+    if result.notices:
         yield ""
-    for notice in analysis.notices:
+    for notice in result.notices:
         yield notice_line(notice, t)
 
 

@@ -45,7 +45,7 @@ def build(kind: type, given: dict[str, Any], columns: Collection[str] = ()) -> A
     """`Settings` or `ReadOptions` from the options that were given."""
     chosen = {}
     for field in fields(kind):
-        value = given.get(field.name)
+        value: Any = given.get(field.name)
         if value is None or value == ():
             continue
         if isinstance(value, tuple) and field.type != Pairs:

@@ -48,7 +48,7 @@ def _paths(visit: Visit) -> None:
     scene = visit.remember(
         "side by side", lambda: side_by_side_scene(_as(visit, "ridge"), _as(visit, "lasso"), t)
     )
-    position = visit.remember("side by side position", dict)
+    position: dict[str, float] = visit.remember("side by side position", dict)
     news = play(scene, "side_by_side", t, position.get("value"))
     if news.value is not None:
         position["value"] = news.value

@@ -140,11 +140,9 @@ def _ridge(visit: Visit) -> None:
     k = visit.result.lambda_ if is_ridge else visit.kept.get("ridge_k", trace.suggestions["cv"])
     news = play(scene, "ridge", t, k, lambda value: ridge_scene(analysis, trace, t, value))
     if news.value is not None:
-        k = news.value
+        k = visit.kept["ridge_k"] = news.value
         if is_ridge:
             visit.set_lambda(k)
-    if is_ridge or news.value is not None:
-        visit.kept["ridge_k"] = k
     if not is_ridge:
         st.button(
             t("diagnose.use_k", k=float(k)), on_click=visit.change, kwargs={"model": "ridge", "lambda_": k}

@@ -40,7 +40,10 @@ def language_from(link: Mapping[str, str], browser_locale: str | None) -> str:
 
 def write_link(visit: Visit) -> None:
     settings, origin = visit.settings, visit.choices.origin
-    parts = {"model": settings.model, "mix": settings.mix if settings.model == "elastic-net" else None}
+    parts: dict[str, object] = {
+        "model": settings.model,
+        "mix": settings.mix if settings.model == "elastic-net" else None,
+    }
     if origin.is_sample:
         parts |= {
             "sample": origin.name,

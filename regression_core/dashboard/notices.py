@@ -23,7 +23,7 @@ def show(visit: Visit, least: Importance | None) -> None:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="refusal"):
             st.error(plain(f"{t(visit.error)} {still}"))
             st.button(t("app.go_back"), on_click=visit.go_back)
-    elif least is not None and (notices := [n for n in visit.analysis.notices if n.importance <= least]):
+    elif least is not None and (notices := [n for n in visit.result.notices if n.importance <= least]):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="notices"):
             _one(visit, notices[0], "first", visit.change)
             if len(notices) > 1:

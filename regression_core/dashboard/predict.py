@@ -148,7 +148,7 @@ def _file(visit: Visit, model: Model, level: int) -> None:
 
 def _row(visit: Visit, model: Model, level: int) -> None:
     t, typical = visit.t, model.typical_row()
-    typed = visit.cache.get(("typed row",), model, dict)
+    typed: dict[str, Any] = visit.cache.get(("typed row",), model, dict)
     inputs, outcome = st.columns([2, 3], gap="large")
     needed = model.needed
     with inputs:

@@ -2,7 +2,7 @@
 
 import re
 
-# A word joiner after these breaks what escaping alone leaves: links, e-mail addresses, emoji codes and arrows.
+# A word joiner after these breaks what escaping leaves: links, e-mail addresses, emoji codes and arrows.
 _JOINED = re.compile(r"([:@<>-]|www)(?=\S)", re.IGNORECASE)
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 

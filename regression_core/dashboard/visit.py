@@ -42,6 +42,7 @@ class Visit:
         self.error: Message | None = None  # why the present choices give no analysis
         self.pages: dict[str, Any] = {}  # by name, for `st.switch_page` and `st.page_link`
         self.cache = Cache()
+        self._next_report = 0.0
         self._reached = 0  # how many of the table, the roles and the analysis the present choices give
 
     @property

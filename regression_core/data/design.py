@@ -70,14 +70,14 @@ class Design:
         self,
         frame: pd.DataFrame,
         partition: int,
-        ranks_below: int | None = None,
+        sample_size: int | None = None,
         blocks: np.ndarray | None = None,
     ) -> Iterator[Rows]:
         """The used rows, a slice at a time: all, those of a fixed sample, or those of some blocks."""
         placement = self.split.place(frame, partition)
         wanted = placement.block != NOT_USED
-        if ranks_below is not None:
-            wanted &= placement.rank < ranks_below
+        if sample_size is not None:
+            wanted &= self.split.in_sample(placement.rank, sample_size)
         if blocks is not None:
             wanted &= blocks[placement.block] > 0
         if not wanted.all():
@@ -133,17 +133,14 @@ def assign_roles(source: Source, settings: Settings) -> Roles:
         for name in _varying(source, split, [name for name in reasons if reasons[name] == "constant"]):
             del reasons[name]
 
-    taken = {target, settings.weights, settings.split_column, settings.group_column, *settings.exclude}
-    if settings.features is not None:
-        chosen = {*settings.features, *settings.include} - {target, *settings.exclude}
-    else:
-        free = kinds.keys() - taken
-        chosen = free - (reasons.keys() - set(settings.include))
-        for last_resort in ("adds_up", "row_number", "row_name"):
-            if not chosen:
-                chosen = {name for name in free if reasons[name] == last_resort}
-                chosen = {name for name in chosen if kinds[name] != "text"}
-                reasons = {name: reason for name, reason in reasons.items() if name not in chosen}
+    free = kinds.keys() - {target, settings.weights, settings.split_column, settings.group_column}
+    for last_resort in ("adds_up", "row_number", "row_name"):
+        if free <= reasons.keys():  # the table itself has nothing else to offer
+            reasons = {
+                name: why for name, why in reasons.items() if why != last_resort or kinds[name] == "text"
+            }
+    wanted = free - reasons.keys() if settings.features is None else set(settings.features)
+    chosen = (wanted | set(settings.include)) - {target, *settings.exclude}
     return Roles(target, kinds, [name for name in kinds if name in chosen], reasons, split, judged)
 
 

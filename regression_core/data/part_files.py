@@ -31,9 +31,8 @@ class Part:
 
 def find_parts(pattern: str) -> list[Part]:
     """In the order that people number them: part 9 comes before part 10."""
-    found = (
-        Path(pattern).iterdir() if Path(pattern).is_dir() else map(Path, glob.glob(pattern, recursive=True))
-    )  # noqa: PTH207
+    matches = glob.glob(pattern, recursive=True)  # noqa: PTH207  (Path.glob takes no absolute pattern)
+    found = Path(pattern).iterdir() if Path(pattern).is_dir() else map(Path, matches)
     paths = [path.resolve() for path in found if path.is_file() and not path.name.startswith((".", "_"))]
     paths = paths or [Path(pattern).resolve()] * Path(pattern).is_file()
     paths.sort(

@@ -1,4 +1,4 @@
-"""The built-in tables. Their titles and credits are in the locales, as `sample.title_*` and `sample.credit_*`."""
+"""The built-in tables. Their titles and credits are in `sample.toml` of each language."""
 
 from collections.abc import Callable
 from functools import cache

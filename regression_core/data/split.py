@@ -57,7 +57,7 @@ class Placement:
 
     block: np.ndarray  # or NOT_USED
     number: np.ndarray  # its number in the table, from 1
-    rank: np.ndarray  # its place in a shuffle of the usable rows: the lowest make a fixed sample
+    rank: np.ndarray  # its place in a shuffle of the usable rows
     unit: np.ndarray  # the same for its group: what a bootstrap draws
 
 
@@ -85,6 +85,10 @@ class Split:
     @property
     def units(self) -> int:
         return self.count if self.groups is None else len(self.groups)
+
+    def in_sample(self, ranks: np.ndarray, size: int) -> np.ndarray:
+        """Which rows are in the fixed sample of this size. It is shuffled anew: low ranks are test rows."""
+        return shuffled_ranks(np.maximum(ranks, 0), self.count, self.settings.seed + 1) < size
 
     def place(self, frame: pd.DataFrame, partition: int) -> Placement:
         settings, usable = self.settings, self.rule.usable(frame)

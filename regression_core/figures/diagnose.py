@@ -120,7 +120,10 @@ def _feature_axis(feature: Any, t: Translator) -> tuple[np.ndarray, dict[str, An
     names = levels.value_counts().index[:MOST_CATEGORIES].tolist()
     places = levels.map({name: place for place, name in enumerate(names)}).fillna(len(names)).to_numpy(float)
     names += [t("term.other")] * int(places.max() == len(names))
-    ticks = {"tickvals": list(range(len(names))), "ticktext": [safe(shorten(name, 10)) for name in names]}
+    ticks: dict[str, Any] = {
+        "tickvals": list(range(len(names))),
+        "ticktext": [safe(shorten(name, 10)) for name in names],
+    }
     jitter = np.random.default_rng(0).uniform(-0.25, 0.25, len(places))
     return places + jitter, axis(feature.name, range=[-0.6, len(names) - 0.4], showgrid=False, **ticks)
 

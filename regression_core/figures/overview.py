@@ -1,5 +1,7 @@
 """Small still charts: correlations between columns, and what each term adds to one prediction."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -33,7 +35,7 @@ def correlation_scene(matrix: pd.DataFrame, note: str, t: Translator) -> Scene:
     }
     if len(names) <= MOST_CELLS_NUMBERED:
         heat |= {"texttemplate": "%{z:.2f}", "textfont": {"size": 11}}
-    ticks = {"tickvals": places, "ticktext": [safe(shorten(name, 16)) for name in names]}
+    ticks: dict[str, Any] = {"tickvals": places, "ticktext": [safe(shorten(name, 16)) for name in names]}
     layout = {
         "xaxis": axis("", showgrid=False, fixedrange=True, tickfont={"color": "ink"}, **ticks),
         "yaxis": names_axis(names),

@@ -188,7 +188,7 @@ def _prepared(summary: Summary, preparation: Preparation | None) -> Summary:
     prepared = replace(
         summary, mean=preparation.apply(summary.mean), sums=preparation.apply(summary.sums), spread=spread
     )
-    # Where adding columns cancels them (the only observed value is also the fill), rounding is all that is left.
+    # Where columns cancel (the only observed value is also the fill), nothing but rounding is left.
     cancelled = np.abs(prepared.squares()) < 1e-14 * preparation.apply(summary.squares(), squared=True)
     spread[:, cancelled] = 0
     if not summary.factored:

@@ -33,6 +33,8 @@ _ITERATIVE = _COMMON | {"tol": [_NON_NEGATIVE], "random_state": ["random_state"]
 
 class _Linear(MultiOutputMixin, RegressorMixin, BaseEstimator):
     _parameter_constraints: ClassVar[dict[str, Any]] = _COMMON
+    coef_: np.ndarray
+    intercept_: Any
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """X (n, p); y (n,) or (n, targets)."""
@@ -45,7 +47,7 @@ class _Linear(MultiOutputMixin, RegressorMixin, BaseEstimator):
         weights = (
             None
             if sample_weight is None
-            else _check_sample_weight(sample_weight, X, np.float64, ensure_non_negative=True)
+            else _check_sample_weight(sample_weight, X, dtype=np.float64, ensure_non_negative=True)
         )
         objective = Objective(
             self.normalize and self.fit_intercept, self.fit_intercept, positive=self.positive

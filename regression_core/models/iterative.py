@@ -1,4 +1,4 @@
-"""The iterative routes that the estimators offer. Each gives a solution, its iterations, and whether it converged."""
+"""The estimators' iterative routes. Each gives a solution, its iterations, and whether it converged."""
 
 import warnings
 
@@ -23,7 +23,7 @@ def descend(
     tol: float,
     shuffler: np.random.RandomState | None,
 ) -> Outcome:
-    """Coordinate descent until no coefficient moves by more than `tol` of the largest, then the exact solve."""
+    """Coordinate descent until no coefficient moves by `tol` of the largest, then the exact solve."""
     problem, b = solver.problem, start.copy()
     if problem.has_gram:
         matrix, state = problem.gram, problem.gradient(b)

@@ -129,7 +129,7 @@ class _Run:
 
 
 def _ridge_with_spare_ends(run: _Run, grid: np.ndarray) -> CrossValidation:
-    """More λs cost ridge almost nothing and a second pass a great deal, so both ends are solved in advance."""
+    """More λs cost ridge little and a second pass much, so both extensions are solved in advance."""
     above = beyond(grid[0], grid[1], RIDGE_SPARE_DECADES)[::-1]
     result = run.at(np.concatenate([above, grid, beyond(grid[-1], grid[-2], RIDGE_SPARE_DECADES)]))
     first, last = len(above), len(above) + len(grid) - 1

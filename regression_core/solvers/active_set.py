@@ -10,7 +10,6 @@ G has a unit diagonal. This is plain Python in the subset that numba compiles: s
 import numpy as np
 
 from regression_core.solvers.cholesky import (
-    SMALLEST_PIVOT,
     add_multiple,
     append_term,
     dot,
@@ -22,6 +21,7 @@ from regression_core.solvers.cholesky import (
 TOLERANCE = 1e-9  # of each term's penalty
 ROUNDING = 2e-15  # of the size of the numbers that make up a gradient
 SMALL_SYSTEM = 24
+DEPENDENT_PIVOT = 1e-5
 
 
 def refresh_gradient(
@@ -152,15 +152,13 @@ def solve_path(
                         candidates[waiting], urgency[waiting] = j, over
                         wanted_sign[j] = 1.0 if expected > 0 else -1.0
                         waiting += 1
-                if settled and waiting == 0:
-                    converged[point] = True
-                    break
             if settled:
                 for i in range(size):
                     slack[i] = step[i] = 0.0
+            else:
+                solve_lower(factor, step[:size])
 
-            solve_lower(factor, step[:size])
-            refusals = 0
+            refusals, size_before = 0, size
             while waiting > 0 and refusals < 2:
                 first = 0
                 for i in range(waiting):
@@ -176,13 +174,23 @@ def solve_path(
                 tolerance[size] = TOLERANCE * l1 * l1_weight[j] + rounding
                 # What is left of its claim once the terms before it have moved. A duplicate has none.
                 claim = slack[size] - dot(column[:size], step[:size])
-                if claim * wanted_sign[j] <= 0.5 * tolerance[size]:
+                # Along a dependent column, a claim made of rounding would send the step off to infinity.
+                # So it must be clear, and come from a fresh gradient.
+                is_dependent = pivot < DEPENDENT_PIVOT
+                is_doubtful = is_dependent and not (settled and size == size_before)
+                if (
+                    is_doubtful
+                    or claim * wanted_sign[j] <= 0.5 * tolerance[size] + 50 * rounding * is_dependent
+                ):
                     refusals += 1
                     continue
                 sign[j], step[size] = wanted_sign[j], claim / pivot
                 size += 1
-                if pivot * pivot < 100 * SMALLEST_PIVOT:
-                    break  # a dependent column: the step will swap it for another
+                if is_dependent:
+                    break  # the step will swap it for another
+            if settled and size == size_before:
+                converged[point] = True
+                break
 
             while size > 0:
                 solve_upper(factor, step[:size])

@@ -31,6 +31,7 @@ def largest_l1(problem: Problem) -> float:
     if not penalised.all():
         free_only, _ = solve_l1_path(problem, np.array([1e100]), np.zeros(1))
         gradient = problem.gradient(free_only[0])
+        gradient[np.abs(gradient) < 1000 * ROUNDING * np.abs(free_only).sum()] = 0  # they may fit exactly
     return float((_reach(problem, gradient)[penalised] / problem.l1_weight[penalised]).max(initial=0))
 
 

@@ -3,6 +3,9 @@
 One decomposition serves every λ. Sign limits are the active-set solver's job.
 """
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from regression_core.solvers.problem import Problem
@@ -57,15 +60,21 @@ class RidgeSolver:
     def by_cholesky(self, penalty: np.ndarray) -> np.ndarray:
         """One solution, for a positive penalty (p,) on each term: quicker than a spectrum."""
         problem = self.problem
-        if problem.is_wide:
-            columns, target = problem.root
-            stretched = columns / np.sqrt(penalty)[:, None]
-            return columns @ _solve_definite(stretched.T @ stretched, 1.0, target) / penalty
-        return _solve_definite(problem.gram.copy(), penalty, problem.correlation)
+        if not problem.is_wide:
+            return _solver_for(problem.gram.copy(), penalty)(problem.correlation)
+        columns, target = problem.root
+        stretched = columns / np.sqrt(penalty)[:, None]
+        solve = _solver_for(stretched.T @ stretched, 1.0)
+        b = columns @ solve(target) / penalty
+        # The n × n form loses digits to whatever no column can fit. One correction wins them back.
+        lack = (problem.gradient(b) - penalty * b) / penalty
+        return b + lack - columns @ solve(lack @ columns) / penalty
 
     def _reduced(self, smallest_lambda: float) -> tuple[Spectrum, np.ndarray, np.ndarray]:
         """Plain ridge for the penalised terms, once the free ones are projected out; and a small Zᵀ and t."""
-        spectrum, weight = self.spectrum(smallest_lambda), self.problem.l2_weight
+        # Vectors from the n × n cross-products are orthogonal enough only for equal penalties.
+        spectrum = self.spectrum(0.0 if self.problem.is_wide else smallest_lambda)
+        weight = self.problem.l2_weight
         singular = np.sqrt(spectrum.values)
         columns, target = spectrum.vectors.T * singular, spectrum.projection / singular
         free = weight == 0
@@ -76,8 +85,8 @@ class RidgeSolver:
         return from_root(rest[:-1], rest[-1]), columns, target
 
 
-def _solve_definite(products: np.ndarray, diagonal: np.ndarray | float, right: np.ndarray) -> np.ndarray:
+def _solver_for(products: np.ndarray, diagonal: np.ndarray | float) -> Callable[[np.ndarray], np.ndarray]:
     from scipy.linalg import cho_solve
 
-    products.flat[:: len(right) + 1] += diagonal
-    return cho_solve((np.linalg.cholesky(products).T, False), right, check_finite=False)
+    products.flat[:: len(products) + 1] += diagonal
+    return partial(cho_solve, (np.linalg.cholesky(products).T, False), check_finite=False)

@@ -74,7 +74,7 @@ def merge(parts: Sequence[Summary], times: np.ndarray | None = None) -> Summary:
 
 def triangular_factor(matrix: np.ndarray) -> np.ndarray:
     """The smaller of `matrix` and its R factor, which has the same cross-products."""
-    return np.linalg.qr(matrix, mode="r") if len(matrix) > matrix.shape[1] else matrix
+    return np.asarray(np.linalg.qr(matrix, mode="r")) if len(matrix) > matrix.shape[1] else matrix
 
 
 def squared_errors(summary: Summary, centre: np.ndarray, coef: np.ndarray) -> np.ndarray:

@@ -105,7 +105,9 @@ def test_the_ridge_analysis_follows_the_textbook_formulas():
     np.testing.assert_allclose(fit.std_errors, np.sqrt(variance * vif / n) / X.std(axis=0))
     plain, _, plain_variance, _ = textbook(0)
     assert trace.suggestions["hkb"] == pytest.approx(p * plain_variance / (n * plain @ plain))
-    assert textbook(trace.suggestions["vif"])[1].max() == pytest.approx(10, rel=1e-6)
+    assert (
+        textbook(trace.suggestions["vif"])[1].max() < 10 < textbook(0.99 * trace.suggestions["vif"])[1].max()
+    )
     assert textbook(trace.suggestions["gcv"])[3] <= min(textbook(k)[3] for k in np.geomspace(1e-6, 1, 300))
     assert trace.suggestions["cv"] == as_model(analysis, "ridge").validation.lambda_min
     assert collinearity(trace.training, k).condition_number(penalised=True) == pytest.approx(

@@ -112,7 +112,8 @@ def test_a_new_file_comes_back_whole_and_flagged():
     model = rc.analyse(
         houses(), target="price", features=["area", "age", "district"], model="ridge"
     ).result.model
-    file = b"note;District;age;area;prediction\n=1+1;NORTH;10;80,50;a\n007;moon;10;80,5;b\n-x;north;;9000;c\n-5;north;10;80,5;d\n"
+    file = b"note;District;age;area;prediction\n=1+1;NORTH;10;80,50;a\n007;moon;10;80,5;b\n"
+    file += b"-x;north;;9000;c\n-5;north;10;80,5;d\n"
     scored = rc.score_file(model, file)
     out = pd.read_csv(io.BytesIO(csv_bytes(scored.table(Translator()))), dtype=str, keep_default_na=False)
     assert out["note"].tolist() == ["'=1+1", "007", "'-x", "-5"]
@@ -137,7 +138,7 @@ def test_a_new_file_comes_back_whole_and_flagged():
 def test_one_new_row_is_read_as_the_training_file_was():
     days = pd.date_range("2021-01-01", periods=200)
     lines = [
-        f"{day:%m/%d/%Y},{['1', '2', 'x', 'y', 'z'][i % 5]},{-999 if i % 9 == 0 else i % 7},{i + i % 5 * 9 + i % 7 + i % 2 / 3}"
+        f"{day:%m/%d/%Y},{'12xyz'[i % 5]},{i % 7 if i % 9 else -999},{i + i % 5 * 9 + i % 7 + i % 2 / 3}"
         for i, day in enumerate(days)
     ]
     model = rc.analyse(

@@ -9,9 +9,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from playwright.sync_api import expect, sync_playwright
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 LAMBDASCOPE = [sys.executable, "-m", "regression_core.cli", "open", "--no-browser", "--port", "{port}"]
-PATIENCE_MS = 60_000
+PATIENCE_MS = 45_000
+# Counted in frames, which a busy page does not draw, and not in milliseconds, which pass anyway.
+_SOME_FRAMES = "async () => { for (let i = 0; i < 18; i++) await new Promise(requestAnimationFrame); }"
 
 
 def streamlit_run(script):
@@ -67,7 +71,9 @@ class Visitor:
         self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **context)
         self.page = self.context.new_page()
         self.page.set_default_timeout(PATIENCE_MS)
-        self._faults = []
+        self._faults, self._runs, self._is_running, self._last_request = [], 0, False, b""
+        self.bytes_received = 0
+        self.page.on("websocket", self._listen)
         self.page.on("pageerror", lambda error: self._faults.append(f"script error: {error}"))
         self.page.on("request", self._note_foreign)
 
@@ -92,19 +98,43 @@ class Visitor:
         return self.settle()
 
     def settle(self):
-        """Waits until the script has been at rest for a moment."""
-        self.page.evaluate("window.restingSince = performance.now()")
-        self.page.wait_for_function("""() => {
-            const app = document.querySelector('[data-testid=stApp]');
-            if (app?.dataset.testScriptState !== 'notRunning') window.restingSince = performance.now();
-            return performance.now() - window.restingSince > 400;
-        }""")
-        return self
+        """Waits until every run that the page asked for has ended and been drawn."""
+        while True:
+            self._wait_until(lambda: not self._is_running)
+            runs = self._runs
+            self.page.evaluate(_SOME_FRAMES)
+            if runs == self._runs:
+                return self
 
     def upload(self, path, within="[data-testid=stSidebar]"):
-        with self.page.expect_response(lambda response: response.request.method == "PUT"):
-            self.page.locator(f"{within} input[type=file]").first.set_input_files(path)
+        with self.page.expect_response(lambda response: response.request.method == "PUT") as stored:
+            chooser = self.page.locator(f"{within} input[type=file]").first
+            chooser.evaluate("input => input.value = null")  # as a click on it does
+            chooser.set_input_files(path)
+        self._wait_until(lambda: stored.value.url.rsplit("/", 1)[-1].encode() in self._last_request)
         return self.settle()
+
+    def _wait_until(self, is_so):
+        deadline = time.monotonic() + PATIENCE_MS / 1000
+        while not is_so():
+            assert time.monotonic() < deadline, "the page did not come to rest"
+            self.page.wait_for_timeout(20)
+
+    def _listen(self, socket):
+        def sent(frame):
+            if BackMsg.FromString(frame).HasField("rerun_script"):
+                self._runs, self._is_running, self._last_request = self._runs + 1, True, frame
+
+        def received(frame):
+            self.bytes_received += len(frame)
+            message = ForwardMsg.FromString(frame)
+            if message.HasField("new_session"):
+                self._runs, self._is_running = self._runs + 1, True
+            elif message.HasField("script_finished"):
+                self._is_running = message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
+
+        socket.on("framesent", sent)
+        socket.on("framereceived", received)
 
     def choose(self, label, option):
         """Picks an option of the select box with this label."""

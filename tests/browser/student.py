@@ -126,14 +126,15 @@ def equation_alone(content, **choices):
     return equation(rc.analyse(rc.load_table(content), **choices).result, Translator())
 
 
-def attend(url, number, content, models=("ridge", "lasso")):
-    """Uploads a file whose columns end in the student's number, and refits. Gives the seconds of each refit."""
+def attend(url, number, content, models=("ridge", "lasso"), wait_for_class=lambda: None):
+    """Uploads a file whose columns carry the student's number. Gives the seconds of each refit."""
     expected = {model: equation_alone(content, model=model) for model in {"lasso", *models}}
     with Student(url) as student:
         student.upload("data.csv", content)
         assert student.equation == expected["lasso"]
         waits = []
         for model in models:
+            wait_for_class()
             waits.append(student.press("model", Translator()(f"model.{model}")))
             assert (student.equation, student.errors) == (expected[model], [])
             assert set(re.findall(rb"_student(\d+)_", student.received)) == {b"%d" % number}

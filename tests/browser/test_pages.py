@@ -125,7 +125,7 @@ def test_a_wrong_guess_about_the_file_can_be_changed(visitor, tmp_path):
 
 def test_a_clicked_row_can_be_left_out_and_brought_back(visitor, tmp_path):
     table = houses()
-    table.loc[[76, 150], "price"] += [500, 900]
+    table.loc[[76, 150], "price"] += [150, 250]
     upload(visitor.open(), table, tmp_path).go("Diagnose")
     charts = Charts(visitor.page)
     (fitted, residuals), *_ = charts.layers(0)

@@ -1,8 +1,11 @@
 import threading
 
 import pytest
+from streamlit import net_util
+from streamlit.web.server import server_util
 
 import regression_core as rc
+from regression_core.dashboard.launch import stay_offline
 from regression_core.dashboard.link import choices_from, language_from
 from regression_core.dashboard.state import Choices, Origin
 from regression_core.data.samples import load_sample
@@ -48,3 +51,11 @@ def test_progress_comes_on_the_callers_thread_and_raising_in_it_cancels():
         rc.analyse(load_sample("wide"), progress=progress)
     assert {thread for _, thread in reports} == {threading.current_thread()}
     assert reports[-1][0] == "fit.validating"
+
+
+def test_a_foreign_page_is_refused_without_asking_anyone_for_our_address(monkeypatch):
+    monkeypatch.setattr(net_util, "get_internal_ip", lambda: None)
+    monkeypatch.setattr(net_util, "get_external_ip", lambda: "foreign.example")
+    assert server_util.is_url_from_allowed_origins("http://foreign.example")
+    stay_offline()
+    assert not server_util.is_url_from_allowed_origins("http://foreign.example")

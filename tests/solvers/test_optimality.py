@@ -122,3 +122,11 @@ def test_a_term_changes_side_exactly_at_its_knot(l1_ratio, kind):
         assert (before, after) == (not knot.enters, knot.enters)
         in_use ^= {knot.term}
     assert in_use == set(np.flatnonzero(path.coef[-1]))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_free_terms_that_fit_exactly_leave_nothing_to_enter(seed):
+    X, y = awkward_problem(seed, 4, 37, "spectra")
+    path = rc.fit_path(X, y, standardize=False, penalty_factor=np.arange(37) >= 4)
+    assert path.converged.all() and not path.coef[:, 4:].any()
+    np.testing.assert_allclose(path.at(1e-30).predict(X), y, atol=1e-8)

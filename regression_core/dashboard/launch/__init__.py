@@ -31,7 +31,7 @@ def serve(start_with: "Choices | None", port: int | None, host: str | None, brow
 
 def stay_offline() -> None:
     """Streamlit asks a public service for this machine's address whenever a foreign page connects."""
-    net_util.get_external_ip = lambda: None
+    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
 
 
 def _names_for(host: str) -> list[str]:

@@ -69,7 +69,7 @@ def coefficient_table(result: Result, t: Translator) -> pd.DataFrame:
     order = np.argsort(-np.abs(fit.standardized), kind="stable")
     names = np.array(analysis.final_terms(t), dtype=object)[order].tolist()
     columns = {
-        t("explore.term"): [t("explore.intercept"), *names],
+        t("explore.term"): [t("term.intercept"), *names],
         t("explore.own_units"): [fit.intercept, *fit.coef[order]],
         t("explore.per_deviation"): [np.nan, *fit.standardized[order]],
     }
