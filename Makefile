@@ -16,7 +16,9 @@ test: $(VENV)/.installed-test
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q
 
+# adelie runs on NumPy 2, but asks for NumPy 1.
 bench: $(VENV)/.installed-bench
+	$(BIN)/pip install --quiet --no-deps adelie
 	sh .ci/programs $(BIN)/python
 	$(BIN)/python -m benchmarks.paths
 

@@ -1,0 +1,50 @@
+"""Seconds for each feature in Python, on tables drawn from a fresh seed, and at ten times the rows and columns."""
+
+import secrets
+
+import regression_core as rc
+from benchmarks.measure import SHARED_DATA, heading, row, seconds, simulated_table
+from regression_core.analysis.comparison import as_model, compare
+from regression_core.analysis.residuals import examine
+from regression_core.analysis.ridge_trace import ridge_trace
+from regression_core.analysis.stability import bootstrap
+from regression_core.export.html import html_report
+from regression_core.export.word import word_report
+from regression_core.figures.compare import side_by_side_scene
+from regression_core.figures.explore import explore_scene
+from regression_core.figures.explore.summary import order_table
+from regression_core.locales import Translator
+
+t = Translator()
+FEATURES = {
+    "Explore": lambda a, table: (a.notices, explore_scene(a, t), order_table(a, t), a.result.final),
+    "compare": lambda a, table: compare(a),
+    "side by side": lambda a, table: side_by_side_scene(as_model(a, "ridge"), a, t),
+    "bootstrap": lambda a, table: bootstrap(a),
+    "residuals": lambda a, table: examine(a, a.result.final),
+    "ridge trace": lambda a, table: ridge_trace(a),
+    "final model": lambda a, table: a.result.model,
+    "predict all rows": lambda a, table: a.result.model.predict(table),
+    "HTML": lambda a, table: html_report(a.result, t),
+    "Word": lambda a, table: word_report(a.result, t),
+}
+
+
+def tables():
+    for shape in [(1000, 50), (100_000, 50), (1_000_000, 50), (200, 2000), (200, 20_000)]:
+        yield "{:,} × {:,}".format(*shape), simulated_table(*shape, secrets.randbelow(10**6))
+    for file in ("ames_train.csv", "gasoline.csv") if SHARED_DATA.is_dir() else ():
+        yield file, rc.read_table(SHARED_DATA / file)
+
+
+def timings(table):
+    found = []
+    first = seconds(lambda: found.append(rc.analyse(table)))
+    return [first, *(seconds(lambda work=work: work(found[0], table)) for work in FEATURES.values())]
+
+
+if __name__ == "__main__":
+    timings(simulated_table(100, 20))  # loads the libraries
+    heading("table", "analyse", *FEATURES)
+    for name, table in tables():
+        row(name, *(f"{taken:.2f}" for taken in timings(table)))

@@ -1,0 +1,157 @@
+"""A 100-λ path with 10-fold cross-validation, against glmnet, scikit-learn, celer and adelie.
+
+Each peer is tried on one core and on all, and keeps its better time. Arguments pick cases by name.
+"""
+
+import multiprocessing
+import os
+import secrets
+import shutil
+import signal
+import sys
+import warnings
+from importlib.util import find_spec
+
+import numpy as np
+
+import regression_core as rc
+from benchmarks import peers
+from benchmarks.measure import SHARED_DATA, best_seconds, heading, megabytes, reset_peak, row, simulate
+from regression_core.parallel import CORES
+from tests.optimality import optimality_miss
+
+MODELS = {"lasso": 1.0, "elastic net": 0.5, "ridge": 0.0}
+SHAPES = [
+    (442, 10, 0),
+    (5000, 100, 0),
+    (2000, 200, 0.95),
+    (200_000, 100, 0),
+    (5000, 1000, 0),
+    (200, 5000, 0),
+    (100, 700, 0.995),
+]
+TABLES = {"winequality-red.csv": "quality", "ames_train.csv": "SalePrice", "gasoline.csv": "octane"}
+# What each needs, and the models that it fits.
+PEERS = {
+    "glmnet": (shutil.which("Rscript"), (1, 0.5, 0)),
+    "scikit_learn": (find_spec("sklearn"), (1, 0.5, 0)),
+    "lars": (find_spec("sklearn"), (1,)),
+    "celer": (find_spec("celer"), (1, 0.5)),
+    "adelie": (find_spec("adelie"), (1, 0.5, 0)),
+}
+LONGEST_SECONDS = 60
+
+
+def cases():
+    for rows, columns, correlation in SHAPES:
+        yield _name(rows, columns, correlation), simulate(rows, columns, correlation)
+    for file, target in TABLES.items() if SHARED_DATA.is_dir() else ():
+        rows = rc.analyse(
+            rc.load_table(SHARED_DATA / file), target=target, test_size=0, log_target="ames" in file
+        ).shown
+        yield file, (rows.terms[:, np.ptp(rows.terms, axis=0) > 0], rows.target)
+    seed = secrets.randbelow(10**6)
+    rng = np.random.default_rng(seed)
+    for rows, columns in ((2.8, 1.8), (4.3, 1.9), (2.1, 3.2)):
+        shape = (
+            *(int(10 ** rng.uniform(size - 0.3, size + 0.3)) for size in (rows, columns)),
+            rng.choice([0, 0.5, 0.9]),
+        )
+        yield f"{_name(*shape)}, fresh seed {seed}", simulate(*shape, seed)
+
+
+def _name(rows, columns, correlation):
+    return f"{rows:,} × {columns:,}" + f", correlated {correlation}" * bool(correlation)
+
+
+def _child(pipe, tool, problem, cores):
+    os.setsid()
+    warnings.simplefilter("ignore")
+    X, y, l1_ratio, lambdas, folds = problem
+    fit, found = getattr(peers, tool), []
+    if tool != "glmnet":
+        fit(X[:60, :5].copy(), y[:60], l1_ratio, lambdas[:3], np.arange(60) % 3, cores)  # loads the libraries
+    pipe.send("ready")
+    if tool == "glmnet":
+        lambdas, coef, seconds, peak = fit(*problem, cores)
+    else:
+        before = reset_peak()
+        seconds = best_seconds(lambda: found.__setitem__(slice(None), fit(*problem, cores)))
+        (lambdas, coef), peak = found, megabytes("VmHWM") - before
+    pipe.send("timed")
+    pipe.send(
+        (seconds, peak, optimality_miss(X, y, coef, np.array(lambdas)[: len(np.atleast_2d(coef))], l1_ratio))
+    )
+
+
+def measure(tool, problem, cores, patience):
+    """Seconds, peak megabytes and optimality miss, from a process of its own; or why there are none."""
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["benchmarks.peers", "sklearn.linear_model", "celer", "adelie", "numba"])
+    ours, theirs = context.Pipe()
+    child = context.Process(target=_child, args=(theirs, tool, problem, cores))
+    child.start()
+    theirs.close()
+    try:
+        ours.recv()
+        if not ours.poll(patience):
+            os.killpg(child.pid, signal.SIGKILL)
+            return f"> {patience:.2g}"
+        ours.recv()
+        return ours.recv()
+    except EOFError:
+        return "failed"
+    finally:
+        child.join()
+
+
+def _cell(outcome):
+    if isinstance(outcome, str):
+        return outcome
+    seconds, peak, miss = outcome
+    return f"{seconds:.3g} ({'–' if np.isnan(peak) else round(peak)} MB, {miss:.0e})"
+
+
+def main(wanted):
+    print(
+        "Seconds (peak memory, worst optimality miss as a share of λ). A peer is stopped once it cannot win."
+    )
+    heading("case", "model", "ratio", "Lambdascope", *PEERS)
+    ratios = {model: [] for model in MODELS}
+    for name, (X, y) in cases():
+        if wanted and not any(word in name for word in wanted):
+            continue
+        X = np.ascontiguousarray((X - X.mean(axis=0)) / X.std(axis=0))
+        folds = np.random.default_rng(0).permutation(len(y)) % 10
+        for model, l1_ratio in MODELS.items():
+            problem = X, y, l1_ratio, rc.fit_path(X, y, l1_ratio).lambdas, folds
+            ours, fastest, cells = (
+                measure("lambdascope", problem, CORES, LONGEST_SECONDS),
+                LONGEST_SECONDS,
+                [],
+            )
+            assert ours[2] < 1e-6, f"{name} is not exact"
+            for tool, (is_present, l1_ratios) in PEERS.items():
+                outcome = "absent" if not is_present else "–"
+                for cores in (
+                    {"lars": [1]}.get(tool, [CORES, 1]) if is_present and l1_ratio in l1_ratios else []
+                ):
+                    # Room for repeated runs, and for R to start.
+                    found = measure(
+                        tool, problem, cores, min(1.1 * fastest + 1 + 2 * (tool == "glmnet"), LONGEST_SECONDS)
+                    )
+                    if isinstance(outcome, str) or (not isinstance(found, str) and found[0] < outcome[0]):
+                        outcome = found
+                    if isinstance(found, str) and len(X) * X.shape[1] > 10**6:
+                        break  # a large problem is no quicker on one core
+                    fastest = fastest if isinstance(found, str) else min(fastest, found[0])
+                cells.append(_cell(outcome))
+            ratios[model].append(fastest / ours[0])
+            row(name, model, f"**{ratios[model][-1]:.1f}×**", _cell(ours), *cells)
+    heading("model", "lowest ratio", "geometric mean")
+    for model, found in ratios.items():
+        row(model, f"{min(found):.1f}×", f"{np.exp(np.mean(np.log(found))):.1f}×")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

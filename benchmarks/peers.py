@@ -1,0 +1,111 @@
+"""Each tool's cross-validated path, on standardised columns, the given λs and folds, and so many cores.
+
+A tool returns the λs and coefficients that it reports for all rows: a path, or only the one that it chose.
+"""
+
+import subprocess
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+
+import regression_core as rc
+
+
+def _splits(folds):
+    return [(np.flatnonzero(folds != k), np.flatnonzero(folds == k)) for k in np.unique(folds)]
+
+
+def lambdascope(X, y, l1_ratio, lambdas, folds, cores):
+    return lambdas, rc.cross_validate(X, y, l1_ratio, lambdas, folds).path.coef
+
+
+def scikit_learn(X, y, l1_ratio, lambdas, folds, cores):
+    from sklearn.linear_model import ElasticNetCV, Ridge
+
+    if l1_ratio > 0:
+        model = ElasticNetCV(l1_ratio=l1_ratio, alphas=lambdas, cv=_splits(folds), n_jobs=cores).fit(X, y)
+        return [model.alpha_], model.coef_
+
+    # RidgeCV refits for each λ when given folds. A copy of the target for each λ shares one SVD.
+    def path(rows):
+        return Ridge(len(rows) * lambdas, solver="svd").fit(X[rows], np.tile(y[rows, None], len(lambdas)))
+
+    def error(split):
+        return np.square(path(split[0]).predict(X[split[1]]) - y[split[1], None]).sum(axis=0)
+
+    with ThreadPoolExecutor(cores) as pool:
+        list(pool.map(error, _splits(folds)))
+    return lambdas, path(np.arange(len(y))).coef_
+
+
+def lars(X, y, l1_ratio, lambdas, folds, cores):
+    """It follows the knots, and cannot be given λs."""
+    from sklearn.linear_model import LassoLarsCV
+
+    model = LassoLarsCV(cv=_splits(folds), max_iter=10 * X.shape[1]).fit(X, y)
+    return [model.alpha_], model.coef_
+
+
+def celer(X, y, l1_ratio, lambdas, folds, cores):
+    from celer import celer_path
+
+    def path(rows):
+        mean, centre = X[rows].mean(axis=0), y[rows].mean()
+        coef = celer_path(
+            np.asfortranarray(X[rows] - mean),
+            y[rows] - centre,
+            "lasso",
+            alphas=lambdas,
+            l1_ratio=l1_ratio,
+            tol=1e-4,
+            prune=True,
+        )[1].T
+        return coef, centre - coef @ mean
+
+    return lambdas, _by_fold(path, X, y, folds, cores)
+
+
+def adelie(X, y, l1_ratio, lambdas, folds, cores):
+    import adelie
+
+    def path(rows):
+        state = adelie.grpnet(
+            np.asfortranarray(X[rows]),
+            adelie.glm.gaussian(y[rows]),
+            alpha=l1_ratio,
+            lmda_path=lambdas,
+            early_exit=False,
+            progress_bar=False,
+        )
+        return state.betas.toarray(), state.intercepts
+
+    return lambdas, _by_fold(path, X, y, folds, cores)
+
+
+def _by_fold(path, X, y, folds, cores):
+    """For the tools whose own cross-validation cannot be given both λs and folds."""
+
+    def error(split):
+        coef, intercept = path(split[0])
+        return np.square(X[split[1]] @ coef.T + intercept - y[split[1], None]).sum(axis=0)
+
+    with ThreadPoolExecutor(cores) as pool:
+        list(pool.map(error, _splits(folds)))
+    return path(np.arange(len(y)))[0]
+
+
+def glmnet(X, y, l1_ratio, lambdas, folds, cores):
+    """R times itself, so this also returns its seconds and its peak megabytes."""
+    with tempfile.TemporaryDirectory() as folder:
+        exchange = Path(folder) / "exchange"
+        np.concatenate(
+            [[*X.shape, len(lambdas), l1_ratio, cores], X.ravel("F"), y, folds + 1, lambdas]
+        ).tofile(exchange)
+        subprocess.run(
+            ["Rscript", Path(__file__).with_name("glmnet.R"), exchange], check=True, capture_output=True
+        )
+        seconds, peak, *coef = np.fromfile(exchange)
+    coef = np.reshape(coef, (-1, X.shape[1]))
+    return lambdas[: len(coef)], coef, seconds, peak

@@ -1,0 +1,107 @@
+"""What users wait for: the command line on a large file, the first chart, and a refit on the page."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+
+from benchmarks.measure import heading, row, seconds, simulated_table, write_csv
+from tests.browser.driver import LAMBDASCOPE, Visitor, chromium, serve, streamlit_run
+
+PEER_SCRIPT = """
+import sys, pandas as pd
+from sklearn.linear_model import LassoCV
+table = pd.read_csv(sys.argv[1])
+X = table.drop(columns="y")
+print(LassoCV(cv=10).fit((X - X.mean()) / X.std(), table["y"]).coef_)
+"""
+PEER_APP = """
+import plotly.express as px, streamlit as st
+st.plotly_chart(px.line(x=range(100), y=range(100)))
+"""
+# From the click to the frame in which the first chart has been drawn anew.
+REPAINT = """target => new Promise(resolve => {
+    const first = () => document.querySelector('.ls-plot .scatterlayer')?.innerHTML;
+    const before = first(), start = performance.now();
+    const check = () => first() && first() !== before
+        ? requestAnimationFrame(() => resolve((performance.now() - start) / 1000)) : requestAnimationFrame(check);
+    target.click();
+    check();
+})"""
+
+
+def command_line(folder):
+    file = write_csv(simulated_table(500_000, 50), folder / "large.csv")
+    commands = (
+        [sys.executable, "-m", "regression_core.cli", "fit", file],
+        [sys.executable, "-c", PEER_SCRIPT, file],
+    )
+    ours, theirs = (
+        min(seconds(lambda c=c: subprocess.run(c, check=True, capture_output=True)) for _ in range(3))
+        for c in commands
+    )
+    row("`lambdascope fit`, 500,000 × 50", ours, theirs, f"{theirs / ours:.1f}× as fast", "2×")
+
+
+def first_chart(browser, command, **popen):
+    start = time.perf_counter()
+    with serve(command, **popen) as server, Visitor(browser, server.url) as visitor:
+        visitor.page.goto(server.url)
+        visitor.page.locator(".scatterlayer .js-line").first.wait_for(state="attached")
+        return time.perf_counter() - start
+
+
+def launch(browser, folder):
+    (folder / "peer.py").write_text(PEER_APP)
+    theirs = median(first_chart(browser, streamlit_run(folder / "peer.py"), cwd=folder) for _ in range(5))
+    ours = median(first_chart(browser, LAMBDASCOPE) for _ in range(5))
+    row("Launch to first chart", ours, theirs, f"{ours / theirs:.2f}× as long", "1.5×")
+    cold = median(
+        first_chart(browser, LAMBDASCOPE, env=os.environ | {"NUMBA_CACHE_DIR": str(folder / f"empty{i}")})
+        for i in range(3)
+    )
+    row("The same, with the kernel not yet compiled", cold, theirs, f"{cold / theirs:.2f}× as long", "3×")
+
+
+def refits(browser, folder):
+    clean, rng = simulated_table(10_000, 50, seed=1), np.random.default_rng(1)
+    untidy = clean.mask((rng.random(clean.shape) < 0.05) & (clean.columns != "y"))
+    untidy = untidy.assign(
+        **{f"x{j}": rng.choice(list("abcde"), len(clean)) for j in range(2, 7)},
+        weight=rng.uniform(1, 2, len(clean)),
+    )
+    for name, table, flags in (
+        ("10,000 × 50", clean, []),
+        ("with blanks, categories and weights", untidy, ["--weights", "weight"]),
+    ):
+        with (
+            serve([*LAMBDASCOPE, write_csv(table, folder / "refit.csv"), *flags]) as server,
+            Visitor(browser, server.url) as visitor,
+        ):
+            page = visitor.open().page
+            page.wait_for_timeout(2500)
+            models = [page.get_by_role("radio", name=model) for model in ("Ridge", "Elastic net", "Lasso")]
+            waits = [(model.evaluate(REPAINT), visitor.settle())[0] for model in models]
+            row(f"Another model, {name}", max(waits), "", "", "1 s")
+            page.locator("[class*=st-key-left_out]").get_by_role("combobox").click()
+            row(
+                f"One feature fewer, {name}",
+                page.get_by_role("option", name="x1", exact=True).evaluate(REPAINT),
+                "",
+                "",
+                "1 s",
+            )
+
+
+if __name__ == "__main__":
+    heading("wait", "seconds", "the peer's", "ratio", "target")
+    with tempfile.TemporaryDirectory() as scratch:
+        command_line(Path(scratch))
+        with chromium() as running:
+            launch(running, Path(scratch))
+            refits(running, Path(scratch))

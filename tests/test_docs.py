@@ -1,0 +1,56 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import re
+import shlex
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import regression_core as rc
+from regression_core.cli import main
+from tests.houses import houses
+
+ROOT = Path(__file__).parents[1]
+PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
+
+
+def examples(page):
+    blocks = re.findall(r"```(python|sh)\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+    commands = [line for kind, code in blocks if kind == "sh" for line in code.splitlines()]
+    return [line for line in commands if re.match("lambdascope (fit|predict)", line)], [
+        code for kind, code in blocks if kind == "python"
+    ]
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if any(examples(page))], ids=lambda page: page.name)
+def test_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    houses().to_csv("houses.csv", index=False)
+    houses(5, seed=1).drop(columns="price").to_csv("new.csv", index=False)
+    Path("parts").mkdir()
+    for part in range(2):
+        houses(seed=part).to_parquet(f"parts/{part}.parquet")
+    commands, scripts = examples(page)
+    for command in commands:
+        assert (
+            CliRunner()
+            .invoke(main, shlex.split(command, comments=True)[1:], catch_exceptions=False)
+            .exit_code
+            == 0
+        ), command
+    for script in scripts:
+        exec(script, {})
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_setting_is_described():
+    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    names = [field.name for kind in (rc.Settings, rc.ReadOptions) for field in fields(kind)]
+    assert [name for name in names if not re.search(f"`{name}`|{name}=|--{name} ", manual)] == []
