@@ -22,7 +22,7 @@ _STYLE = """<style>
 .lesson-question { margin: 0; padding: 0; font-size: clamp(1.2rem, 1.9vw, 2.1rem); line-height: 1.2; }
 .st-key-lesson_bar button { min-height: 2.1rem; padding-block: 0; white-space: nowrap; }
 .st-key-lesson_bar > div:not(:first-child) { flex: none; }
-[role="dialog"] .katex-display { margin: 0.6rem 0; font-size: clamp(0.9rem, 1.2vw, 1.25rem); }
+[role="dialog"] .katex-display { padding-bottom: 1rem; font-size: clamp(0.9rem, 1.2vw, 1.25rem); }
 [role="dialog"] [data-testid="stColumn"] p { font-size: clamp(0.95rem, 1.15vw, 1.3rem); line-height: 1.4; }
 </style>"""
 
@@ -119,6 +119,7 @@ def _go_to_own_table(visit: Visit, name: str) -> None:
 
 
 def _derivation(name: str, t: Translator) -> None:
+
     for number, formula in enumerate(FORMULAS[name], 1):
         words, mathematics = st.columns([2, 3], vertical_alignment="center", gap="medium")
         words.markdown(f"**{number}.** {plain(t(f'lesson.step_{name}_{number}'))}")

@@ -86,8 +86,9 @@ def test_the_contour_touches_the_region_at_the_solvers_answer(model, correlation
     assert_allclose(zeros.shrink(touch.unpenalised, found.lambdas, touch.l1_ratio), touch.coef, atol=1e-7)
 
 
-def test_the_lasso_reaches_zero_and_ridge_never_does():
-    touches = zeros.example().touches
+@pytest.mark.parametrize(("correlation", "coef"), [(0.4, (1.7, 0.6)), (0.99, (2, 0.3))])
+def test_the_lasso_reaches_zero_and_ridge_never_does(correlation, coef):
+    touches = zeros.geometry(*correlated_pair(correlation, coef)).touches
     assert set((touches["lasso"].coef == 0).sum(axis=1)) == {0, 1, 2}
     assert touches["ridge"].coef.all()
 

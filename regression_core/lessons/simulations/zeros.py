@@ -64,7 +64,9 @@ def geometry(X: np.ndarray, y: np.ndarray) -> Geometry:
     strongest = np.abs(correlations).max()
     if strongest < WEAKEST_CORRELATION:
         raise InputError("lesson.unrelated_pair")
-    lambdas = np.geomspace(strongest / 60, LARGEST_LAMBDA, FRAMES)
+    # Nearly collinear features reach their first zero very early, and the control must start before it.
+    first_zero = min((knot.lambda_ for knot in fit_path(X, y).knots()), default=strongest)
+    lambdas = np.geomspace(min(strongest / 60, first_zero / 20), LARGEST_LAMBDA, FRAMES)
     least_squares = fit_path(X, y, 0, [0.0]).coef[0]
 
     def touch(l1_ratio: float) -> Touch:
