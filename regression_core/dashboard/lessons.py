@@ -119,7 +119,6 @@ def _go_to_own_table(visit: Visit, name: str) -> None:
 
 
 def _derivation(name: str, t: Translator) -> None:
-
     for number, formula in enumerate(FORMULAS[name], 1):
         words, mathematics = st.columns([2, 3], vertical_alignment="center", gap="medium")
         words.markdown(f"**{number}.** {plain(t(f'lesson.step_{name}_{number}'))}")
