@@ -1,4 +1,4 @@
-"""Seconds for each feature in Python, on tables drawn from a fresh seed, and at ten times the rows and columns."""
+"""Seconds for each feature in Python, on tables from a fresh seed, and at ten times the rows and columns."""
 
 import secrets
 

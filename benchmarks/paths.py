@@ -67,7 +67,7 @@ def _name(rows, columns, correlation):
 def _child(pipe, tool, problem, cores):
     os.setsid()
     warnings.simplefilter("ignore")
-    X, y, l1_ratio, lambdas, folds = problem
+    X, y, l1_ratio, lambdas, _ = problem
     fit, found = getattr(peers, tool), []
     if tool != "glmnet":
         fit(X[:60, :5].copy(), y[:60], l1_ratio, lambdas[:3], np.arange(60) % 3, cores)  # loads the libraries

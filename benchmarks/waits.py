@@ -29,7 +29,8 @@ REPAINT = """target => new Promise(resolve => {
     const first = () => document.querySelector('.ls-plot .scatterlayer')?.innerHTML;
     const before = first(), start = performance.now();
     const check = () => first() && first() !== before
-        ? requestAnimationFrame(() => resolve((performance.now() - start) / 1000)) : requestAnimationFrame(check);
+        ? requestAnimationFrame(() => resolve((performance.now() - start) / 1000))
+        : requestAnimationFrame(check);
     target.click();
     check();
 })"""

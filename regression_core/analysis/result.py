@@ -155,7 +155,7 @@ class Analysis:
 
     def error_on_test_rows(self, solutions: np.ndarray) -> np.ndarray | None:
         test_block = self.design.split.test_block
-        return self.blocks.error(test_block, self.path.training, solutions) if self.test_rows else None
+        return self.blocks.errors(test_block, self.path.training, solutions)[0] if self.test_rows else None
 
     @cached_property
     def variance(self) -> Errors:

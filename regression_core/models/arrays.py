@@ -1,6 +1,7 @@
 """The engine for arrays: X (n, p) and y (n,) in, a path, a validation or a fit out. X is never modified."""
 
 import warnings
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -23,8 +24,10 @@ from regression_core.models.blocks import (
 from regression_core.models.least_squares import MOST_CELLS_POLISHED, Inference, infer, polish
 from regression_core.models.path import Path, solve_path, warn_if_short
 from regression_core.models.validation import CrossValidation, leave_each_out, validate
-from regression_core.parallel import CORES, in_parallel, slice_length
+from regression_core.parallel import in_parallel, slice_length
 from regression_core.solvers.problem import Objective
+
+FLOPS_WORTH_THREADS = 2e8
 
 
 def fit_path(
@@ -120,7 +123,8 @@ def blocks_of(
             raise InputError("fit.not_finite", name=name)
 
     if keep_rows or not is_tall(count, columns + 1, size):
-        rows = np.column_stack([matrix, target])
+        rows = np.empty((count, columns + 1), order="F")
+        rows[:, :-1], rows[:, -1] = matrix, target
         require_finite(np.einsum("ij,ij->j", rows, rows))
         return RowBlocks(rows, weights, labels, size, objective)
 
@@ -136,9 +140,10 @@ def blocks_of(
             return summarise_blocks(take, None if weights is None else weights[part], labels[part], factored)
 
     def scan(factored: bool) -> BySummary:
-        length = slice_length(size, columns)
-        parts = [slice(start, start + length) for start in range(0, count, length)]
-        threads = len(parts) >= CORES
+        pieces = -(-count // slice_length(size, columns))
+        edges = np.linspace(0, count, pieces + pieces % 2 * (pieces > 1) + 1).astype(int).tolist()
+        parts = [slice(start, stop) for start, stop in pairwise(edges)]  # an even number, of equal size
+        threads = count * columns**2 > FLOPS_WORTH_THREADS
         with np.errstate(invalid="ignore", over="ignore"):
             found = merge_all_blocks(
                 in_parallel(lambda part: summarise_slice(part, factored), parts, threads=threads)

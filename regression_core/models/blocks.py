@@ -79,10 +79,12 @@ class Blocks(ABC):
         )
         return Training(Solver(problem), preparation)
 
-    def error(self, index: int, training: Training, solutions: np.ndarray) -> np.ndarray:
-        """The mean squared error (L,) of each solution on one block."""
+    def errors(self, index: int, training: Training, solutions: np.ndarray) -> tuple[np.ndarray, float]:
+        """The mean squared error on one block: of each solution (L,), and of the training mean."""
         held_out, problem = _prepared(self.block(index), training.preparation), training.problem
-        return squared_errors(held_out, problem.centre, solutions * problem.inverse_scale) / held_out.weight
+        errors = squared_errors(held_out, problem.centre, solutions, problem.inverse_scale) / held_out.weight
+        bias = held_out.mean[-1] - problem.centre[-1]
+        return errors, float(held_out.squares()[-1] / held_out.weight + bias**2)
 
     @property
     def is_worth_threads(self) -> bool:
@@ -134,7 +136,7 @@ class RowBlocks(Blocks):
         learn: Learn | None = None,
     ) -> None:
         super().__init__(objective, learn)
-        self._rows, self._row_weights, self._labels = rows, weights, labels
+        self._by_column, self._row_weights, self._labels = np.ascontiguousarray(rows.T), weights, labels
         self.counts = np.bincount(labels, minlength=size).astype(float)
         self.weights = np.bincount(labels, weights, minlength=size).astype(float)
         self.columns = rows.shape[1]
@@ -145,7 +147,7 @@ class RowBlocks(Blocks):
         weights = None if self._row_weights is None else self._row_weights[chosen]
         if repeats.max() > 1:
             weights = repeats[chosen] * (1 if weights is None else weights)
-        return summarise(self._rows[chosen], weights, factored=True)
+        return summarise(self._by_column.take(chosen, axis=1).T, weights, factored=True)
 
     def block(self, index: int) -> Summary:
         return self.summary((np.arange(len(self.counts)) == index).astype(float))

@@ -25,6 +25,9 @@ from regression_core.solvers.solver import Solver
 from regression_core.solvers.spectrum import from_root
 from regression_core.solvers.summary import Summary
 
+Fitted = tuple[np.ndarray, float, int, bool]  # coefficients, intercept, iterations, whether it converged
+
+FEWEST_COLUMNS_SCREENED = 30
 _NON_NEGATIVE = Interval(Real, 0, None, closed="left")
 _AT_LEAST_ONE = Interval(Integral, 1, None, closed="left")
 _COMMON = {name: ["boolean"] for name in ("fit_intercept", "normalize", "copy_X", "positive")}
@@ -55,13 +58,12 @@ class _Linear(MultiOutputMixin, RegressorMixin, BaseEstimator):
         self._targets = targets = 1 if y.ndim == 1 else y.shape[1]
         coef, intercept, iterations = np.zeros((targets, X.shape[1])), np.zeros(targets), []
         for index, target in enumerate(y.reshape(len(y), -1).T):
-            problem = self._problem(X, target, weights, objective)
-            solution, count, converged = self._solve(Solver(problem), index)
+            coef[index], intercept[index], count, converged = self._fit_one(
+                X, target, weights, objective, index
+            )
             if not converged:
                 message = Message("fit.stopped_short", solver=type(self).__name__, count=count)
                 warnings.warn(str(message), ConvergenceWarning, stacklevel=2)
-            coef[index] = solution * problem.inverse_scale
-            intercept[index] = problem.centre[-1] - coef[index] @ problem.centre[:-1]
             iterations.append(count)
         self.coef_, self.intercept_ = (coef[0], float(intercept[0])) if y.ndim == 1 else (coef, intercept)
         self._finish(iterations)
@@ -78,6 +80,14 @@ class _Linear(MultiOutputMixin, RegressorMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         return tags
+
+    def _fit_one(
+        self, X: np.ndarray, y: np.ndarray, weights: Any, objective: Objective, target: int
+    ) -> Fitted:
+        problem = self._problem(X, y, weights, objective)
+        solution, count, converged = self._solve(Solver(problem), target)
+        coef = solution * problem.inverse_scale
+        return coef, problem.centre[-1] - coef @ problem.centre[:-1], count, converged
 
     def _problem(
         self, X: np.ndarray, y: np.ndarray, weights: Any, objective: Objective, rows: bool = False
@@ -222,6 +232,30 @@ class ElasticNet(_Linear):
             copy_X,
             positive,
         )
+
+    def _fit_one(
+        self, X: np.ndarray, y: np.ndarray, weights: Any, objective: Objective, target: int
+    ) -> Fitted:
+        """Where few columns can enter, only those are prepared at all, and the rest are checked afterwards."""
+        is_plain = isinstance(self.precompute, str) and not (objective.standardize or self.warm_start)
+        if is_plain and X.shape[1] >= FEWEST_COLUMNS_SCREENED and X.dtype == np.float64:
+            share = np.full(len(y), 1 / len(y)) if weights is None else weights / weights.sum()
+            residuals, bound = y - self.fit_intercept * (share @ y), self.alpha * self.l1_ratio
+            seen, fitted = np.zeros(X.shape[1], bool), None
+            while np.isfinite(pull := np.abs((share * residuals) @ X)).all():
+                # With room to spare, since a column far from zero brings rounding into its pull.
+                if fitted is not None and not (pull[~seen] > 0.9 * bound).any():
+                    coef = np.zeros(X.shape[1])
+                    coef[seen] = fitted[0]
+                    return coef, *fitted[1:]
+                seen |= pull >= min(0.6 * bound, pull.max())
+                if 2 * seen.sum() > len(seen):
+                    break
+                subset = X.take(np.flatnonzero(seen), axis=1)
+                fitted = super()._fit_one(subset, y, weights, objective, target)
+                residuals = y - subset @ fitted[0] - fitted[1]
+                residuals -= self.fit_intercept * (share @ residuals)
+        return super()._fit_one(X, y, weights, objective, target)
 
     def _problem(
         self, X: np.ndarray, y: np.ndarray, weights: Any, objective: Objective, rows: bool = False

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -101,14 +102,13 @@ class _Run:
         self.starts: dict[int, np.ndarray] = {}
 
     def at(self, lambdas: np.ndarray) -> CrossValidation:
-        def solve(index: int) -> tuple[np.ndarray, np.ndarray]:
+        def solve(index: int) -> tuple[Any, np.ndarray]:
             training = self.training if index < 0 else self.blocks.train(self.folds[index].train)
             solutions, converged = training.solver.solve(lambdas, self.l1_ratio, self.starts.get(index))
             self.starts[index] = solutions[-1].copy()
             if index < 0:
                 return solutions, converged
-            with_mean = np.vstack([solutions, np.zeros(solutions.shape[1])])
-            return self.blocks.error(self.folds[index].held_out, training, with_mean), converged
+            return self.blocks.errors(self.folds[index].held_out, training, solutions), converged
 
         step = Message("fit.validating")
         (solutions, converged), *scored = in_parallel(
@@ -117,13 +117,13 @@ class _Run:
             threads=self.blocks.is_worth_threads,
             report=lambda share: self.progress(step, share),
         )
-        errors = np.array([error for error, _ in scored])
+        errors, null_errors = map(np.array, zip(*(pair for pair, _ in scored), strict=True))
         weights = self.blocks.weights[[fold.held_out for fold in self.folds]]
         return CrossValidation(
             Path(lambdas, self.l1_ratio, solutions, converged, self.training),
-            errors[:, :-1],
+            errors,
             weights,
-            errors[:, -1],
+            null_errors,
             converged & np.all([settled for _, settled in scored], axis=0),
         )
 

@@ -12,7 +12,7 @@ from regression_core.solvers.kernel import kernel_for
 from regression_core.solvers.problem import Problem
 
 MOST_TERMS_UNSCREENED = 800
-POINTS_PER_SCREENING = 12
+POINTS_PER_SCREENING = 20
 
 
 def solve_l1_path(

@@ -25,7 +25,10 @@ class Objective:
 
 
 class Problem:
-    """A summary, standardised. `factor` gives the same rows as a factored summary, if ever needed."""
+    """A summary, standardised. `factor` gives the same rows as a factored summary, if ever needed.
+
+    A factored summary is scaled in place, since for wide data it is as large as the table.
+    """
 
     def __init__(
         self, summary: Summary, objective: Objective, factor: Callable[[], Summary] | None = None
@@ -98,7 +101,9 @@ class Problem:
         rows = summary.spread
         if not self.objective.fit_intercept:
             rows = np.vstack([rows, np.sqrt(summary.weight) * summary.mean])
-        return np.multiply(rows.T, self._multiplier[:, None], order="C")
+        columns = np.ascontiguousarray(rows.T)
+        columns *= self._multiplier[:, None]
+        return columns
 
     def products(self, terms: np.ndarray) -> np.ndarray:
         """Those rows of ZᵀZ, without forming the others."""

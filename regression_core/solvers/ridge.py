@@ -9,7 +9,13 @@ from functools import partial
 import numpy as np
 
 from regression_core.solvers.problem import Problem
-from regression_core.solvers.spectrum import HARMLESS_CONDITION, Spectrum, decompose, from_root
+from regression_core.solvers.spectrum import (
+    HARMLESS_CONDITION,
+    HARMLESS_WITHOUT_PENALTY,
+    Spectrum,
+    decompose,
+    from_root,
+)
 
 
 class RidgeSolver:
@@ -30,7 +36,10 @@ class RidgeSolver:
         if len(along) in (0, self.problem.varies.sum()) or np.ptp(weight) == 0 or weight.min() == 0:
             return along @ spectrum.vectors
         stretch = self.problem.varies / np.sqrt(weight)
-        basis, triangle = np.linalg.qr((spectrum.vectors * stretch).T)
+        stretched = spectrum.vectors * stretch
+        if weight.max() < HARMLESS_WITHOUT_PENALTY * weight.min():
+            return stretch * (np.linalg.solve(stretched @ stretched.T, along) @ stretched)
+        basis, triangle = np.linalg.qr(stretched.T)
         return stretch * (basis @ np.linalg.solve(triangle.T, along))
 
     def solve(self, lambdas: np.ndarray) -> np.ndarray:

@@ -77,15 +77,18 @@ def triangular_factor(matrix: np.ndarray) -> np.ndarray:
     return np.asarray(np.linalg.qr(matrix, mode="r")) if len(matrix) > matrix.shape[1] else matrix
 
 
-def squared_errors(summary: Summary, centre: np.ndarray, coef: np.ndarray) -> np.ndarray:
-    """Weighted RSS (L,) on the summary's rows of the planes `coef` (L, q − 1) through `centre` (q,)."""
+def squared_errors(
+    summary: Summary, centre: np.ndarray, solutions: np.ndarray, unit: np.ndarray
+) -> np.ndarray:
+    """Weighted RSS (L,) on these rows of the planes through `centre` (q,) with slopes `solutions · unit`."""
     gap = summary.mean - centre
-    bias = gap[-1] - coef @ gap[:-1]
+    bias = gap[-1] - solutions @ (gap[:-1] * unit)
     spread = summary.spread
     if summary.factored:
-        residuals = spread[:, -1] - coef @ spread[:, :-1].T
+        residuals = spread[:, -1] - solutions @ (spread[:, :-1] * unit).T
         about_mean = np.einsum("li,li->l", residuals, residuals)
     else:
+        coef = solutions * unit
         half = coef @ spread[:-1, :-1] - 2 * spread[-1, :-1]
         about_mean = np.maximum(np.einsum("lj,lj->l", half, coef) + spread[-1, -1], 0)
     return about_mean + summary.weight * bias**2

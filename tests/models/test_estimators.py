@@ -113,3 +113,12 @@ def test_a_grid_search_over_a_pipeline_chooses_as_scikit_learn_does():
         for model in (rc.Lasso(), tight("Lasso"))
     )
     np.testing.assert_allclose(ours.cv_results_["mean_test_score"], theirs.cv_results_["mean_test_score"])
+
+
+@pytest.mark.parametrize("name", ["Lasso", "ElasticNet"])
+@pytest.mark.parametrize("alpha", [1.5, 4, 1000])
+def test_columns_that_are_screened_out_would_not_have_entered(name, alpha):
+    X, y, weights = data(3000, 200, shared=0)
+    X[:, 5], X[:, 6] = X[:, 5] + 1e6, X[:, 0] - X[:, 6]
+    ours, theirs = getattr(rc, name)(alpha).fit(X, y, weights), tight(name, alpha=alpha).fit(X, y, weights)
+    np.testing.assert_allclose(ours.coef_, theirs.coef_, atol=1e-7)
