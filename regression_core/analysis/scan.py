@@ -95,13 +95,12 @@ def _summarise(
     design: Design, label: Labeller, factored: bool, frame: pd.DataFrame, partition: int
 ) -> BySummary:
     def of(rows: Rows) -> BySummary:
-        by_column = rows.encoded.T
-        return summarise_blocks(
-            lambda positions: by_column.take(positions, axis=1).T,
-            rows.weights,
-            label(rows.placement),
-            factored,
-        )
+        # Sorted in one go: picking out each block's rows would read every column once for each block.
+        labels = label(rows.placement).astype(np.int16)
+        order = np.argsort(labels, kind="stable")
+        ordered = rows.encoded.T.take(order, axis=1, mode="clip").T
+        weights = None if rows.weights is None else rows.weights[order]
+        return summarise_blocks(lambda run: ordered[run[0] : run[-1] + 1], weights, labels[order], factored)
 
     with np.errstate(invalid="ignore", over="ignore"):
         return merge_all_blocks(map(of, design.slices(frame, partition)))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from regression_core.dashboard import housekeeping, launch, link, notices, sidebar
+from regression_core.dashboard import allocator, housekeeping, launch, link, notices, sidebar
 from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
 from regression_core.errors import InputError
@@ -20,7 +20,9 @@ _LEAST_NOTICE = {"": Importance.DETAIL, "data": Importance.DETAIL, "lessons": No
 _FOLDER = Path(__file__).parent
 _STYLE = (_FOLDER / "app.css").read_text(encoding="utf-8")
 
+# Again here, for `streamlit run`, which does not come by way of `launch`.
 launch.stay_offline()
+allocator.use_one_heap()
 kernel.interpret_small_problems()
 
 

@@ -1,7 +1,5 @@
 """Each visitor's computed results. Nothing is shared between visitors, and all of them share one budget."""
 
-import ctypes
-import gc
 import threading
 import time
 from collections.abc import Callable
@@ -10,7 +8,8 @@ from weakref import WeakSet
 
 import numpy as np
 import pandas as pd
-import pyarrow
+
+from regression_core.dashboard.allocator import release_memory
 
 Value = TypeVar("Value")
 
@@ -90,11 +89,3 @@ def size_of(value: Any, seen: set[int]) -> int:
         return 0
     step = len(value) // 300 + 1  # a long list's items are all alike
     return step * sum(size_of(item, seen) for item in value[::step])
-
-
-def release_memory() -> None:
-    """Hands freed memory back to the system, which allocators otherwise keep for later."""
-    gc.collect()
-    pyarrow.default_memory_pool().release_unused()
-    if hasattr(ctypes.pythonapi, "malloc_trim"):
-        ctypes.pythonapi.malloc_trim(0)

@@ -85,7 +85,7 @@ def _columns(visit: Visit, source: Source, roles: Roles) -> None:
         type=[t(f"data.type_{_type_of(visit, roles, name)}") for name in names],
         role=[_role(visit, roles, name, in_use) for name in names],
     ).reset_index(drop=True)
-    key = f"columns_{t.language}_{id(roles)}_{visit.kept.get('edits', 0)}"
+    key = f"columns_{t.language}_{visit.kept.get('edits', 0) % 2}"
 
     def take_edits() -> None:
         visit.kept["edits"] = visit.kept.get("edits", 0) + 1  # the next editor starts from the new truth
@@ -93,7 +93,7 @@ def _columns(visit: Visit, source: Source, roles: Roles) -> None:
             name = names[int(row)]
             if "use" in edit and name != roles.target:
                 in_use.symmetric_difference_update({name} if edit["use"] != (name in in_use) else ())
-                set_features(visit, roles, [column for column in roles.kinds if column in in_use])
+                set_features(visit, [column for column in roles.kinds if column in in_use])
             if edit.get("type") in types:
                 _retype(visit, roles, name, types[edit["type"]])
 

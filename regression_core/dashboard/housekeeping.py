@@ -7,7 +7,8 @@ from functools import cache
 from streamlit.runtime import Runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from regression_core.dashboard.cache import Cache, release_memory
+from regression_core.dashboard.allocator import release_memory
+from regression_core.dashboard.cache import Cache
 from regression_core.solvers import kernel
 
 SECONDS_BETWEEN_ROUNDS = 15

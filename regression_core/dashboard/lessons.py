@@ -15,9 +15,7 @@ from regression_core.lessons.derivations import FORMULAS
 from regression_core.lessons.simulations.zeros import ranked_terms
 from regression_core.locales import Translator
 
-# Notices are about the visitor's table, and here they would take the picture's room.
 _STYLE = """<style>
-[data-testid="stLayoutWrapper"]:has(> div > div > .st-key-notices) { display: none; }
 [data-testid="stMain"] [data-testid="stMainBlockContainer"] { padding-bottom: 0; }
 .lesson-question { margin: 0; padding: 0; font-size: clamp(1.2rem, 1.9vw, 2.1rem); line-height: 1.2; }
 .st-key-lesson_bar button { min-height: 2.1rem; padding-block: 0; white-space: nowrap; }

@@ -153,7 +153,7 @@ def _reference(visit: Visit) -> None:
     bound(
         visit,
         st.selectbox,
-        f"reference_{name}",
+        "reference_level",
         t("data.reference_level"),
         chosen.get(name),
         store,

@@ -156,7 +156,7 @@ def _row(visit: Visit, model: Model, level: int) -> None:
         columns = st.columns(2)
         for index, name in enumerate(names):
             with columns[index % 2]:
-                _input(visit, model, name, typed, typical[name])
+                _input(visit, model, index, name, typed, typical[name])
         if len(needed) > len(names):
             st.caption(t("predict.rest_are_typical", count=len(needed) - len(names)))
     row = pd.DataFrame([typical | typed])
@@ -170,19 +170,19 @@ def _row(visit: Visit, model: Model, level: int) -> None:
         play(contribution_scene(model.terms(t), model.contributions(row)[0], target, t), "contributions", t)
 
 
-def _input(visit: Visit, model: Model, name: str, typed: dict[str, Any], typical: Any) -> None:
+def _input(visit: Visit, model: Model, index: int, name: str, typed: dict[str, Any], typical: Any) -> None:
     def store(value: Any) -> None:
         is_date = model.kinds[name] == "date" and not levels
         typed[name] = typical if value is None else pd.Timestamp(value) if is_date else value
 
-    key, value, levels = f"input_{id(model)}_{name}", typed.get(name, typical), model.levels(name)
+    key, value, levels = f"input_{index}", typed.get(name, typical), model.levels(name)
     if levels:
-        bound(visit, st.selectbox, key, name, value, store, levels)
+        bound(visit, st.selectbox, f"{key}_level", name, value, store, levels)
     elif model.kinds[name] == "date":
         bound(
             visit,
             st.date_input,
-            key,
+            f"{key}_date",
             name,
             value.date(),
             store,

@@ -75,7 +75,7 @@ def _data(visit: Visit) -> None:
     bound(
         visit,
         st.selectbox,
-        f"data_{id(own)}",
+        "data",
         t("app.data"),
         origin.name if origin.is_sample else _OWN,
         lambda name: visit.open(own if own and name == _OWN else sample_origin(name)),
@@ -107,11 +107,14 @@ def _paste(visit: Visit) -> None:
         st.form_submit_button(visit.t("app.use_pasted"), on_click=take, type="primary")
 
 
-def set_features(visit: Visit, roles: Roles, chosen: list[str]) -> None:
+def set_features(visit: Visit, chosen: list[str]) -> None:
     """Stored as differences from the default, so that they carry over to another target or a newer file."""
-    wanted, candidates = set(chosen), _candidates(visit, roles)
-    exclude = [name for name in candidates if name not in wanted and name not in roles.reasons]
-    visit.change(features=None, exclude=exclude, include=[name for name in chosen if name in roles.reasons])
+    if (roles := visit.roles) is not None:
+        wanted = {*chosen, *roles.reasons}
+        exclude = [name for name in _candidates(visit, roles) if name not in wanted]
+        visit.change(
+            features=None, exclude=exclude, include=[name for name in chosen if name in roles.reasons]
+        )
 
 
 def _candidates(visit: Visit, roles: Roles) -> list[str]:
@@ -130,14 +133,14 @@ def _features(visit: Visit, roles: Roles) -> None:
             "features",
             label,
             roles.features,
-            lambda new: set_features(visit, roles, new),
+            lambda new: set_features(visit, new),
             candidates,
             wrap=True,
         )
         return
 
     def leave_out(names: list[str]) -> None:
-        set_features(visit, roles, [name for name in candidates if name not in set(names)])
+        set_features(visit, sorted(set(candidates) - set(names)))
 
     left_out = [name for name in candidates if name not in in_use]
     bound(
@@ -150,4 +153,4 @@ def _features(visit: Visit, roles: Roles) -> None:
         candidates,
         wrap=True,
     )
-    st.button(t("app.choose_few"), type="tertiary", on_click=set_features, args=(visit, roles, []))
+    st.button(t("app.choose_few"), type="tertiary", on_click=set_features, args=(visit, []))

@@ -10,6 +10,7 @@ import streamlit as st
 
 from regression_core.analysis.result import Analysis, Result
 from regression_core.analysis.run import analyse, with_model
+from regression_core.dashboard.allocator import release_memory
 from regression_core.dashboard.cache import Cache
 from regression_core.dashboard.state import Choices, Origin
 from regression_core.dashboard.text import plain
@@ -136,6 +137,8 @@ class Visit:
         if origin.content is None:
             return InMemory(load_sample(origin.name))
         table = load_table(origin.content, choices.options, name=origin.name, progress=self.progress)
+        if table.frame.size > 10**6:
+            release_memory()  # the parser's, before the fit adds its own
         return InMemory(table, choices.options)
 
     def _analyse(self, source: Source, settings: Settings, roles: Roles) -> Analysis:

@@ -20,6 +20,7 @@ def bound(
     *arguments: Any,
     **options: Any,
 ) -> Any:
+    # `name` must come from a fixed set: Streamlit keeps each key's callback, with all it holds.
     # Options travel as their translated text, so each language has widgets of its own.
     key = f"{name}_{visit.t.language}"
     st.session_state[key] = value

@@ -8,6 +8,7 @@ import pandas as pd
 
 from regression_core.data.columns import Kind, add_counts, count_levels, kinds_of, require_columns
 from regression_core.data.encoding import Encoder
+from regression_core.data.limits import MAX_TERMS
 from regression_core.data.roles import Reason, guess_target, reasons_to_exclude
 from regression_core.data.settings import Settings
 from regression_core.data.source import Source
@@ -210,7 +211,11 @@ def _varying(source: Source, split: Split, names: list[str]) -> list[str]:
 def _count_levels(source: Source, split: Split, names: list[str]) -> dict[str, LevelCounts]:
     def count(frame: pd.DataFrame, partition: int) -> list[pd.Series]:
         usable = split.rule.usable(frame)
-        return [count_levels(frame[name], usable) for name in names]
+        found = [count_levels(frame[name], usable) for name in names]
+        for name, counts in zip(names, found, strict=True):
+            if len(counts) > MAX_TERMS and counts.max() == 1:  # no level to pool the others against
+                raise InputError("design.too_many_levels", name=name, limit=MAX_TERMS)
+        return found
 
     parts = source.map(count, [*names, *split.rule.columns]) if names else [[]]
     totals = {name: add_counts(found) for name, *found in zip(names, *parts, strict=True)}

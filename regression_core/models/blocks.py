@@ -161,7 +161,7 @@ def is_tall(rows: int, columns: int, blocks: int) -> bool:
 def summarise_blocks(
     take: Callable[[np.ndarray], np.ndarray], weights: np.ndarray | None, labels: np.ndarray, factored: bool
 ) -> BySummary:
-    """A summary for each label. `take(positions)` gives a copy of those rows."""
+    """A summary for each label. `take(positions)` gives those rows, which may be overwritten."""
     order = np.argsort(labels.astype(np.int16) if labels.max(initial=0) < 2**15 else labels, kind="stable")
     summaries = {}
     for positions in np.split(order, np.flatnonzero(np.diff(labels[order])) + 1) if len(order) else []:

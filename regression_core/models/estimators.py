@@ -236,7 +236,7 @@ class ElasticNet(_Linear):
     def _fit_one(
         self, X: np.ndarray, y: np.ndarray, weights: Any, objective: Objective, target: int
     ) -> Fitted:
-        """Where few columns can enter, only those are prepared at all, and the rest are checked afterwards."""
+        """Where few columns can enter, only those are prepared, and the rest are checked afterwards."""
         is_plain = isinstance(self.precompute, str) and not (objective.standardize or self.warm_start)
         if is_plain and X.shape[1] >= FEWEST_COLUMNS_SCREENED and X.dtype == np.float64:
             share = np.full(len(y), 1 / len(y)) if weights is None else weights / weights.sum()

@@ -84,7 +84,7 @@ def validate(
     result = run.at(grid) if l1_ratio > 0 else _ridge_with_spare_ends(run, grid)
     for _ in range(MOST_EXTENSIONS):
         path = result.path
-        if result.best < len(path.lambdas) - 1 or _has_stopped_moving(path):
+        if result.best < len(path.lambdas) - 1 or _has_stopped_moving(result):
             break
         more = run.at(beyond(path.lambdas[-1], path.lambdas[-2], DECADES_PER_EXTENSION))
         result = _joined([(result, slice(None)), (more, slice(None))])
@@ -137,12 +137,14 @@ def _ridge_with_spare_ends(run: _Run, grid: np.ndarray) -> CrossValidation:
     return _joined([(result, slice(0 if best == first else first, None if best == last else last + 1))])
 
 
-def _has_stopped_moving(path: Path) -> bool:
-    """Whether the last λ is in effect least squares: a tenfold larger one fits hardly worse."""
-    problem = path.training.problem
+def _has_stopped_moving(result: CrossValidation) -> bool:
+    """Whether the last λ is in effect least squares: a tenfold larger one does hardly worse."""
+    path, problem = result.path, result.path.training.problem
     tenfold = max(int((path.lambdas >= 10 * path.lambdas[-1]).sum()) - 1, 0)
     before, last = problem.mean_squared_error(path.standardized[[tenfold, -1]])
-    return bool(before - last <= 1e-4 * last + 1e-10 * problem.total)
+    # A fit that passes through every row gains on them for ever, so there the held-out rows decide.
+    interpolates = last <= 1e-4 * problem.total and result.mean_error[tenfold] <= 1.01 * result.mean_error[-1]
+    return bool(interpolates or before - last <= 1e-4 * last + 1e-10 * problem.total)
 
 
 def _joined(parts: list[tuple[CrossValidation, slice]]) -> CrossValidation:

@@ -20,7 +20,7 @@ def solve_l1_path(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Solutions (L, p) at falling penalties, and whether each converged."""
     start = np.zeros(problem.terms) if start is None else start
-    if (problem.is_wide or not problem.has_gram) and problem.terms > MOST_TERMS_UNSCREENED:
+    if problem.is_wide and problem.terms > MOST_TERMS_UNSCREENED:
         return _screened(problem, l1s, l2s, start)
     return _run_kernel(problem, problem.gram, slice(None), l1s, l2s, start)
 
@@ -65,7 +65,7 @@ def _screened(
     solutions, converged = np.zeros((len(l1s), problem.terms)), np.zeros(len(l1s), bool)
     per_weight = 1 / np.maximum(problem.l1_weight, 1e-100)
     priority = _reach(problem, problem.gradient(b)) * per_weight
-    has_dual = problem.is_wide and l2s[-1] > 0 and problem.l2_weight.min() > 0
+    has_dual = l2s[-1] > 0 and problem.l2_weight.min() > 0
     done = setbacks = 0
     while done < len(l1s):
         in_use = np.flatnonzero(b)
@@ -77,6 +77,8 @@ def _screened(
         size = min(len(in_use) + (64 + len(in_use)) * (1 + setbacks // 3), problem.terms)
         seen = np.sort(np.argpartition(-priority, size - 1)[:size])
         ahead = slice(done, done + POINTS_PER_SCREENING)
+        if 3 * size > 2 * problem.terms and not has_dual:  # little is left to screen out
+            seen, ahead = np.arange(problem.terms), slice(done, None)
         subset = columns[seen]
         found, settled = _run_kernel(problem, subset @ subset.T, seen, l1s[ahead], l2s[ahead], b)
 

@@ -3,8 +3,20 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 
+from tests.browser.driver import serve, streamlit_run
 from tests.browser.student import Student, attend, equation_alone
 from tests.houses import houses
+
+COUNTING_APP = """
+import gc, streamlit as st
+from regression_core.dashboard.app import run
+run()
+gc.collect()
+alive = [type(one).__name__ for one in gc.get_objects() if vars(type(one)).get("__module__", "") in
+         ("regression_core.dashboard.state", "regression_core.data.source")
+         and getattr(one, "name", "") == "data.csv"]
+st.text(f"{alive.count('Origin')} upload, {alive.count('InMemory')} table")
+"""
 
 
 def content_of(table):
@@ -30,6 +42,16 @@ def test_one_changed_cell_under_the_same_name_gives_a_new_result(server):
         table.loc[12_345, "price"] = 1e5
         student.upload("data.csv", content_of(table))
         assert before != student.equation == equation_alone(content_of(table))
+
+
+def test_a_replaced_upload_is_let_go(tmp_path):
+    script = tmp_path / "counting.py"
+    script.write_text(COUNTING_APP)
+    with serve(streamlit_run(script)) as server, Student(server.url) as student:
+        for seed in range(5):
+            student.upload("data.csv", content_of(houses(seed=seed)))
+            student.run("data")
+        assert student.elements[-1].text.body == "1 upload, 1 table"
 
 
 def test_a_dropped_connection_loses_nothing(server):

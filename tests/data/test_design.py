@@ -188,7 +188,7 @@ def test_too_many_terms_are_refused_before_they_are_made():
     table = pd.DataFrame(
         {"a": (rows % 400).astype(str), "b": (rows % 401).astype(str), "c": rows.astype(str), "y": rows % 7}
     )
-    with pytest.raises(rc.InputError, match="levels of c"):
+    with pytest.raises(rc.InputError, match="“c” has more than 50,000 levels"):
         rc.analyse(table, include=["c"])
     with pytest.raises(rc.InputError, match="levels of a, b"):
         rc.analyse(table, interactions=[("a", "b")])

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 from streamlit import net_util
 from streamlit.web import cli
 
+from regression_core.dashboard.allocator import use_one_heap
+
 if TYPE_CHECKING:
     from regression_core.dashboard.state import Choices
 
@@ -21,6 +23,7 @@ def serve(start_with: "Choices | None", port: int | None, host: str | None, brow
     global opened
     opened = start_with
     stay_offline()
+    use_one_heap()
     flags = [f"--server.port={port}"] * (port is not None) + ["--server.headless=true"] * (not browser)
     if host is not None:
         flags += [f"--server.address={host}", *(f"--server.allowedHosts={name}" for name in _names_for(host))]

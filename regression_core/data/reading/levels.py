@@ -12,6 +12,8 @@ def _word(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).replace("\u200b", "").replace("\ufeff", "")
     text = " ".join(text.split())
+    if text.endswith((".", "。")) and text[:-1].replace(" ", "").isalpha():
+        text = text[:-1]
     lower = text.lower()
     ordinary = " " in text or text in (lower, text.upper(), text.title(), text.capitalize())
     is_word = lower in ("no", "ok") or (len(text) > 2 and len(set(lower)) > 1)
