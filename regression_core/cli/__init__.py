@@ -42,7 +42,7 @@ def open_(file: str | None, port: int | None, no_browser: bool, host: str | None
     from regression_core.dashboard.launch import serve
 
     start_with = None
-    if file is not None:
+    if file is not None or any(value not in (None, ()) for value in given.values()):
         from regression_core.cli.inputs import choices_for_page
 
         start_with = choices_for_page(file, given)

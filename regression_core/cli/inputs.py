@@ -9,6 +9,7 @@ import click
 
 from regression_core.cli.options import build
 from regression_core.data.reading import ReadOptions, load_table
+from regression_core.data.samples import FIRST_SAMPLE
 from regression_core.data.settings import Settings
 from regression_core.data.source import InMemory, Source
 from regression_core.locales import Message, Translator
@@ -30,11 +31,13 @@ def open_source(file: str, given: dict[str, Any], progress: Progress) -> tuple[S
     return source, build(Settings, given, source.head.columns)
 
 
-def choices_for_page(file: str, given: dict[str, Any]) -> "Choices":
+def choices_for_page(file: str | None, given: dict[str, Any]) -> "Choices":
     """The file is read here first, so that a bad one is refused in the terminal."""
     from regression_core.dashboard.state import Choices, Origin
     from regression_core.data.columns import require_columns
 
+    if file is None:
+        return Choices(Origin(FIRST_SAMPLE), settings=build(Settings, given))
     source, settings = open_source(file, given, terminal_progress(Translator()))
     require_columns(settings.columns_named(), list(source.head.columns))
     content = Path(file).resolve() if isinstance(source, InMemory) else None

@@ -7,7 +7,7 @@ import streamlit as st
 
 from regression_core.dashboard.state import Choices
 from regression_core.dashboard.visit import Visit, sample_origin
-from regression_core.data.samples import SAMPLES, load_sample
+from regression_core.data.samples import FIRST_SAMPLE, SAMPLES, load_sample
 from regression_core.locales import LANGUAGES
 
 _OURS = ("sample", "target", "without", "model", "mix", "lambda", "lang")
@@ -16,13 +16,13 @@ _OURS = ("sample", "target", "without", "model", "mix", "lambda", "lang")
 def choices_from(link: Mapping[str, str], start: Choices | None) -> Choices:
     """Each malformed part falls back to its default."""
     if link.get("sample") in SAMPLES or start is None:
-        start = Choices(sample_origin(link["sample"] if link.get("sample") in SAMPLES else "diabetes"))
+        start = Choices(sample_origin(link["sample"] if link.get("sample") in SAMPLES else FIRST_SAMPLE))
     if start.origin.is_sample:
         columns = load_sample(start.origin.name).frame.columns
         if link.get("target") in columns:
             start = start.changed(target=link["target"])
         without = [name for name in link.get("without", "").split(",") if name in columns]
-        if len(set(without)) < len(columns) - 1:
+        if 0 < len(set(without)) < len(columns) - 1:
             start = start.changed(exclude=without)
     for part, name in (("model", "model"), ("mix", "mix"), ("lambda", "lambda_")):
         with suppress(KeyError, ValueError):

@@ -10,9 +10,10 @@ from regression_core.data.columns import kinds_of
 from regression_core.data.design import Roles
 from regression_core.data.samples import SAMPLES
 from regression_core.data.settings import MODELS
+from regression_core.figures.axes import text_width
 from regression_core.locales import LANGUAGES, Translator
 
-MOST_FEATURES_LISTED = 20
+ROOM_FOR_NAMES = 100  # in letters: past this, it is shorter to list the features that are left out
 _OWN = "own"
 
 
@@ -126,7 +127,8 @@ def _candidates(visit: Visit, roles: Roles) -> list[str]:
 def _features(visit: Visit, roles: Roles) -> None:
     t, candidates, in_use = visit.t, _candidates(visit, roles), set(roles.features)
     label = t("app.features", count=len(in_use), total=len(candidates))
-    if len(in_use) <= MOST_FEATURES_LISTED:
+    left_out = [name for name in candidates if name not in in_use]
+    if _room_for(roles.features) <= max(ROOM_FOR_NAMES, _room_for(left_out)):
         bound(
             visit,
             st.multiselect,
@@ -142,15 +144,19 @@ def _features(visit: Visit, roles: Roles) -> None:
     def leave_out(names: list[str]) -> None:
         set_features(visit, sorted(set(candidates) - set(names)))
 
-    left_out = [name for name in candidates if name not in in_use]
     bound(
         visit,
         st.multiselect,
         "left_out",
-        t("app.all_except", features=label),
+        t("app.all_except", features=label) if left_out else label,
         left_out,
         leave_out,
         candidates,
         wrap=True,
+        placeholder=t("app.choose_to_leave_out"),
     )
     st.button(t("app.choose_few"), type="tertiary", on_click=set_features, args=(visit, []))
+
+
+def _room_for(names: list[str]) -> int:
+    return sum(text_width(name) + 6 for name in names)

@@ -16,7 +16,7 @@ from regression_core.dashboard.state import Choices, Origin
 from regression_core.dashboard.text import plain
 from regression_core.data.design import Roles, assign_roles
 from regression_core.data.reading import load_table
-from regression_core.data.samples import load_sample
+from regression_core.data.samples import FIRST_SAMPLE, load_sample
 from regression_core.data.settings import Settings
 from regression_core.data.source import InMemory, Source
 from regression_core.errors import InputError
@@ -93,7 +93,7 @@ class Visit:
             self.own_data = origin
 
     def go_back(self) -> None:
-        self.choices = self.last_good or Choices(sample_origin("diabetes"))
+        self.choices = self.last_good or Choices(sample_origin(FIRST_SAMPLE))
 
     def remember(self, key: Hashable, build: Callable[[], Value], varying: Hashable = None) -> Value:
         """Something derived from the analysis, in this language. Only the latest `varying` is kept."""

@@ -48,6 +48,7 @@ def _simulation(rows: int, truth: list[float], columns: int, shared: float, nois
     return pd.DataFrame(X, columns=[f"x{j + 1}" for j in range(columns)]).assign(y=y.round(3))
 
 
+FIRST_SAMPLE = "diabetes"
 SAMPLES: dict[str, Callable[[], pd.DataFrame]] = {
     "diabetes": _diabetes,
     "longley": _longley,

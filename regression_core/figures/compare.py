@@ -64,20 +64,29 @@ def side_by_side_scene(ridge: Analysis, lasso: Analysis, t: Translator) -> Scene
 
 
 def comparison_scene(analysis: Analysis, comparison: Comparison, t: Translator) -> Scene:
-    """The models' errors. One far worse than the rest runs off the axis, so that they stay apart."""
+    """The models' errors. One far worse than the best is cut short, so that the rest stay apart."""
     contenders, best = comparison.contenders, comparison.best
     errors, spreads = np.array([(one.cv_error, one.cv_std_error) for one in contenders]).T
     places = np.arange(len(contenders))
-    longest = min((errors + spreads).max(), 1.3 * max(errors[0], best.cv_error + best.cv_std_error))
+    longest = min((errors + spreads).max(), 4 * (best.cv_error + best.cv_std_error)) or 1.0
     whiskers = np.column_stack([errors - spreads, errors + spreads, np.full(len(places), np.nan)]).ravel()
     colours = ["cv" if one is best else "faint" for one in contenders]
+    figures = [("→ " if error > longest else "") + format_number(error) for error in errors.tolist()]
     layers = [
-        Layer("bars", errors, places, colours, 0.55, hover="%{x:,.4~g}"),
-        Layer("line", whiskers, np.repeat(places, 3), size=1.5),
+        Layer("bars", errors.clip(max=longest), places, colours, 0.55),
+        Layer(
+            "line",
+            np.where(np.repeat(errors, 3) > longest, np.nan, whiskers.clip(0, longest)),
+            np.repeat(places, 3),
+            size=1.5,
+        ),
+        Layer(
+            "text", (errors + spreads).clip(max=longest) + longest / 100, places, texts=figures, align="left"
+        ),
     ]
     layout = {
         "xaxis": axis(
-            t("compare.error_axis", name=shorten(analysis.target_label(t))), range=[0, 1.03 * longest]
+            t("compare.error_axis", name=shorten(analysis.target_label(t))), range=[0, 1.15 * longest]
         ),
         "yaxis": names_axis([t(f"model.{one.model}") for one in contenders]),
     }

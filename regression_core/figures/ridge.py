@@ -13,6 +13,8 @@ from regression_core.figures.scene import Chart, Control, Layer, Readout, Scene,
 from regression_core.locales import Translator
 from regression_core.locales.numbers import format_number
 
+CLOSE_UP = 0.1
+
 
 def ridge_scene(analysis: Analysis, trace: RidgeTrace, t: Translator, only: float | None = None) -> Scene:
     """With `only`, the same picture with the one frame at that K."""
@@ -23,6 +25,14 @@ def ridge_scene(analysis: Analysis, trace: RidgeTrace, t: Translator, only: floa
     terms = Terms.ranked(analysis.final_terms(t), analysis.final_strength)
     k_axis = axis(t("diagnose.k_axis"), range=[-0.01, 1])
     paths = paths_view(terms, grid, coefficients, k_axis, t, frames=(ks, trace.coefficients(ks)))
+
+    # Strong collinearity spends the whole height of the chart on K = 0, and flattens the rest.
+    near = (grid > 0) & (grid <= CLOSE_UP)
+    near_axis = axis(t("diagnose.k_axis"), range=[0, CLOSE_UP])
+    close = paths_view(
+        terms, grid[near], coefficients[near], near_axis, t, frames=(ks, trace.coefficients(ks))
+    )
+    views = [replace(paths, name="0 – 1"), replace(close, name=f"0 – {CLOSE_UP}")]
 
     largest, fit_now = trace.vifs(ks).max(axis=1), trace.r_squared(ks)
     vifs = np.where(np.isfinite(vifs) & (vifs > 0), vifs, np.nan)
@@ -64,7 +74,7 @@ def ridge_scene(analysis: Analysis, trace: RidgeTrace, t: Translator, only: floa
         control = replace(control, marks=marks, start=next(iter(marks.values()), len(grid) - 1))
     return Scene(
         [
-            Chart(t("diagnose.section_ridge"), [paths], rows=2),
+            Chart(t("diagnose.section_ridge"), views, rows=2),
             Chart(t("diagnose.vif"), [vif_view]),
             Chart("R²", [fit_view]),
         ],
