@@ -11,6 +11,7 @@ import signal
 import sys
 import warnings
 from importlib.util import find_spec
+from statistics import geometric_mean
 
 import numpy as np
 
@@ -30,6 +31,7 @@ SHAPES = [
     (200, 5000, 0),
     (100, 700, 0.995),
 ]
+LARGE_BOTH_WAYS = (1000, 3000, 0.5)
 TABLES = {"winequality-red.csv": "quality", "ames_train.csv": "SalePrice", "gasoline.csv": "octane"}
 # What each needs, and the models that it fits.
 PEERS = {
@@ -43,7 +45,7 @@ LONGEST_SECONDS = 60
 
 
 def cases():
-    for rows, columns, correlation in SHAPES:
+    for rows, columns, correlation in [*SHAPES, LARGE_BOTH_WAYS]:
         yield _name(rows, columns, correlation), simulate(rows, columns, correlation)
     for file, target in TABLES.items() if SHARED_DATA.is_dir() else ():
         rows = rc.analyse(
@@ -109,7 +111,7 @@ def _cell(outcome):
     if isinstance(outcome, str):
         return outcome
     seconds, peak, miss = outcome
-    return f"{seconds:.3g} ({'–' if np.isnan(peak) else round(peak)} MB, {miss:.0e})"
+    return f"{seconds:.3g} ({'–' if np.isnan(peak) else round(peak)} MB, {miss:.1g})"
 
 
 def main(wanted):
@@ -148,9 +150,10 @@ def main(wanted):
                 cells.append(_cell(outcome))
             ratios[model].append(fastest / ours[0])
             row(name, model, f"**{ratios[model][-1]:.1f}×**", _cell(ours), *cells)
-    heading("model", "lowest ratio", "geometric mean")
+    heading("model", "lowest ratio", "geometric mean", f"that of the first {len(SHAPES)} cases")
     for model, found in ratios.items():
-        row(model, f"{min(found):.1f}×", f"{np.exp(np.mean(np.log(found))):.1f}×")
+        figures = min(found), geometric_mean(found), geometric_mean(found[: len(SHAPES)])
+        row(model, *(f"{figure:.1f}×" for figure in figures))
 
 
 if __name__ == "__main__":

@@ -44,11 +44,6 @@ def names_axis(names: Sequence[str], **layout: Any) -> dict[str, Any]:
     } | layout
 
 
-def equal_aspect(x: dict[str, Any], y: dict[str, Any]) -> dict[str, Any]:
-    """The layout in which a unit is as long on both axes, so that circles are round."""
-    return {"xaxis": x | {"constrain": "domain"}, "yaxis": y | {"scaleanchor": "x", "constrain": "domain"}}
-
-
 def span(*values: ArrayLike, pad: float = 0.05) -> list[float]:
     """The range of all finite values, widened by `pad` of itself at each end."""
     joined = np.concatenate([np.ravel(part) for part in values])

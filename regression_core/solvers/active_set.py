@@ -129,11 +129,12 @@ def solve_path(
             for i in range(size):
                 rounding += abs(b[active[i]])
             rounding *= ROUNDING
-            settled = True
+            # A large elastic net is solved by iteration, where each further digit has its price.
+            settled, allowed = True, TOLERANCE * (100 if l2 > 0 and size > SMALL_SYSTEM else 1)
             for i in range(size):
                 j = active[i]
                 pull = l1 * l1_weight[j] * sign[j] + l2 * l2_weight[j] * b[j]
-                slack[i], tolerance[i] = gradient[j] - pull, TOLERANCE * abs(pull) + rounding
+                slack[i], tolerance[i] = gradient[j] - pull, allowed * abs(pull) + rounding
                 step[i] = slack[i]
                 settled &= abs(slack[i]) <= tolerance[i]
 

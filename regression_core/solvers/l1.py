@@ -64,7 +64,7 @@ def _screened(
     columns, target = problem.root
     solutions, converged = np.zeros((len(l1s), problem.terms)), np.zeros(len(l1s), bool)
     per_weight = 1 / np.maximum(problem.l1_weight, 1e-100)
-    priority = _reach(problem, problem.gradient(b)) * per_weight
+    priority = _reach(problem, problem.gradient(b) if b.any() else problem.correlation) * per_weight
     has_dual = l2s[-1] > 0 and problem.l2_weight.min() > 0
     done = setbacks = 0
     while done < len(l1s):

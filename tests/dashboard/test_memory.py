@@ -1,4 +1,3 @@
-import asyncio
 from types import SimpleNamespace
 
 import numpy as np
@@ -23,15 +22,16 @@ def test_an_analysis_is_measured_with_its_table():
 
 
 def test_results_go_when_a_visitor_leaves_and_the_upload_later(monkeypatch):
-    visitor, closed, loop = cache.Cache(), [], asyncio.new_event_loop()
+    visitor, closed = cache.Cache(), []
+    loop = SimpleNamespace(call_soon_threadsafe=lambda callback, *arguments: callback(*arguments))
     visitor.get("table", 1, lambda: np.zeros(1000))
     visitor.settle_up()
     monkeypatch.setattr(housekeeping, "_visitors", {"gone": (visitor, 0)})
     runtime = SimpleNamespace(
-        is_active_session=lambda _: False, stopped=loop.create_future(), close_session=closed.append
+        is_active_session=lambda _: False,
+        stopped=SimpleNamespace(get_loop=lambda: loop),
+        close_session=closed.append,
     )
     for now, expected in ((20, []), (housekeeping.SECONDS_CHOICES_ARE_KEPT + 1, ["gone"])):
         assert housekeeping.clear_up(runtime, now)
-        loop.run_until_complete(asyncio.sleep(0))
         assert (visitor.peek("table"), closed) == (None, expected)
-    loop.close()
