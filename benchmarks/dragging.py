@@ -7,8 +7,8 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
+from benchmarks.measure import simulated_table, write_csv
 from tests.browser.charts import Charts
 from tests.browser.driver import Visitor, chromium, serve
 
@@ -17,8 +17,8 @@ CASES = [  # rows, terms, window, presenting
     (2_000, 50, (1366, 768), False),
     (2_000, 50, (1920, 1080), False),
     (2_000, 50, (1920, 1080), True),
-    (100_000, 50, (1366, 768), False),
-    (200, 5_000, (1366, 768), False),
+    (1_000_000, 50, (1366, 768), False),
+    (200, 20_000, (1366, 768), False),
 ]
 # The real mouse is held down. Its moves come from inside the page, so that each frame gets exactly one.
 SWEEP = """async (track, frames) => {
@@ -41,12 +41,7 @@ SWEEP = """async (track, frames) => {
 
 
 def write_table(folder: Path, rows: int, terms: int) -> Path:
-    generator = np.random.default_rng(0)
-    X = generator.normal(size=(rows, terms))
-    y = X[:, :20] @ generator.normal(size=20) + 3 * generator.normal(size=rows)
-    path = folder / f"{rows}x{terms}.csv"
-    pd.DataFrame(X).add_prefix("x").assign(y=y).to_csv(path, index=False, float_format="%.4f")
-    return path
+    return write_csv(simulated_table(rows, terms), folder / f"{rows}x{terms}.csv")
 
 
 def measure(visitor: Visitor, presenting: bool) -> str:

@@ -1,17 +1,16 @@
 """Reading speed beside pandas, and how it grows. Run as `python -m benchmarks.reading`."""
 
 import io
-import time
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
+from benchmarks.measure import best_seconds
 from regression_core.data.reading import load_table
 from regression_core.data.reading.source import as_utf8
 
-REPEATS = 5
+seconds = partial(best_seconds, budget=2)
 DISTINCT_ROWS = 5000
 
 
@@ -20,15 +19,6 @@ def csv_bytes(rows: int, columns: int) -> bytes:
     np.savetxt(body := io.BytesIO(), values, fmt="%.6f", delimiter=",")
     header = ",".join(f"x{k}" for k in range(columns))
     return f"{header}\n".encode() + body.getvalue() * (rows // len(values))
-
-
-def seconds(work: Callable[[], object]) -> float:
-    times = []
-    for _ in range(REPEATS):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
 
 
 def beside_pandas(label: str, data: bytes, target: str, **options: object) -> None:
