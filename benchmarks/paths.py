@@ -68,6 +68,7 @@ def _name(rows, columns, correlation):
 
 def _child(pipe, tool, problem, cores):
     os.setsid()
+    assert len(os.sched_getaffinity(0)) >= CORES
     warnings.simplefilter("ignore")
     X, y, l1_ratio, lambdas, _ = problem
     fit, found = getattr(peers, tool), []
@@ -115,6 +116,7 @@ def _cell(outcome):
 
 
 def main(wanted):
+    os.environ["OMP_PROC_BIND"] = "false"  # or importing adelie pins every tool to one core
     print(
         "Seconds (peak memory, worst optimality miss as a share of λ). A peer is stopped once it cannot win."
     )

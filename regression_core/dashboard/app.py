@@ -2,6 +2,8 @@
 
 import json
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -21,7 +23,7 @@ _FOLDER = Path(__file__).parent
 _STYLE = (_FOLDER / "app.css").read_text(encoding="utf-8")
 
 # Again here, for `streamlit run`, which does not come by way of `launch`.
-launch.stay_offline()
+launch.keep_private()
 allocator.use_one_heap()
 kernel.interpret_small_problems()
 
@@ -47,23 +49,17 @@ def run() -> None:
     }
     page = st.navigation(list(visit.pages.values()), position="top")
     visit.start_run()
-    # The sidebar must stay usable whatever goes wrong before or after it.
-    try:
+    # Each part stays usable whatever goes wrong in another.
+    with _guarded(visit, "analysis"):
         visit.refresh()
-    except Exception:
-        _apologise(visit)
-    with st.sidebar:
+    with st.sidebar, _guarded(visit, "sidebar"):
         sidebar.language_switch(visit)
         sidebar.show(visit)
-    try:
+    with _guarded(visit, "page"):
         with st.container():
             if visit.error is not None or visit.has_analysis:
                 notices.show(visit, _LEAST_NOTICE.get(page.url_path, Importance.WARNING))
         page.run()
-    except InputError as refusal:
-        st.error(plain(t(refusal.message)))
-    except Exception:
-        _apologise(visit)
     visit.end_progress()
     link.write_link(visit)
     visit.cache.settle_up()
@@ -75,8 +71,14 @@ def _show(name: str, visit: Visit) -> None:
         import_module(f"{__package__}.{name}").show(visit)
 
 
-def _apologise(visit: Visit) -> None:
-    logging.getLogger(__name__).exception("A page failed")
-    with st.container(key="fault"):
-        st.error(plain(visit.t("app.fault")))
-        st.button(visit.t("app.go_back"), on_click=visit.go_back, key="after_fault")
+@contextmanager
+def _guarded(visit: Visit, part: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as refusal:
+        st.error(plain(visit.t(refusal.message)))
+    except Exception:
+        logging.getLogger(__name__).exception("The %s failed", part)
+        with st.container(key=f"fault_{part}"):
+            st.error(plain(visit.t("app.fault")))
+            st.button(visit.t("app.go_back"), on_click=visit.go_back, key=f"after_fault_{part}")

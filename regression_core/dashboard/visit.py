@@ -116,19 +116,29 @@ class Visit:
     def refresh(self) -> None:
         choices, reached, error = self.choices, 0, None
         try:
-            source = self.cache.get("source", (choices.origin, choices.options), lambda: self._read(choices))
+            source = self._stage("source", (choices.origin, choices.options), lambda: self._read(choices))
             reached = 1
             choices = self.choices = choices.limited_to(set(source.head.columns))
             on_terms = replace(choices.settings, lambda_="min", model="lasso", mix=0.5)
-            roles = self.cache.get("roles", (source, on_terms), lambda: assign_roles(source, on_terms))
+            roles = self._stage("roles", (source, on_terms), lambda: assign_roles(source, on_terms))
             reached = 2
             settings = replace(choices.settings, lambda_="min")
-            self.cache.get("analysis", (source, settings), lambda: self._analyse(source, settings, roles))
+            self._stage("analysis", (source, settings), lambda: self._analyse(source, settings, roles))
             reached, self.last_good = 3, choices
         except InputError as refusal:
             error = refusal.message
-        self._reached, self.error = reached, error
         self.end_progress()
+        self._reached, self.error = reached, error
+
+    def _stage(self, slot: str, key: Any, build: Callable[[], Value]) -> Value:
+        def build_unless_superseded() -> Value:
+            value = build()
+            # A newer run may be under way beside this one. Touching the session stops the older here,
+            # before it can put back a table or a choice that the visitor has since replaced.
+            st.session_state.get("visit")
+            return value
+
+        return self.cache.get(slot, key, build_unless_superseded)
 
     def _read(self, choices: Choices) -> Source:
         origin = choices.origin

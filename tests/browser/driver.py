@@ -88,7 +88,10 @@ class Visitor:
             self._faults.append(f"request to {request.url}")
 
     def faults(self):
-        return self._faults + self.page.locator("[data-testid=stException], .st-key-fault").all_inner_texts()
+        return (
+            self._faults
+            + self.page.locator("[data-testid=stException], [class*=st-key-fault]").all_inner_texts()
+        )
 
     def open(self, query=""):
         self.page.goto(f"{self.url}/?{query}")

@@ -25,6 +25,7 @@ class Student(ExitStack):
         self.http.get(f"{url}/_stcore/health")
         self.widgets = BackMsg().rerun_script.widget_states
         self.session = self.file = None
+        self._identifiers = {}
         self.connect()
         self.run()
 
@@ -41,8 +42,8 @@ class Student(ExitStack):
     def drop(self):
         self.socket.close()
 
-    def run(self, page=""):
-        """Has the page run, and gives the seconds that it took."""
+    def run(self, page="", until=None):
+        """Has the page run, to its end or `until` it shows that kind of element. Gives the seconds taken."""
         request, start = BackMsg(), time.perf_counter()
         request.rerun_script.widget_states.CopyFrom(self.widgets)
         request.rerun_script.page_name = page
@@ -53,14 +54,18 @@ class Student(ExitStack):
             if message.HasField("new_session"):
                 self.session = message.new_session.initialize.session_id
             elif message.HasField("delta") and message.delta.HasField("new_element"):
-                self.elements.append(message.delta.new_element)
+                self.elements.append(element := message.delta.new_element)
+                if identifier := element.file_uploader.id or element.button_group.id:
+                    self._identifiers[identifier.rsplit("-", 1)[-1]] = identifier
+                if until and self.elements[-1].HasField(until):
+                    return time.perf_counter() - start
             elif (
                 message.HasField("script_finished")
                 and message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY
             ):
                 return time.perf_counter() - start
 
-    def upload(self, name, content):
+    def upload(self, name, content, until=None):
         request = BackMsg()
         request.file_urls_request.request_id, request.file_urls_request.session_id = name, self.session
         request.file_urls_request.file_names.append(name)
@@ -75,14 +80,14 @@ class Student(ExitStack):
             self.url + urls.upload_url, files={"file": (name, content)}, headers=token
         ).raise_for_status()
         self.file = urls.delete_url
-        info = self._state("file_uploader", "upload").file_uploader_state_value.uploaded_file_info.add()
+        info = self._state("upload").file_uploader_state_value.uploaded_file_info.add()
         info.name, info.size, info.file_id = name, len(content), urls.file_id
         info.file_urls.CopyFrom(urls)
-        return self.run()
+        return self.run(until=until)
 
     def press(self, key, option, page=""):
         """Chooses an option of the row of buttons with this key."""
-        self._state("button_group", f"{key}_en").string_array_value.data.append(option)
+        self._state(f"{key}_en").string_array_value.data.append(option)
         return self.run(page)
 
     @property
@@ -103,10 +108,8 @@ class Student(ExitStack):
             element.exception.message for element in self.elements if element.HasField("exception")
         ]
 
-    def _state(self, kind, key):
-        identifier = next(
-            found for element in self.elements if (found := getattr(element, kind).id).endswith(key)
-        )
+    def _state(self, key):
+        identifier = self._identifiers[key]
         others = [
             widget
             for widget in self.widgets.widgets

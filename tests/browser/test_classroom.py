@@ -7,6 +7,24 @@ from tests.browser.driver import serve, streamlit_run
 from tests.browser.student import Student, attend, equation_alone
 from tests.houses import houses
 
+# One file reads slowly and then says no more, and one page is broken.
+SLOW_APP = """
+import pathlib, time
+from regression_core.dashboard import app, compare, visit
+from regression_core.data.reading import load_table
+from regression_core.locales import Message
+
+def slowly(content, options, name, progress):
+    if name == "slow.csv":
+        time.sleep(visit.SECONDS_BEFORE_PROGRESS)
+        progress(Message("reading.progress_rows"), 0.5)
+        while not pathlib.Path(__file__).with_name("go on").exists():
+            time.sleep(0.02)
+    return load_table(content, options, name=name)
+
+visit.load_table, compare.show = slowly, lambda visit: 1 / 0
+app.run()
+"""
 COUNTING_APP = """
 import gc, streamlit as st
 from regression_core.dashboard.app import run
@@ -52,6 +70,31 @@ def test_a_replaced_upload_is_let_go(tmp_path):
             student.upload("data.csv", content_of(houses(seed=seed)))
             student.run("data")
         assert student.elements[-1].text.body == "1 upload, 1 table"
+
+
+def test_slow_work_shows_progress_and_a_newer_upload_wins(tmp_path):
+    script = tmp_path / "slow.py"
+    script.write_text(SLOW_APP)
+    with serve(streamlit_run(script)) as server, Student(server.url) as student:
+        student.upload("slow.csv", content_of(houses(seed=1)), until="progress")
+        student.upload("quick.csv", content_of(houses(seed=2)))
+        (tmp_path / "go on").touch()
+        time.sleep(0.5)
+        student.run()
+        assert student.equation == equation_alone(content_of(houses(seed=2)))
+
+        student.press("model", "Ridge", "compare")
+        assert "Something went wrong" in student.errors[0]
+        student.run()
+        assert student.equation == equation_alone(content_of(houses(seed=2)), model="ridge")
+
+
+def test_an_upload_never_touches_the_disk(tmp_path):
+    script = tmp_path / "no_disk.py"
+    script.write_text(f"import tempfile\ntempfile.tempdir = '/no/such/folder'\n{COUNTING_APP}")
+    with serve(streamlit_run(script)) as server, Student(server.url) as student:
+        student.upload("data.csv", content_of(houses(40_000)))
+        assert student.equation == equation_alone(content_of(houses(40_000)))
 
 
 def test_a_dropped_connection_loses_nothing(server):

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import venv
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
@@ -58,6 +59,8 @@ def test_an_installed_command_serves_the_page(browser, tmp_path, route):
     if route == "wheel":
         run(*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, ".")
         (package,) = tmp_path.glob("*.whl")
+        files = (path for path in (source / "regression_core").rglob("*") if path.is_file())
+        assert {path.relative_to(source).as_posix() for path in files} <= set(ZipFile(package).namelist())
     else:
         run("git", "init")
         run("git", "add", ".")

@@ -12,7 +12,7 @@ import regression_core as rc
 from regression_core.locales import Translator
 from regression_core.locales.numbers import format_number
 from tests.browser.charts import Charts
-from tests.browser.driver import Visitor
+from tests.browser.driver import LAMBDASCOPE, Visitor, serve
 from tests.browser.student import Student, equation_alone
 from tests.houses import houses
 
@@ -41,6 +41,17 @@ def main_text(visitor):
     return visitor.page.locator("[data-testid=stMain]").inner_text()
 
 
+def assert_every_section_runs(student):
+    for page, sections in SECTIONS.items():
+        student.run(page)
+        for section in sections:
+            student.press(f"{page}_section", Translator()(f"{page}.section_{section}"), page)
+            assert student.errors == [], section
+    for page in ("export", "lessons", ""):
+        student.run(page)
+        assert student.errors == [], page
+
+
 @pytest.mark.parametrize("name", ODD_TABLES)
 def test_every_section_of_every_page_runs_on_odd_tables(server, name):
     t = Translator()
@@ -48,14 +59,16 @@ def test_every_section_of_every_page_runs_on_odd_tables(server, name):
         student.upload("data.csv", ODD_TABLES[name].to_csv(index=False).encode())
         for model in ("lasso", "ridge", "ols"):
             student.press("model", t(f"model.{model}"))
-            for page, sections in SECTIONS.items():
-                student.run(page)
-                for section in sections:
-                    student.press(f"{page}_section", t(f"{page}.section_{section}"), page)
-                    assert student.errors == [], (model, page, section)
-            for page in ("export", "lessons", ""):
-                student.run(page)
-                assert student.errors == [], (model, page)
+            assert_every_section_runs(student)
+
+
+def test_a_table_in_parts_opens_on_every_page(tmp_path):
+    for part in range(3):
+        houses(1000, part).to_parquet(tmp_path / f"{part}.parquet")
+    whole = pd.concat([houses(1000, part) for part in range(3)]).to_parquet(index=False)
+    with serve([*LAMBDASCOPE, tmp_path / "*.parquet"]) as server, Student(server.url) as student:
+        assert student.equation == equation_alone(whole)
+        assert_every_section_runs(student)
 
 
 def test_every_public_table_fits_through_the_page(server, shared_data):

@@ -5,7 +5,7 @@ from streamlit import net_util
 from streamlit.web.server import server_util
 
 import regression_core as rc
-from regression_core.dashboard.launch import stay_offline
+from regression_core.dashboard.launch import keep_private
 from regression_core.dashboard.link import choices_from, language_from
 from regression_core.dashboard.state import Choices, Origin
 from regression_core.data.samples import load_sample
@@ -57,5 +57,5 @@ def test_a_foreign_page_is_refused_without_asking_anyone_for_our_address(monkeyp
     monkeypatch.setattr(net_util, "get_internal_ip", lambda: None)
     monkeypatch.setattr(net_util, "get_external_ip", lambda: "foreign.example")
     assert server_util.is_url_from_allowed_origins("http://foreign.example")
-    stay_offline()
+    keep_private()
     assert not server_util.is_url_from_allowed_origins("http://foreign.example")

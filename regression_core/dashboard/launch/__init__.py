@@ -7,6 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from starlette.formparsers import MultiPartParser
 from streamlit import net_util
 from streamlit.web import cli
 
@@ -22,7 +23,7 @@ opened: "Choices | None" = None
 def serve(start_with: "Choices | None", port: int | None, host: str | None, browser: bool) -> None:
     global opened
     opened = start_with
-    stay_offline()
+    keep_private()
     use_one_heap()
     flags = [f"--server.port={port}"] * (port is not None) + ["--server.headless=true"] * (not browser)
     if host is not None:
@@ -32,8 +33,11 @@ def serve(start_with: "Choices | None", port: int | None, host: str | None, brow
     cli.main(["run", str(Path(__file__).with_name("start.py")), *flags], prog_name="lambdascope")
 
 
-def stay_offline() -> None:
-    """Streamlit asks a public service for this machine's address whenever a foreign page connects."""
+def keep_private() -> None:
+    """Turns off two habits that have no setting."""
+    # Starlette passes any upload over 1 MB through a temporary file.
+    MultiPartParser.spool_max_size = 0
+    # Streamlit asks a public service for this machine's address whenever a foreign page connects.
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
 
 
