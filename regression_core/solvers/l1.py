@@ -10,9 +10,11 @@ from regression_core.solvers.active_set import ROUNDING, TOLERANCE
 from regression_core.solvers.dual import solve_dual_path
 from regression_core.solvers.kernel import kernel_for
 from regression_core.solvers.problem import Problem
+from regression_core.solvers.working_set import WorkingSet
 
 MOST_TERMS_UNSCREENED = 800
-POINTS_PER_SCREENING = 20
+POINTS_PER_SCREENING = 14
+SPARE_COLUMNS = 0.8  # shown for each that is in use
 
 
 def solve_l1_path(
@@ -50,11 +52,10 @@ def _run_kernel(
     l2s: np.ndarray,
     start: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
-    solutions, converged = np.empty((len(l1s), len(gram))), np.empty(len(l1s), bool)
+    b = start[seen].copy()
+    solutions, converged = np.empty((len(l1s), len(b))), np.empty(len(l1s), bool)
     terms = (problem.correlation, problem.l1_weight, problem.l2_weight, problem.positive)
-    kernel_for(len(gram))(
-        gram, *(values[seen] for values in terms), l1s, l2s, start[seen].copy(), solutions, converged
-    )
+    kernel_for(len(b))(gram, *(values[seen] for values in terms), l1s, l2s, b, solutions, converged)
     return solutions, converged
 
 
@@ -66,7 +67,7 @@ def _screened(
     per_weight = 1 / np.maximum(problem.l1_weight, 1e-100)
     priority = _reach(problem, problem.gradient(b) if b.any() else problem.correlation) * per_weight
     has_dual = l2s[-1] > 0 and problem.l2_weight.min() > 0
-    done = setbacks = 0
+    working, done, setbacks = WorkingSet(columns), 0, 0
     while done < len(l1s):
         in_use = np.flatnonzero(b)
         if has_dual and len(in_use) > max(2.5 * len(target), 400):
@@ -74,13 +75,11 @@ def _screened(
             break
         priority[in_use] = np.inf
         # Each setback at one λ widens the view, so that in the end it takes in every column.
-        size = min(len(in_use) + (64 + len(in_use)) * (1 + setbacks // 3), problem.terms)
-        seen = np.sort(np.argpartition(-priority, size - 1)[:size])
+        size = min(len(in_use) + (64 + int(SPARE_COLUMNS * len(in_use))) * (1 + setbacks // 3), problem.terms)
+        working.add(np.argpartition(-priority, size - 1)[:size])
+        seen, subset = working.terms, working.columns
         ahead = slice(done, done + POINTS_PER_SCREENING)
-        if 3 * size > 2 * problem.terms and not has_dual:  # little is left to screen out
-            seen, ahead = np.arange(problem.terms), slice(done, None)
-        subset = columns[seen]
-        found, settled = _run_kernel(problem, subset @ subset.T, seen, l1s[ahead], l2s[ahead], b)
+        found, settled = _run_kernel(problem, working.gram, seen, l1s[ahead], l2s[ahead], b)
 
         pull = _reach(problem, (target - found @ subset) @ columns.T)
         pull -= ROUNDING * (np.abs(found).sum(axis=1, keepdims=True) + np.sqrt(problem.total))
