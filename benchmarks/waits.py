@@ -1,5 +1,6 @@
 """What users wait for: the command line on a large file, the first chart, and a refit on the page."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -10,6 +11,7 @@ from statistics import median
 
 import numpy as np
 
+import regression_core
 from benchmarks.measure import heading, row, seconds, simulated_table, write_csv
 from tests.browser.driver import LAMBDASCOPE, Visitor, chromium, serve, streamlit_run
 
@@ -100,6 +102,7 @@ def refits(browser, folder):
 
 
 if __name__ == "__main__":
+    compileall.compile_dir(Path(regression_core.__file__).parent, quiet=1)  # as pip has done for the peers
     heading("wait", "seconds", "the peer's", "ratio", "target")
     with tempfile.TemporaryDirectory() as scratch:
         command_line(Path(scratch))

@@ -1,7 +1,5 @@
 """The `lambdascope` command. Each subcommand loads its libraries only when it runs."""
 
-import atexit
-import gc
 import sys
 from typing import Any
 
@@ -61,9 +59,6 @@ def open_(file: str | None, port: int | None, no_browser: bool, host: str | None
 def fit(
     file: str, as_json: bool, save: str | None, report: tuple[str, ...], language: str, **given: Any
 ) -> None:
-    # Scanning the libraries' objects for garbage, as they load and again on leaving, is a tenth of the wait.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
     from regression_core.cli.fit import run
 
     run(file, given, as_json, save, report, Translator(language))
