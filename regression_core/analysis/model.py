@@ -79,10 +79,7 @@ class Model:
         used = self.columns[
             order if isinstance(self.interval, ExactInterval) else order[self.coef[order] != 0]
         ]
-        groups = self.encoder.groups
-        return list(
-            dict.fromkeys(factor.column for index in self.encoder.group_of(used) for factor in groups[index])
-        )
+        return self.encoder.columns_behind(used)
 
     def levels(self, name: str) -> tuple[str, ...]:
         """Empty for a feature that is not a category."""

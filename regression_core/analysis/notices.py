@@ -30,8 +30,7 @@ def _sources(analysis: "Analysis", terms: np.ndarray) -> list[str]:
     """The table's columns behind these terms."""
     encoder, preparation = analysis.design.encoder, analysis.path.training.preparation
     assert preparation is not None
-    groups = encoder.group_of(preparation.columns[terms])
-    return list(dict.fromkeys(factor.column for index in groups for factor in encoder.groups[index]))
+    return encoder.columns_behind(preparation.columns[terms])
 
 
 def _on_the_fit(analysis: "Analysis") -> Iterator[Notice]:

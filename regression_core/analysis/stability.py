@@ -20,6 +20,7 @@ MOST_TERMS_FULLY_RESAMPLED = 1000
 BAGS = 200
 MOST_CELLS_DRAWN_BY_ROW = 2_000_000
 BAND = 0.9
+BANDED_TERMS = 12
 
 
 @dataclass(frozen=True)
@@ -34,11 +35,11 @@ class Stability:
     high: np.ndarray
 
 
-def bootstrap(analysis: Analysis, bands: int = 12, progress: Progress = silent) -> Stability:
+def bootstrap(analysis: Analysis, progress: Progress = silent) -> Stability:
     """Whole groups are drawn where the split is by group. The terms stay those of the final model."""
     design, training, l1_ratio = analysis.design, analysis.final_training, analysis.path.l1_ratio
     path = solve_path(training, l1_ratio, analysis.path.lambdas)
-    banded = np.argsort(-analysis.final_strength, kind="stable")[:bands]
+    banded = np.argsort(-analysis.final_strength, kind="stable")[:BANDED_TERMS]
     by_row = design.split.count * design.width <= MOST_CELLS_DRAWN_BY_ROW or design.width > 300
     size = design.split.units if by_row else min(BAGS, design.split.units)
     label = partial(_bag_of, size, analysis.final_blocks)

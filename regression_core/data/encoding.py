@@ -103,6 +103,11 @@ class Encoder:
     def group_of(self, value_columns: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.starts, value_columns, side="right") - 1
 
+    def columns_behind(self, value_columns: np.ndarray) -> list[str]:
+        """The table's columns that these are made from, each once and in this order."""
+        groups = (self.groups[index] for index in self.group_of(value_columns))
+        return list(dict.fromkeys(factor.column for group in groups for factor in group))
+
     def labels(self, value_columns: np.ndarray, t: Translator) -> list[str]:
         """Distinct names, even where a column is itself called `a=b`."""
         labels: dict[str, None] = {}
