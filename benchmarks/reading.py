@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.measure import best_seconds
-from regression_core.data.reading import load_table
-from regression_core.data.reading.source import as_utf8
+from regression_core.reading import load_table
+from regression_core.reading.file import as_utf8
 
 seconds = partial(best_seconds, budget=2)
 DISTINCT_ROWS = 5000

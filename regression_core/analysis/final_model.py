@@ -9,7 +9,7 @@ import pandas as pd
 from regression_core.analysis.held_out import held_out
 from regression_core.analysis.model import LEVELS, ExactInterval, Model, ReadingHabits
 from regression_core.analysis.result import Result, preparation_of
-from regression_core.data.design import Design
+from regression_core.design.design import Design
 from regression_core.models.least_squares import Inference
 
 

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regression_core.data.columns import Kind, kinds_of, respelt
-from regression_core.data.encoding import Encoder, Factor
-from regression_core.data.reading import table_from_frame
-from regression_core.data.reading.levels import merge_spellings
+from regression_core.design.columns import Kind, kinds_of, respelt
+from regression_core.design.encoding import Encoder, Factor
 from regression_core.errors import InputError
 from regression_core.locales import Translator
 from regression_core.models.least_squares import t_quantile
+from regression_core.reading import table_from_frame
+from regression_core.reading.levels import merge_spellings
 
 LEVELS = range(50, 100)  # the intervals on offer, in per cent
 CELLS_PER_SLICE = 2**22

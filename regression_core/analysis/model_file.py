@@ -14,9 +14,9 @@ from typing import Any
 import numpy as np
 
 from regression_core.analysis.model import LEVELS, ExactInterval, Model, ReadingHabits
-from regression_core.data.encoding import Encoder, Factor
-from regression_core.data.limits import MAX_TERMS
+from regression_core.design.encoding import Encoder, Factor
 from regression_core.errors import InputError
+from regression_core.limits import MAX_TERMS
 
 FORMAT = "lambdascope-model"
 VERSION = 1
@@ -32,11 +32,11 @@ def model_bytes(model: Model) -> bytes:
     return json.dumps(content, ensure_ascii=False, allow_nan=False, indent=1).encode()
 
 
-def load_model(source: str | os.PathLike[str] | bytes) -> Model:
+def load_model(file: str | os.PathLike[str] | bytes) -> Model:
     try:
-        content = json.loads(source if isinstance(source, bytes) else Path(source).read_bytes())
+        content = json.loads(file if isinstance(file, bytes) else Path(file).read_bytes())
     except OSError as error:
-        raise InputError("reading.cannot_open", path=str(source), cause=error.strerror) from None
+        raise InputError("reading.cannot_open", path=str(file), cause=error.strerror) from None
     except (ValueError, RecursionError):
         raise InputError("predict.not_a_model") from None
     if not isinstance(content, dict) or content.get("format") != FORMAT:

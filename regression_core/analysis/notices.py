@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from regression_core.data.roles import MOST_CLASSES, Reason
-from regression_core.data.split import FEWEST_ROWS_FOR_TEST
+from regression_core.design.roles import MOST_CLASSES, Reason
+from regression_core.design.split import FEWEST_ROWS_FOR_TEST
 from regression_core.locales import Message
 from regression_core.models.least_squares import dependent_terms
 from regression_core.notices import Fix, Importance, Notice

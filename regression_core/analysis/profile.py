@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from regression_core.data.columns import days_of, levels_of
-from regression_core.data.design import Roles
-from regression_core.data.source import Source
+from regression_core.design.columns import days_of, levels_of
+from regression_core.design.design import Roles
+from regression_core.design.source import Source
 
 BINS = 12
 MOST_CORRELATED = 24

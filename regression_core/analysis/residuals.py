@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from regression_core.analysis.result import MOST_ROWS_SHOWN, Analysis, preparation_of
-from regression_core.data.design import Design, Rows
-from regression_core.data.preparation import Preparation
-from regression_core.data.source import Report, unreported
+from regression_core.design.design import Design, Rows
+from regression_core.design.preparation import Preparation
+from regression_core.design.source import Report, unreported
 from regression_core.models.influence import hat_root
 from regression_core.models.path import Fit
 

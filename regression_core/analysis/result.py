@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from regression_core.analysis.scan import collect
-from regression_core.data.design import Design, Roles
-from regression_core.data.preparation import Preparation
-from regression_core.data.settings import Settings
-from regression_core.data.source import Source
+from regression_core.design.design import Design, Roles
+from regression_core.design.preparation import Preparation
+from regression_core.design.settings import Settings
+from regression_core.design.source import Source
 from regression_core.locales import Message, Translator
 from regression_core.models.blocks import Blocks, Fold, Training
 from regression_core.models.least_squares import MOST_CELLS_POLISHED, Inference, infer, polish

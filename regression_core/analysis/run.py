@@ -8,18 +8,18 @@ import pandas as pd
 
 from regression_core.analysis.result import Analysis
 from regression_core.analysis.scan import fold_blocks
-from regression_core.data.design import Roles, assign_roles, build_design
-from regression_core.data.limits import FEWEST_ROWS
-from regression_core.data.reading import Table, table_from_frame
-from regression_core.data.settings import Settings
-from regression_core.data.source import InMemory, Source
-from regression_core.data.split import Split
+from regression_core.design.design import Roles, assign_roles, build_design
+from regression_core.design.settings import Settings
+from regression_core.design.source import InMemory, Source
+from regression_core.design.split import Split
 from regression_core.errors import InputError
+from regression_core.limits import FEWEST_ROWS
 from regression_core.locales import Message
 from regression_core.models.blocks import Blocks, Fold, Training
 from regression_core.models.grid import l1_ratio_of
 from regression_core.models.validation import CrossValidation, leave_each_out, validate
 from regression_core.progress import Progress, silent
+from regression_core.reading import Table, table_from_frame
 
 _MIXES = {"lasso": 1.0, "ridge": 0.0, "ols": 0.0}
 
@@ -72,7 +72,7 @@ def as_source(table: Any) -> Source:
     if isinstance(table, Table):
         return InMemory(table)
     if hasattr(table, "to_delayed") and hasattr(table, "columns"):
-        from regression_core.data.parts import from_dask
+        from regression_core.design.parts import from_dask
 
         return from_dask(table)
     raise InputError("design.not_a_table", kind=type(table).__name__)

@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from regression_core.data.design import Design, Roles, Rows
-from regression_core.data.limits import FEWEST_ROWS, MAX_CELLS
-from regression_core.data.source import Report, Source, unreported
-from regression_core.data.split import Placement
+from regression_core.design.design import Design, Roles, Rows
+from regression_core.design.source import Report, Source, unreported
+from regression_core.design.split import Placement
 from regression_core.errors import InputError
+from regression_core.limits import FEWEST_ROWS, MAX_CELLS
 from regression_core.models.blocks import (
     Blocks,
     BySummary,

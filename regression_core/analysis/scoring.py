@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from regression_core.analysis.model import Model
-from regression_core.data.reading import Detected, ReadOptions, Source, load_cells, load_table
-from regression_core.data.reading.conform import read_like
-from regression_core.data.reading.options import DETECT
 from regression_core.locales import Message, Translator
 from regression_core.notices import Importance, Notice
+from regression_core.reading import Detected, File, ReadOptions, load_cells, load_table
+from regression_core.reading.conform import read_like
+from regression_core.reading.options import DETECT
 
 FLAGS = ("outside_range", "unseen_level", "filled")
 
@@ -43,7 +43,7 @@ class Scored:
         return pd.concat([self.cells, pd.DataFrame(added).add_suffix(suffix)], axis=1)
 
 
-def score_file(model: Model, file: Source, options: ReadOptions = DETECT, level: int = 95) -> Scored:
+def score_file(model: Model, file: File, options: ReadOptions = DETECT, level: int = 95) -> Scored:
     habits = model.reading
     options = replace(
         options,

@@ -7,7 +7,7 @@ import numpy as np
 
 from regression_core.analysis.result import Analysis, preparation_of
 from regression_core.analysis.scan import gather, gather_rows
-from regression_core.data.split import Placement
+from regression_core.design.split import Placement
 from regression_core.locales import Message
 from regression_core.models.path import Path, solve_path
 from regression_core.parallel import in_parallel

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from regression_core.cli.options import build
-from regression_core.data.reading import ReadOptions, load_table
-from regression_core.data.samples import FIRST_SAMPLE
-from regression_core.data.settings import Settings
-from regression_core.data.source import InMemory, Source
+from regression_core.design.settings import Settings
+from regression_core.design.source import InMemory, Source
 from regression_core.locales import Message, Translator
 from regression_core.progress import Progress
+from regression_core.reading import ReadOptions, load_table
+from regression_core.reading.samples import FIRST_SAMPLE
 
 if TYPE_CHECKING:
     from regression_core.dashboard.state import Choices
@@ -23,7 +23,7 @@ def open_source(file: str, given: dict[str, Any], progress: Progress) -> tuple[S
     options = build(ReadOptions, given)
     source: Source
     if given.get("scheduler") or (not Path(file).exists() and set(file) & set("*?[")) or Path(file).is_dir():
-        from regression_core.data.parts import open_parts
+        from regression_core.design.parts import open_parts
 
         source = open_parts(file, options, given.get("scheduler"))
     else:
@@ -34,7 +34,7 @@ def open_source(file: str, given: dict[str, Any], progress: Progress) -> tuple[S
 def choices_for_page(file: str | None, given: dict[str, Any]) -> "Choices":
     """The file is read here first, so that a bad one is refused in the terminal."""
     from regression_core.dashboard.state import Choices, Origin
-    from regression_core.data.columns import require_columns
+    from regression_core.design.columns import require_columns
 
     if file is None:
         return Choices(Origin(FIRST_SAMPLE), settings=build(Settings, given))

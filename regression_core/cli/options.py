@@ -7,9 +7,9 @@ from typing import Any, Literal, get_args, get_origin
 
 import click
 
-from regression_core.data.reading.options import ReadOptions
-from regression_core.data.settings import Pairs, Settings
+from regression_core.design.settings import Pairs, Settings
 from regression_core.locales import LANGUAGES, Translator
+from regression_core.reading.options import ReadOptions
 
 Command = Callable[..., Any]
 t = Translator()

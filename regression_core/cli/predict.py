@@ -8,10 +8,10 @@ from regression_core.analysis.model_file import load_model
 from regression_core.analysis.scoring import score_file
 from regression_core.cli.options import build
 from regression_core.cli.outputs import check_outputs, notice_line
-from regression_core.data.reading import ReadOptions
 from regression_core.export.spreadsheet import csv_bytes
 from regression_core.files import write_atomically
 from regression_core.locales import Translator
+from regression_core.reading import ReadOptions
 
 
 def run(model: str, file: str, output: str | None, level: int, given: dict[str, Any], t: Translator) -> None:

@@ -11,8 +11,8 @@ from regression_core.dashboard.sidebar import set_features
 from regression_core.dashboard.tables import show_rows
 from regression_core.dashboard.visit import Visit
 from regression_core.dashboard.widgets import bound, section
-from regression_core.data.design import Roles
-from regression_core.data.source import Source
+from regression_core.design.design import Roles
+from regression_core.design.source import Source
 from regression_core.figures.overview import correlation_scene
 
 MOST_COLUMNS_LISTED = 500

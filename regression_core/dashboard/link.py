@@ -7,8 +7,8 @@ import streamlit as st
 
 from regression_core.dashboard.state import Choices
 from regression_core.dashboard.visit import Visit, sample_origin
-from regression_core.data.samples import FIRST_SAMPLE, SAMPLES, load_sample
 from regression_core.locales import LANGUAGES
+from regression_core.reading.samples import FIRST_SAMPLE, SAMPLES, load_sample
 
 _OURS = ("sample", "target", "without", "model", "mix", "lambda", "lang")
 

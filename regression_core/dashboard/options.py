@@ -7,9 +7,9 @@ import streamlit as st
 from regression_core.analysis.profile import count_incomplete
 from regression_core.dashboard.visit import Visit
 from regression_core.dashboard.widgets import bound, columns_setting, kept, setting
-from regression_core.data.columns import kinds_of
-from regression_core.data.settings import RANGES
-from regression_core.data.source import Source
+from regression_core.design.columns import kinds_of
+from regression_core.design.settings import RANGES
+from regression_core.design.source import Source
 
 _SPLITS = {
     "random": None,

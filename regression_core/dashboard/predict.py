@@ -19,11 +19,11 @@ from regression_core.dashboard.tables import file_name, show_rows
 from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
 from regression_core.dashboard.widgets import bound, kept, section
-from regression_core.data.reading import ReadOptions
 from regression_core.errors import InputError
 from regression_core.export.spreadsheet import csv_bytes
 from regression_core.figures.overview import contribution_scene
 from regression_core.locales.numbers import format_number
+from regression_core.reading import ReadOptions
 
 MOST_INPUTS = 24
 

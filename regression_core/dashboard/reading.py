@@ -7,7 +7,7 @@ import streamlit as st
 
 from regression_core.dashboard.visit import Visit
 from regression_core.dashboard.widgets import bound
-from regression_core.data.reading import ENCODINGS, Detected, ReadOptions
+from regression_core.reading import ENCODINGS, Detected, ReadOptions
 
 _MORE_ENCODINGS = ("big5", "windows-1250", "windows-1251", "shift_jis", "euc-kr")
 _MARKS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "space", "|": "bar", ".": "point"}

@@ -6,12 +6,12 @@ from regression_core.dashboard.state import Origin
 from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit, sample_origin
 from regression_core.dashboard.widgets import bound, setting
-from regression_core.data.columns import kinds_of
-from regression_core.data.design import Roles
-from regression_core.data.samples import SAMPLES
-from regression_core.data.settings import MODELS
+from regression_core.design.columns import kinds_of
+from regression_core.design.design import Roles
+from regression_core.design.settings import MODELS
 from regression_core.figures.axes import text_width
 from regression_core.locales import LANGUAGES, Translator
+from regression_core.reading.samples import SAMPLES
 
 ROOM_FOR_NAMES = 100  # in letters: past this, it is shorter to list the features that are left out
 _OWN = "own"

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
-from regression_core.data.reading import ReadOptions
-from regression_core.data.settings import ONE_COLUMN, SEVERAL_COLUMNS, Settings
-from regression_core.data.source import Source
+from regression_core.design.settings import ONE_COLUMN, SEVERAL_COLUMNS, Settings
+from regression_core.design.source import Source
+from regression_core.reading import ReadOptions
 
 _READING = {option.name for option in fields(ReadOptions)}
 

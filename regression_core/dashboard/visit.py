@@ -14,13 +14,13 @@ from regression_core.dashboard.allocator import release_memory
 from regression_core.dashboard.cache import Cache
 from regression_core.dashboard.state import Choices, Origin
 from regression_core.dashboard.text import plain
-from regression_core.data.design import Roles, assign_roles
-from regression_core.data.reading import load_table
-from regression_core.data.samples import FIRST_SAMPLE, load_sample
-from regression_core.data.settings import Settings
-from regression_core.data.source import InMemory, Source
+from regression_core.design.design import Roles, assign_roles
+from regression_core.design.settings import Settings
+from regression_core.design.source import InMemory, Source
 from regression_core.errors import InputError
 from regression_core.locales import Message, Translator
+from regression_core.reading import load_table
+from regression_core.reading.samples import FIRST_SAMPLE, load_sample
 
 Value = TypeVar("Value")
 

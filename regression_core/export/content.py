@@ -9,7 +9,7 @@ import numpy as np
 from regression_core.analysis.ridge_trace import VIF_LIMIT
 from regression_core.analysis.tables import ResultTable, collinearity_reading
 from regression_core.export import plots
-from regression_core.export.document import Block, Figure, Formula, Picture, Points, Report, Section, prose
+from regression_core.export.document import Element, Figure, Formula, Picture, Points, Report, Section, prose
 from regression_core.export.findings import Findings
 from regression_core.export.methods import methods
 from regression_core.export.overview import decisions, finding
@@ -40,11 +40,11 @@ def describe(found: Findings, t: Translator) -> Report:
         "diagnostics": writer.diagnostics(),
         "elsewhere": writer.elsewhere(),
     }
-    sections = [Section(t(f"report.section_{name}"), list(blocks)) for name, blocks in parts.items()]
+    sections = [Section(t(f"report.section_{name}"), list(elements)) for name, elements in parts.items()]
     return Report(
         t(f"report.title_{analysis.settings.model}", name=analysis.target_label(t)),
         t("report.subtitle", name=analysis.source.name or t("report.unnamed"), count=analysis.rows_used),
-        [section for section in sections if section.blocks],
+        [section for section in sections if section.elements],
     )
 
 
@@ -53,7 +53,7 @@ class _Writer:
         self.found, self.analysis, self.t = found, found.analysis, t
         self.tables = tables_of(found, t)
 
-    def data(self) -> Iterator[Block]:
+    def data(self) -> Iterator[Element]:
         t, analysis = self.t, self.analysis
         kinds = [analysis.roles.kinds[name] for name in analysis.features]
         yield t(
@@ -68,7 +68,7 @@ class _Writer:
         yield self._strongest("summary", t("export.correlation"), "report.cut_correlation")
         yield from decisions(self.found, t)
 
-    def results(self) -> Iterator[Block]:
+    def results(self) -> Iterator[Element]:
         t, analysis, result = self.t, self.analysis, self.found.result
         yield t("report.training_fit", count=analysis.train_rows, sentence=sentence(result, t))
         note = t("report.on_training", count=analysis.train_rows)
@@ -92,7 +92,7 @@ class _Writer:
         yield self._strongest("coefficients", t("export.per_deviation"), "report.cut_coefficients")
         yield self.tables["accuracy"]()
 
-    def selection(self) -> Iterator[Block]:
+    def selection(self) -> Iterator[Element]:
         t, found = self.t, self.found
         if not found.selects:
             return
@@ -111,14 +111,14 @@ class _Writer:
         if len((order := self.tables["order"]()).frame):
             yield self._first(order, MOST_ROWS_IN_BRIEF)
 
-    def comparison(self) -> Iterator[Block]:
+    def comparison(self) -> Iterator[Element]:
         if "comparison" not in self.tables:
             yield self.t("report.no_comparison")
             return
         yield self.t(self.found.comparison.verdict)
         yield self.tables["comparison"]()
 
-    def collinearity(self) -> Iterator[Block]:
+    def collinearity(self) -> Iterator[Element]:
         t, found = self.t, self.found
         if not found.has_spare_rows:
             yield t("report.no_spare_rows", terms=found.terms, rows=self.analysis.final_rows)
@@ -140,7 +140,7 @@ class _Writer:
             yield self._without_intervals(table) if found.is_penalised else table
             yield self.tables["least_squares_summary"]()
 
-    def ridge(self) -> Iterator[Block]:
+    def ridge(self) -> Iterator[Element]:
         t, found = self.t, self.found
         if "ridge" not in self.tables:
             yield t("report.no_decomposition")
@@ -167,7 +167,7 @@ class _Writer:
         yield self._without_intervals(self._strongest("ridge", t("table.beta"), "report.cut_coefficients"))
         yield self.tables["ridge_summary"]()
 
-    def diagnostics(self) -> Iterator[Block]:
+    def diagnostics(self) -> Iterator[Element]:
         t, found = self.t, self.found
         if "residual_checks" not in self.tables:
             yield t("report.no_decomposition")
@@ -190,7 +190,7 @@ class _Writer:
         )
         yield self.tables["residual_checks"]()
 
-    def elsewhere(self) -> Iterator[Block]:
+    def elsewhere(self) -> Iterator[Element]:
         if "lambda_elsewhere" in self.tables:
             yield self.t("report.elsewhere", value=self.found.result.lambda_)
             table = self.tables["lambda_elsewhere"]()
@@ -200,7 +200,7 @@ class _Writer:
         """Without the chart against a feature, which would put that column's cells in the file."""
         scene = residual_scene(self.analysis, self.found.residuals, self.t)
         *others, by_row = scene.charts
-        return replace(scene, charts=[*others, replace(by_row, columns=2)])
+        return replace(scene, charts=[*others, replace(by_row, across=2)])
 
     def _ridge_scene(self) -> Scene:
         scene = ridge_scene(self.analysis, self.found.trace, self.t)

@@ -45,13 +45,13 @@ class Picture:
     caption: str
 
 
-Block = str | Points | Formula | ResultTable | Picture
+Element = str | Points | Formula | ResultTable | Picture
 
 
 @dataclass(frozen=True)
 class Section:
     title: str
-    blocks: Sequence[Block]
+    elements: Sequence[Element]
 
 
 @dataclass(frozen=True)

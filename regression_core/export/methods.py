@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from regression_core.analysis.result import Analysis, Result, preparation_of
-from regression_core.export.document import Block, Formula, prose
+from regression_core.export.document import Element, Formula, prose
 from regression_core.export.findings import Findings
 from regression_core.locales import Translator
 
@@ -18,7 +18,7 @@ _OBJECTIVES = {
 }
 
 
-def methods(found: Findings, t: Translator) -> list[Block]:
+def methods(found: Findings, t: Translator) -> list[Element]:
     analysis = found.analysis
     model = analysis.settings.model
     return [
@@ -101,7 +101,7 @@ def _validating(analysis: Analysis, t: Translator) -> Iterator[str]:
         yield t("report.method_no_test")
     if kind == "time":
         yield t("report.method_cv_forward", **values)
-    elif np.max(analysis.blocks.counts[:-1]) == 1:
+    elif np.max(analysis.elements.counts[:-1]) == 1:
         yield t("report.method_cv_each")
     else:
         yield t("report.method_cv", seed=str(settings.seed), **values)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from regression_core.analysis.result import preparation_of
-from regression_core.export.document import Block, Points, prose
+from regression_core.export.document import Element, Points, prose
 from regression_core.export.findings import Findings
 from regression_core.figures.explore.summary import r_squared_text
 from regression_core.locales import Message, Translator
@@ -19,7 +19,7 @@ _QUOTING = ("rows", "cells", "example")  # the values in which a notice quotes c
 _REWORDED = ("unreadable", "spellings_merged", "decimal_guessed", "short_rows", "aside_other_table")
 
 
-def finding(found: Findings, t: Translator) -> Iterator[Block]:
+def finding(found: Findings, t: Translator) -> Iterator[Element]:
     result, analysis = found.result, found.analysis
     kept = int(np.count_nonzero(result.final.coef))
     values = {"name": analysis.target_label(t), "kept": kept, "count": found.terms, "value": result.lambda_}
@@ -49,7 +49,7 @@ def finding(found: Findings, t: Translator) -> Iterator[Block]:
         yield Points(warnings[:MOST_NOTICES])
 
 
-def decisions(found: Findings, t: Translator) -> Iterator[Block]:
+def decisions(found: Findings, t: Translator) -> Iterator[Element]:
     analysis = found.analysis
     told = [_told(notice, t) for notice in analysis.notices if notice.importance != Importance.WARNING]
     if analysis.settings.exclude:

@@ -13,7 +13,16 @@ from regression_core.analysis.result import Result
 from regression_core.analysis.tables import ResultTable
 from regression_core.export.canvas import WIDTH_INCHES, drawn
 from regression_core.export.content import describe
-from regression_core.export.document import Block, Column, Figure, Formula, Points, columns_of, legible, prose
+from regression_core.export.document import (
+    Column,
+    Element,
+    Figure,
+    Formula,
+    Points,
+    columns_of,
+    legible,
+    prose,
+)
 from regression_core.export.findings import Findings
 from regression_core.export.word_styles import TEXT_WIDTH, add_field, blank_document, element, rule
 from regression_core.figures.axes import text_width
@@ -32,8 +41,8 @@ def word_report(result: Result, t: Translator, *, ridge_k: float | None = None, 
     writer.paragraph(report.subtitle, "Subtitle")
     for number, section in enumerate(report.sections, 1):
         writer.paragraph(f"{number}\u2002{section.title}", "Heading 1")
-        for block, following in zip(section.blocks, [*section.blocks[1:], None], strict=True):
-            writer.write(block, leads_in=not isinstance(following, str | None))
+        for content, following in zip(section.elements, [*section.elements[1:], None], strict=True):
+            writer.write(content, leads_in=not isinstance(following, str | None))
     file = io.BytesIO()
     writer.document.save(file)
     return file.getvalue()
@@ -48,18 +57,18 @@ class _Writer:
     def paragraph(self, text: str, style: str) -> Any:
         return self.document.add_paragraph(_EQUALS.sub("\u00a0=\u00a0", legible(text)), style)
 
-    def write(self, block: Block, leads_in: bool) -> None:
-        if isinstance(block, str):
-            self.paragraph(block, "Body Text").paragraph_format.keep_with_next = leads_in
-        elif isinstance(block, Points):
-            for item in block.items:
+    def write(self, content: Element, leads_in: bool) -> None:
+        if isinstance(content, str):
+            self.paragraph(content, "Body Text").paragraph_format.keep_with_next = leads_in
+        elif isinstance(content, Points):
+            for item in content.items:
                 self.paragraph(item, "List Bullet")
-        elif isinstance(block, Formula):
-            self.paragraph(block.text, "Formula")
-        elif isinstance(block, ResultTable):
-            self._table(block)
+        elif isinstance(content, Formula):
+            self.paragraph(content.text, "Formula")
+        elif isinstance(content, ResultTable):
+            self._table(content)
         else:
-            for figure in block.figures:
+            for figure in content.figures:
                 self._figure(figure)
 
     def _caption(self, kind: str, text: str) -> None:

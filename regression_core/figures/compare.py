@@ -91,7 +91,7 @@ def comparison_scene(analysis: Analysis, comparison: Comparison, t: Translator) 
         "yaxis": names_axis([t(f"model.{one.model}") for one in contenders]),
     }
     chart = Chart(t("table.cv_mse"), [View({"layout": layout}, layers, note=t("compare.whiskers"))])
-    return Scene([chart], columns=(1,), row_height=270, title=t("table.comparison"))
+    return Scene([chart], widths=(1,), row_height=270, title=t("table.comparison"))
 
 
 def stability_scene(analysis: Analysis, stability: Stability, t: Translator) -> Scene:
@@ -135,7 +135,7 @@ def stability_scene(analysis: Analysis, stability: Stability, t: Translator) -> 
         [Chart(t("explore.paths"), [view]), second],
         control,
         [steady] * (path.l1_ratio > 0),
-        columns=(3, 2),
+        widths=(3, 2),
         row_height=400,
         title=title,
     )

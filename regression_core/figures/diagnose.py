@@ -78,7 +78,7 @@ def residual_scene(
     if feature is not None:
         x, x_axis = _feature_axis(feature, t)
         charts.append(chart(t("diagnose.against", name=shorten(feature.name)), x, residual, x_axis, plain))
-    return Scene(charts, columns=(1, 1, 1), row_height=255, title=t("diagnose.section_residuals"))
+    return Scene(charts, widths=(1, 1, 1), row_height=255, title=t("diagnose.section_residuals"))
 
 
 def _normal_quantiles(values: np.ndarray) -> np.ndarray:

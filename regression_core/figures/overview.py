@@ -41,7 +41,7 @@ def correlation_scene(matrix: pd.DataFrame, note: str, t: Translator) -> Scene:
         "yaxis": names_axis(names),
     }
     chart = Chart(t("data.correlations"), [View({"data": [heat], "layout": layout}, note=note)])
-    return Scene([chart], columns=(1,), row_height=170 + 17 * max(len(names), 12))
+    return Scene([chart], widths=(1,), row_height=170 + 17 * max(len(names), 12))
 
 
 def contribution_scene(names: list[str], contributions: np.ndarray, target: str, t: Translator) -> Scene:
@@ -72,4 +72,4 @@ def contribution_scene(names: list[str], contributions: np.ndarray, target: str,
     view = View(
         {"layout": {"xaxis": x_axis, "yaxis": names_axis(labels)}}, layers, note=t("predict.against_average")
     )
-    return Scene([Chart(t("predict.contributions"), [view])], columns=(1,), row_height=380)
+    return Scene([Chart(t("predict.contributions"), [view])], widths=(1,), row_height=380)

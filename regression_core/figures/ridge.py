@@ -74,7 +74,7 @@ def ridge_scene(analysis: Analysis, trace: RidgeTrace, t: Translator, only: floa
         control = replace(control, marks=marks, start=next(iter(marks.values()), len(grid) - 1))
     return Scene(
         [
-            Chart(t("diagnose.section_ridge"), views, rows=2),
+            Chart(t("diagnose.section_ridge"), views, down=2),
             Chart(t("diagnose.vif"), [vif_view]),
             Chart("R²", [fit_view]),
         ],
@@ -83,7 +83,7 @@ def ridge_scene(analysis: Analysis, trace: RidgeTrace, t: Translator, only: floa
             Readout("R²", [r_squared_text(value) for value in fit_now.tolist()], "primary"),
             Readout(t("table.largest_vif"), [format_number(value) for value in largest.tolist()]),
         ],
-        columns=(3, 2),
+        widths=(3, 2),
         row_height=235,
         title=t("diagnose.section_ridge"),
     )

@@ -108,8 +108,8 @@ class View:
 class Chart:
     title: str
     views: Sequence[View]
-    columns: int = 1  # cells of the grid that it spans
-    rows: int = 1
+    across: int = 1  # how many cells of the grid it spans
+    down: int = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,7 +149,7 @@ class Scene:
     readouts: Sequence[Readout] = ()
     captions: Sequence[str] = ()  # (frames,), shown under the charts
     tour: Sequence[Stop] = ()
-    columns: Sequence[float] = (1, 1)  # relative widths of the grid's columns
+    widths: Sequence[float] = (1, 1)  # relative widths of the grid's columns
     row_height: int | None = 340  # px; None fits the whole scene into the window
     reserve: int = 64  # the least px of the window left to the rest of the page, if `row_height` is None
     title: str = ""  # shown when presenting

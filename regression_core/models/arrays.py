@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from regression_core.data.limits import FEWEST_ROWS
-from regression_core.data.shuffle import shuffled_ranks
+from regression_core.design.shuffle import shuffled_ranks
 from regression_core.errors import InputError
+from regression_core.limits import FEWEST_ROWS
 from regression_core.locales import Message
 from regression_core.models import checks
 from regression_core.models.blocks import (

@@ -13,7 +13,7 @@ from functools import reduce
 
 import numpy as np
 
-from regression_core.data.preparation import Preparation
+from regression_core.design.preparation import Preparation
 from regression_core.solvers.problem import Objective, Problem
 from regression_core.solvers.solver import Solver
 from regression_core.solvers.summary import Summary, merge, squared_errors, summarise

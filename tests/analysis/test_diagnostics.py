@@ -12,8 +12,8 @@ from regression_core.analysis.comparison import aligned_by_fit, as_model, compar
 from regression_core.analysis.residuals import examine
 from regression_core.analysis.ridge_trace import ridge_trace
 from regression_core.analysis.stability import bootstrap
-from regression_core.data.samples import load_sample
 from regression_core.locales import Translator
+from regression_core.reading.samples import load_sample
 
 t = Translator()
 

@@ -11,7 +11,7 @@ from tests.houses import houses
 SLOW_APP = """
 import pathlib, time
 from regression_core.dashboard import app, compare, visit
-from regression_core.data.reading import load_table
+from regression_core.reading import load_table
 from regression_core.locales import Message
 
 def slowly(content, options, name, progress):
@@ -31,7 +31,7 @@ from regression_core.dashboard.app import run
 run()
 gc.collect()
 alive = [type(one).__name__ for one in gc.get_objects() if vars(type(one)).get("__module__", "") in
-         ("regression_core.dashboard.state", "regression_core.data.source")
+         ("regression_core.dashboard.state", "regression_core.design.source")
          and getattr(one, "name", "") == "data.csv"]
 st.text(f"{alive.count('Origin')} upload, {alive.count('InMemory')} table")
 """

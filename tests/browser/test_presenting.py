@@ -1,9 +1,9 @@
 from playwright.sync_api import expect
 
 import regression_core as rc
-from regression_core.data.samples import load_sample
 from regression_core.figures.explore import explore_scene
 from regression_core.locales import Translator
+from regression_core.reading.samples import load_sample
 from tests.browser.charts import Charts
 
 

@@ -8,7 +8,7 @@ import regression_core as rc
 from regression_core.dashboard.launch import keep_private
 from regression_core.dashboard.link import choices_from, language_from
 from regression_core.dashboard.state import Choices, Origin
-from regression_core.data.samples import load_sample
+from regression_core.reading.samples import load_sample
 
 
 def test_a_link_gives_its_picture():

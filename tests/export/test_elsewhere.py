@@ -9,11 +9,11 @@ import pytest
 from sklearn import linear_model
 
 from regression_core.analysis.run import analyse
-from regression_core.data.reading import load_table
 from regression_core.errors import InputError
 from regression_core.export import elsewhere
 from regression_core.export.elsewhere import elsewhere_table, scripts_zip
 from regression_core.locales import Translator
+from regression_core.reading import load_table
 from tests.export.hostile import HOSTILE, hostile_table
 from tests.houses import houses
 

@@ -9,7 +9,6 @@ import pandas as pd
 import pytest
 
 from regression_core.analysis.run import analyse
-from regression_core.data.reading import load_table
 from regression_core.export import canvas, findings
 from regression_core.export.content import describe
 from regression_core.export.document import Picture, columns_of
@@ -19,6 +18,7 @@ from regression_core.export.methods import methods
 from regression_core.export.tables import tables_of, tables_zip
 from regression_core.export.word import word_report
 from regression_core.locales import Translator
+from regression_core.reading import load_table
 from tests.export.hostile import HOSTILE, hostile_table
 from tests.houses import houses
 
@@ -40,7 +40,7 @@ def hostile():
 
 
 def blocks(report):
-    return [block for section in report.sections for block in section.blocks]
+    return [block for section in report.sections for block in section.elements]
 
 
 def tables_in(report):
@@ -76,7 +76,7 @@ def test_a_lasso_report_has_frequencies_and_the_ridge_analysis_at_the_chosen_k(l
 
 
 def test_the_finding_states_an_effect_in_the_columns_own_units(lasso):
-    first = describe(Findings(lasso), EN).sections[0].blocks[2].items[0]
+    first = describe(Findings(lasso), EN).sections[0].elements[2].items[0]
     step, change = map(
         float, re.fullmatch(r"area: for each (.+) more, price is (.+) higher\.", first).groups()
     )

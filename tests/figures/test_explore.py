@@ -6,12 +6,12 @@ import pytest
 from scipy import stats
 
 import regression_core as rc
-from regression_core.data.samples import load_sample
 from regression_core.figures.explore import exact_scene, explore_scene
 from regression_core.figures.explore.summary import coefficient_table, equation, order_table, sentence
 from regression_core.figures.payload import frame_json, scene_json
 from regression_core.locales import Translator
 from regression_core.locales.numbers import format_number
+from regression_core.reading.samples import load_sample
 
 t = Translator()
 

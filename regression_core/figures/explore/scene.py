@@ -49,7 +49,7 @@ def _scene(grid: Frames, shown: Frames, terms: Terms, t: Translator) -> Scene:
         Chart(t("explore.residuals"), ResidualViews(grid, shown, t).all()),
     ]
     control = Control("λ", shown.lambdas, log=True)
-    return Scene(charts, control, _readouts(shown, t), columns=(8, 7), row_height=None, title=_title(grid, t))
+    return Scene(charts, control, _readouts(shown, t), widths=(8, 7), row_height=None, title=_title(grid, t))
 
 
 def _paths_chart(grid: Frames, shown: Frames, terms: Terms, margin: int, t: Translator) -> Chart:

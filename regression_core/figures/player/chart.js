@@ -46,7 +46,7 @@ class ChartPanel {
     );
     this.root = element("div", "ls-chart", heading, this.stage, tools);
     withAttributes(this.root, { role: "figure", "aria-label": chart.title });
-    this.root.style.gridArea = `span ${chart.rows} / span ${chart.columns}`;
+    this.root.style.gridArea = `span ${chart.down} / span ${chart.across}`;
     this.plot.addEventListener("click", (event) => this.seek(event));
     this.describeView();
   }

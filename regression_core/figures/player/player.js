@@ -74,7 +74,7 @@ class Player {
     bar.hidden = status.hidden;
     root.replaceChildren(presenter.header, bar, grid, this.caption, presenter.footer);
     root.classList.toggle("ls-fills", scene.row_height === null);
-    root.style.setProperty("--ls-columns", scene.columns.map((share) => `minmax(0, ${share}fr)`).join(" "));
+    root.style.setProperty("--ls-columns", scene.widths.map((share) => `minmax(0, ${share}fr)`).join(" "));
     root.style.setProperty("--ls-row", scene.row_height);
     presenter.arrange();
     // The page grows when something appears above the player.

@@ -57,16 +57,16 @@ def correlation_scene(breakdown: Breakdown, t: Translator) -> Scene:
     )
     along = axis(control.label, nines, pad=0, tickvals=[0, 1, 2, 3], ticktext=["0", *jumps], tickangle=0)
     charts = [
-        Chart(t("lesson.ols_bowl"), [_bowl(breakdown.ols, curvatures, OLS, t)], rows=2),
+        Chart(t("lesson.ols_bowl"), [_bowl(breakdown.ols, curvatures, OLS, t)], down=2),
         Chart(
             t("lesson.ridge_bowl", value=LAMBDA),
             [_bowl(breakdown.ridge, curvatures + LAMBDA * np.eye(2), RIDGE, t)],
-            rows=2,
+            down=2,
         ),
         Chart(t("lesson.two_features"), [scatter]),
         _condition_chart(breakdown, nines, along, t),
     ]
-    return Scene(charts, control, _readouts(breakdown, t), columns=(1, 1, 0.85))
+    return Scene(charts, control, _readouts(breakdown, t), widths=(1, 1, 0.85))
 
 
 def columns_scene(breakdown: Breakdown, t: Translator) -> Scene:
@@ -78,11 +78,11 @@ def columns_scene(breakdown: Breakdown, t: Translator) -> Scene:
     infinite = label(((ROWS + counts[-1]) / 2, 0.8), "∞", OLS, 28, yref="paper")
     along = axis(control.label, counts, pad=0)
     charts = [
-        Chart(t("lesson.eigenvalues"), [_eigenvalues(breakdown, t)], rows=2),
+        Chart(t("lesson.eigenvalues"), [_eigenvalues(breakdown, t)], down=2),
         Chart(t("lesson.nudge_chart"), [_changes(breakdown, t)]),
         _condition_chart(breakdown, counts, along, t, shapes=[singular], annotations=[infinite]),
     ]
-    return Scene(charts, control, _readouts(breakdown, t), columns=(1.15, 1))
+    return Scene(charts, control, _readouts(breakdown, t), widths=(1.15, 1))
 
 
 def _readouts(breakdown: Breakdown, t: Translator) -> list[Readout]:

@@ -38,7 +38,7 @@ def descent_scene(descent: Descent, t: Translator) -> Scene:
     by_lambda = followed(LAMBDAS, {"orange": steps}, (_lambda_axis(LAMBDAS), up))
     across = powers_axis(t("lesson.condition"), 1, 1.2 * condition.max())
     charts = [
-        Chart(t("lesson.trail_chart"), [_trail(descent, t)], rows=2),
+        Chart(t("lesson.trail_chart"), [_trail(descent, t)], down=2),
         Chart(t("lesson.steps_by_lambda"), [by_lambda]),
         Chart(t("lesson.steps_by_condition"), [followed(condition, {"orange": steps}, (across, up))]),
     ]
@@ -47,7 +47,7 @@ def descent_scene(descent: Descent, t: Translator) -> Scene:
         readout(t("lesson.condition"), condition),
         readout(t("lesson.steps_needed"), steps, "orange"),
     ]
-    return Scene(charts, _control(LAMBDAS, t), readouts, columns=(1.6, 1))
+    return Scene(charts, _control(LAMBDAS, t), readouts, widths=(1.6, 1))
 
 
 def solvers_scene(race: Race, t: Translator) -> Scene:
@@ -77,7 +77,7 @@ def solvers_scene(race: Race, t: Translator) -> Scene:
         )
         for solver, (colour, _) in SOLVER_STYLES.items()
     ]
-    return Scene(charts, _control(SOLVER_LAMBDAS, t), readouts, columns=(1.25, 1))
+    return Scene(charts, _control(SOLVER_LAMBDAS, t), readouts, widths=(1.25, 1))
 
 
 def _control(lambdas: np.ndarray, t: Translator) -> Control:

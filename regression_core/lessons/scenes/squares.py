@@ -39,7 +39,7 @@ def projection_scene(projection: Projection, t: Translator) -> Scene:
     control = _control(t("lesson.slope"), lines.slopes, t)
     axes = axis("x", [-1.4, 1.4], dtick=1), axis("y", [-1.2, 5.2])
     charts = [
-        Chart(t("lesson.space"), [_space(projection, t)], rows=2),
+        Chart(t("lesson.space"), [_space(projection, t)], down=2),
         Chart(t("lesson.three_rows"), [View(figure(*axes), _line_and_points(lines, 3))]),
         _rss_chart(lines, control, t),
     ]
@@ -48,7 +48,7 @@ def projection_scene(projection: Projection, t: Translator) -> Scene:
         Readout(t("lesson.angle"), [f"{text}°" for text in fixed(projection.angle, 0)]),
         Readout("Σ xᵢeᵢ", fixed(lines.residuals @ lines.x, 2)),
     ]
-    return Scene(charts, control, readouts, columns=(1.7, 1))
+    return Scene(charts, control, readouts, widths=(1.7, 1))
 
 
 def _control(name: str, values: np.ndarray, t: Translator) -> Control:
@@ -64,7 +64,7 @@ def _sweep_scene(lines: Lines, control: Control, t: Translator) -> Scene:
     ]
     axes = axis(control.label, values, pad=0), axis(t("lesson.share_of_peak"), [0, 105], ticksuffix="%")
     charts = [
-        Chart(t("lesson.line_and_points"), views, rows=2),
+        Chart(t("lesson.line_and_points"), views, down=2),
         _rss_chart(lines, control, t),
         Chart(t("lesson.likelihood_chart"), [followed(values, {"green": share}, axes)]),
     ]
@@ -74,7 +74,7 @@ def _sweep_scene(lines: Lines, control: Control, t: Translator) -> Scene:
             t("lesson.likelihood"), [t("lesson.of_peak", share=text) for text in fixed(share, 1)], "green"
         ),
     ]
-    return Scene(charts, control, readouts, columns=(1.7, 1))
+    return Scene(charts, control, readouts, widths=(1.7, 1))
 
 
 def _rss_chart(lines: Lines, control: Control, t: Translator) -> Chart:

@@ -34,7 +34,7 @@ def tradeoff_scene(tradeoff: Tradeoff, t: Translator) -> Scene:
         Readout(f"+ {t('lesson.noise')}", fixed(np.full(len(LAMBDAS), NOISE**2), 3), "muted"),
         Readout(f"= {t('lesson.test_error')}", fixed(tradeoff.expected_error, 3)),
     ]
-    return Scene(charts, control, readouts, columns=(1.2, 1))
+    return Scene(charts, control, readouts, widths=(1.2, 1))
 
 
 def _fits(tradeoff: Tradeoff, t: Translator) -> View:

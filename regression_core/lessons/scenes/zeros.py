@@ -39,7 +39,7 @@ def zeros_scene(geometry: Geometry, t: Translator, names: tuple[str, str] = ("bâ
         Readout(t(f"model.{model}"), [_pair(pair, places) for pair in touch.coef], MODEL_COLOURS[model])
         for model, touch in geometry.touches.items()
     ]
-    return Scene(charts, control, readouts, columns=(1, 1, 0.9))
+    return Scene(charts, control, readouts, widths=(1, 1, 0.9))
 
 
 def _pair(coef: np.ndarray, places: int) -> str:

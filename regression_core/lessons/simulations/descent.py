@@ -77,7 +77,7 @@ def race() -> Race:
 
 def _runs(X: np.ndarray, y: np.ndarray, solver: str, lambda_: float, exact: np.ndarray) -> np.ndarray:
     """(budgets, 2): iterations and error. A solver shows no iterates, so it is stopped later and later."""
-    from regression_core.models.estimators import Ridge
+    from regression_core.estimators import Ridge
 
     runs = np.empty((len(BUDGETS), 2))
     for index, budget in enumerate(BUDGETS):

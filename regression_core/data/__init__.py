@@ -1,1 +1,0 @@
-"""From bytes to a typed table, and from a table to columns of numbers."""

@@ -1,0 +1,154 @@
+"""From typed columns to columns of numbers. Nothing here is learnt: every level keeps a column of its own.
+
+A group is one factor or the product of two. A numeric factor gives one column, a categorical one several.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from math import prod
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from regression_core.design.columns import days_of, levels_of, numbers_of
+from regression_core.locales import Translator
+
+Reading = Literal["number", "log", "days", "level", "month", "weekday", "hour"]
+CALENDAR: dict[Reading, range] = {"month": range(1, 13), "weekday": range(1, 8), "hour": range(24)}
+# Fills rows `start:stop` of a partition into (n, value columns).
+Filler = Callable[[slice, np.ndarray], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Factor:
+    column: str
+    reading: Reading = "number"
+    power: int = 1
+    origin: float = 0.0  # days: the day that counts as 0
+    levels: tuple[str, ...] = ()
+    has_missing: bool = False  # a column after the levels, for blanks
+    has_other: bool = False  # a last column, for rare and unseen levels
+
+    @property
+    def is_categorical(self) -> bool:
+        return self.reading not in ("number", "log", "days")
+
+    @property
+    def width(self) -> int:
+        return len(self.levels) + self.has_missing + self.has_other if self.is_categorical else 1
+
+    def label(self, place: int, t: Translator) -> str:
+        name = self.column
+        if self.reading not in ("number", "level"):
+            name = t(f"term.reading_{self.reading}", name=name)
+        if not self.is_categorical:
+            return name if self.power == 1 else f"{name}^{self.power}"
+        if place < len(self.levels):
+            return f"{name}={self.levels[place]}"
+        return (
+            f"{name}={t('term.missing' if self.has_missing and place == len(self.levels) else 'term.other')}"
+        )
+
+    def numbers(self, frame: pd.DataFrame) -> np.ndarray:
+        """NaN for a blank, and for the log of a value that has none."""
+        column = frame[self.column]
+        values = days_of(column) - self.origin if self.reading == "days" else column.to_numpy()
+        if self.reading == "log":
+            values = np.log(np.where(values > 0, values, np.nan))
+        with np.errstate(over="ignore"):
+            return values if self.power == 1 else values**self.power
+
+    def places(self, frame: pd.DataFrame) -> np.ndarray:
+        """Each row's column within this factor, or −1 for a level that has none."""
+        column = frame[self.column]
+        if self.reading in CALENDAR:
+            dates = column.dt
+            part = dates.day_of_week + 1 if self.reading == "weekday" else getattr(dates, self.reading)
+            column = part.astype(float)
+        codes, levels = levels_of(column)
+        other = self.width - 1 if self.has_other else -1
+        places = pd.Index(self.levels, dtype=str).get_indexer(levels)
+        return np.append(
+            np.where(places < 0, other, places), len(self.levels) if self.has_missing else other
+        )[codes]
+
+
+Group = tuple[Factor, ...]
+
+
+@dataclass(frozen=True)
+class Encoder:
+    groups: tuple[Group, ...]
+
+    @cached_property
+    def starts(self) -> np.ndarray:
+        """Each group's first value column, and last the number of value columns."""
+        return np.cumsum([0, *(prod(factor.width for factor in group) for group in self.groups)])
+
+    @property
+    def width(self) -> int:
+        return int(self.starts[-1])
+
+    @cached_property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys(factor.column for group in self.groups for factor in group))
+
+    @cached_property
+    def is_plain(self) -> np.ndarray:
+        """For each group, whether it is a numeric column as it stands. These are copied in one go."""
+        return np.array([len(g) == 1 and g[0].reading == "number" and g[0].power == 1 for g in self.groups])
+
+    def group_of(self, value_columns: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.starts, value_columns, side="right") - 1
+
+    def columns_behind(self, value_columns: np.ndarray) -> list[str]:
+        """The table's columns that these are made from, each once and in this order."""
+        groups = (self.groups[index] for index in self.group_of(value_columns))
+        return list(dict.fromkeys(factor.column for group in groups for factor in group))
+
+    def labels(self, value_columns: np.ndarray, t: Translator) -> list[str]:
+        """Distinct names, even where a column is itself called `a=b`."""
+        labels: dict[str, None] = {}
+        groups = self.group_of(value_columns)
+        for index, place in zip(groups.tolist(), (value_columns - self.starts[groups]).tolist(), strict=True):
+            group = self.groups[index]
+            places = divmod(place, group[1].width) if len(group) == 2 else (place,)
+            label = " × ".join(factor.label(at, t) for factor, at in zip(group, places, strict=True))
+            while label in labels:
+                label += "′"
+            labels[label] = None
+        return list(labels)
+
+    def values(self, frame: pd.DataFrame) -> np.ndarray:
+        """(n, value columns), with NaN for blanks."""
+        values = np.empty((len(frame), self.width), order="F")
+        self.filler(frame)(slice(None), values)
+        return values
+
+    def filler(self, frame: pd.DataFrame) -> Filler:
+        """Lets a partition be encoded a slice at a time, since dummies can make it many times larger."""
+        plain = np.flatnonzero(self.is_plain)
+        copied = numbers_of(frame, [self.groups[index][0].column for index in plain.tolist()])
+        derived = np.flatnonzero(~self.is_plain).tolist()
+        read = {
+            factor: factor.places(frame) if factor.is_categorical else factor.numbers(frame)
+            for factor in {factor for index in derived for factor in self.groups[index]}
+        }
+
+        def fill(rows: slice, out: np.ndarray) -> None:
+            out[:, self.starts[plain] if derived else slice(None)] = copied[rows]
+            for index in derived:
+                place, value, known = np.zeros(len(out), np.int64), np.ones(len(out)), np.ones(len(out), bool)
+                for factor in self.groups[index]:
+                    if factor.is_categorical:
+                        place = place * factor.width + read[factor][rows]
+                        known &= read[factor][rows] >= 0
+                    else:
+                        value = value * read[factor][rows]
+                part = out[:, self.starts[index] : self.starts[index + 1]]
+                part[:] = 0
+                part[np.flatnonzero(known), place[known]] = value[known]
+
+        return fill

@@ -1,0 +1,114 @@
+"""The one definition of what can be chosen. The page, the command line and Python all fill in this."""
+
+import math
+from dataclasses import dataclass, fields
+from numbers import Integral, Real
+from typing import Any, Literal, get_args
+
+from regression_core.errors import InputError
+
+ModelName = Literal["lasso", "ridge", "elastic-net", "ols"]
+MODELS: tuple[str, ...] = get_args(ModelName)
+Names = tuple[str, ...]
+Pairs = tuple[tuple[str, str], ...]
+
+MOST_FOLDS = 200
+HIGHEST_DEGREE = 20
+
+
+@dataclass(frozen=True)
+class Settings:
+    """None leaves a choice to Lambdascope. Each field is described in `locales/en/setting.toml`."""
+
+    target: str | None = None
+    model: ModelName = "lasso"
+    mix: float = 0.5
+    lambda_: float | str = "min"
+    features: Names | None = None
+    exclude: Names = ()
+    include: Names = ()
+
+    categories: Names = ()
+    reference: Pairs = ()
+    pool_below: int = 5
+    calendar: Names = ()
+    drop_incomplete: bool = False
+    log_target: bool = False
+    log: Names = ()
+    polynomial: Names = ()
+    degree: int = 2
+    interactions: Pairs = ()
+
+    unpenalised: Names = ()
+    positive: bool = False
+    weights: str | None = None
+    intercept: bool = True
+    standardize: bool = True
+
+    test_size: float | None = None
+    folds: int | None = None
+    seed: int = 0
+    split_column: str | None = None
+    group_column: str | None = None
+    time_column: str | None = None
+    keep_order: bool = False
+    refit: bool = True
+    leave_out: tuple[int, ...] = ()
+
+    def __post_init__(self) -> None:
+        for name in _COLLECTIONS:
+            object.__setattr__(self, name, _frozen(getattr(self, name)))
+        if self.model not in MODELS:
+            raise InputError("setting.not_one_of", name="model", allowed=MODELS, value=str(self.model))
+        if self.lambda_ not in ("min", "1se") and not _is_between(self.lambda_, Real, 0, 1e300):
+            raise InputError("setting.bad_lambda", value=str(self.lambda_))
+        for name, (kind, low, high) in RANGES.items():
+            value = getattr(self, name)
+            if not _is_between(value, kind, low, high) and not (value is None and name in _OPTIONAL):
+                key = "setting.not_whole_between" if kind is Integral else "setting.not_between"
+                raise InputError(key, name=name, low=low, high=high, value=str(value))
+        for row in self.leave_out:
+            if not _is_between(row, Integral, 1, math.inf):
+                raise InputError("setting.not_a_row", value=str(row))
+        splits = (self.split_column, self.group_column, self.time_column, self.keep_order or None)
+        if sum(split is not None for split in splits) > 1:
+            raise InputError("setting.two_splits")
+
+    @property
+    def split_key(self) -> str | None:
+        """The column that decides the split, if one does."""
+        return self.split_column or self.group_column or self.time_column
+
+    def columns_named(self) -> list[str]:
+        single = (getattr(self, name) for name in ONE_COLUMN)
+        listed = (column for name in SEVERAL_COLUMNS for column in getattr(self, name) or ())
+        paired = (column for pair in self.interactions for column in pair)
+        return [*filter(None, single), *listed, *paired, *(column for column, _ in self.reference)]
+
+
+RANGES: dict[str, tuple[type, float, float]] = {
+    "mix": (Real, 0, 1),
+    "test_size": (Real, 0, 0.9),
+    "folds": (Integral, 2, MOST_FOLDS),
+    "seed": (Integral, 0, 2**32 - 1),
+    "degree": (Integral, 2, HIGHEST_DEGREE),
+    "pool_below": (Integral, 0, 10**6),
+}
+ONE_COLUMN = ("target", "weights", "split_column", "group_column", "time_column")
+SEVERAL_COLUMNS = tuple(field.name for field in fields(Settings) if field.type in (Names, Names | None))
+_COLLECTIONS = (*SEVERAL_COLUMNS, "reference", "interactions", "leave_out")
+_OPTIONAL = ("test_size", "folds")
+
+
+def _is_between(value: Any, kind: type, low: float, high: float) -> bool:
+    return isinstance(value, kind) and not math.isnan(value) and low <= value <= high  # type: ignore[arg-type, operator]
+
+
+def _frozen(given: Any) -> Any:
+    """Lists, dicts and a lone name are all welcome, and all become tuples."""
+    if given is None:
+        return None
+    if isinstance(given, str):
+        return (given,)
+    items = given.items() if isinstance(given, dict) else given
+    return tuple(tuple(item) if isinstance(item, list | tuple) else item for item in items)

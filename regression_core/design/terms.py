@@ -1,0 +1,152 @@
+"""From settings to an encoder, and from training rows' sums to the terms that they support."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from regression_core.design.columns import Kind, days_of
+from regression_core.design.encoding import CALENDAR, Encoder, Factor, Group
+from regression_core.design.preparation import Preparation
+from regression_core.design.settings import Settings
+from regression_core.errors import InputError
+from regression_core.limits import MAX_TERMS
+
+# A column with no more levels than this keeps them all, as R and SPSS do.
+MOST_LEVELS_UNPOOLED = 8
+# Past this many, levels that are rare in the whole table (and so in every fold) get no column at all.
+MOST_LEVELS_ENCODED = 50
+
+
+@dataclass(frozen=True)
+class LevelCounts:
+    counts: pd.Series  # by level, sorted
+    blanks: int
+
+
+def build_encoder(
+    features: list[str],
+    kinds: dict[str, Kind],
+    levels: dict[str, LevelCounts],
+    rows: pd.DataFrame,
+    settings: Settings,
+) -> Encoder:
+    """`levels` covers the categorical features. `rows` are training rows, and give dates their origin."""
+    for option, allowed in (("log", "number"), ("polynomial", "number date"), ("calendar", "date")):
+        for name in getattr(settings, option):
+            if kinds[name] not in allowed or name in levels:
+                raise InputError(f"design.cannot_{option}", name=name)
+    mains: dict[str, Factor] = {}
+    groups: list[Group] = []
+    for name in features:
+        if name in levels:
+            main = _categorical(name, levels[name], settings)
+        elif kinds[name] == "date":
+            main = Factor(
+                name, "days", origin=float(np.floor(np.fmin.reduce(days_of(rows[name]), initial=1e6)))
+            )
+        else:
+            main = Factor(name, "log" if name in settings.log else "number")
+        mains[name] = main
+        groups.append((main,))
+        if name in settings.polynomial:
+            groups += [(Factor(name, main.reading, k, main.origin),) for k in range(2, settings.degree + 1)]
+        if name in settings.calendar:
+            groups += [(Factor(name, part, levels=tuple(map(str, CALENDAR[part]))),) for part in CALENDAR]
+    pairs = {frozenset(pair): pair for pair in settings.interactions if set(pair) <= mains.keys()}
+    groups += [(mains[left], mains[right]) for left, right in pairs.values()]
+
+    encoder = Encoder(tuple(groups))
+    if encoder.width > MAX_TERMS:
+        widest = groups[int(np.diff(encoder.starts).argmax())]
+        names = [factor.column for factor in widest]
+        key = "design.too_many_terms_from" if np.diff(encoder.starts).max() > 1 else "design.too_many_terms"
+        raise InputError(key, count=encoder.width, limit=MAX_TERMS, names=names)
+    return encoder
+
+
+def _categorical(name: str, found: LevelCounts, settings: Settings) -> Factor:
+    counts, reference = found.counts, dict(settings.reference).get(name)
+    if reference is not None and reference not in counts.index:
+        raise InputError(
+            "design.unknown_level", name=name, level=reference, levels=counts.index[:50].tolist()
+        )
+    pools = len(counts) > MOST_LEVELS_UNPOOLED and counts.max() >= settings.pool_below > 1
+    if pools and len(counts) > MOST_LEVELS_ENCODED:
+        counts = counts[(counts >= settings.pool_below) | (counts.index == reference)]
+    return Factor(
+        name, "level", levels=tuple(counts.index.tolist()), has_missing=found.blanks > 0, has_other=pools
+    )
+
+
+@dataclass(frozen=True)
+class Learner:
+    """Turns the summary of any training rows into their preparation."""
+
+    encoder: Encoder
+    settings: Settings
+    flagged: np.ndarray  # the value columns that have blanks
+    stand_in: np.ndarray  # a typical value of each, so that filling it in later cancels no digits
+
+    def __call__(self, mean: np.ndarray, sums: np.ndarray, count: float) -> Preparation:
+        encoder, width = self.encoder, self.encoder.width
+        fill = mean[:width].copy()
+        observed = 1 - mean[width:-1]
+        moved = np.divide(
+            fill[self.flagged] - self.stand_in, observed, out=observed * 0, where=observed > 1e-12
+        )
+        fill[self.flagged] = self.stand_in + moved
+
+        goes_to = np.arange(width)
+        by_factor: dict[Factor, np.ndarray] = {}
+        for index in self._categorical_groups:
+            group, start, stop = encoder.groups[index], encoder.starts[index], encoder.starts[index + 1]
+            if len(group) == 1:
+                # Without an intercept, the first category stands in for it.
+                keeps_all = not self.settings.intercept and not by_factor
+                by_factor[group[0]] = places = self._level_places(group[0], sums[start:stop], keeps_all)
+            else:
+                left, right = (by_factor.get(factor, np.zeros(1, int)) for factor in group)
+                places = np.where(
+                    np.minimum.outer(left, right) < 0, -1, left[:, None] * len(right) + right
+                ).ravel()
+                numeric = [factor for factor in group if not factor.is_categorical]
+                if numeric:
+                    fill[start:stop] = fill[encoder.starts[encoder.groups.index((numeric[0],))]]
+                else:
+                    met = np.bincount(places + 1, sums[start:stop], len(places) + 1)[places + 1] > 0.5
+                    places = np.where(met, places, -1)
+            goes_to[start:stop] = np.where(places < 0, -1, start + places)
+
+        is_term = np.zeros(width + 1, bool)
+        is_term[goes_to] = True
+        columns = np.flatnonzero(is_term[:-1])
+        if len(columns) == 0:  # a fold with a single level: a constant term predicts the mean
+            goes_to[0], columns = 0, np.zeros(1, int)
+        term_of = np.where(goes_to < 0, -1, np.searchsorted(columns, goes_to))
+        return Preparation(term_of, columns, fill, self.flagged, self.stand_in)
+
+    @cached_property
+    def _categorical_groups(self) -> list[int]:
+        derived = np.flatnonzero(~self.encoder.is_plain).tolist()
+        return [i for i in derived if any(factor.is_categorical for factor in self.encoder.groups[i])]
+
+    def _level_places(self, factor: Factor, counts: np.ndarray, keeps_all: bool) -> np.ndarray:
+        """The column that each level adds to: its own, the pool's, or −1 for the reference."""
+        counts = counts.round()
+        places = np.where(counts > 0, np.arange(len(counts)), -1)
+        named = counts[: len(factor.levels)]
+        chosen = dict(self.settings.reference).get(factor.column)
+        reference = int((named if named.any() else counts).argmax())
+        if chosen in factor.levels and factor.reading == "level" and counts[factor.levels.index(chosen)] > 0:
+            reference = factor.levels.index(chosen)
+        if factor.has_other:
+            rare = counts < self.settings.pool_below
+            rare[reference], rare[-1] = False, True
+            has_many = (named > 0).sum() > MOST_LEVELS_UNPOOLED and named.max() >= self.settings.pool_below
+            if counts[-1] > 0 or (has_many and (counts[rare] > 0).sum() > 1):
+                places[rare] = len(counts) - 1
+        if not keeps_all:
+            places[reference] = -1
+        return places

@@ -1,0 +1,130 @@
+"""Sheets of xlsx, xls and ods workbooks."""
+
+import datetime
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from python_calamine import CalamineWorkbook, CellError, PasswordError, SheetTypeEnum, SheetVisibleEnum
+
+from regression_core.errors import InputError
+from regression_core.reading import unpacking
+from regression_core.reading.body import Body
+from regression_core.reading.file import check_cells
+from regression_core.reading.layout import SAMPLE_ROWS, Row, find_layout
+from regression_core.reading.numbers import mark_votes
+from regression_core.reading.options import ReadOptions
+from regression_core.reading.table import Detected
+
+_SAMPLE_CELLS = 200_000
+
+
+@contextmanager
+def _as_input_error() -> Iterator[None]:
+    try:
+        yield
+    except (InputError, KeyboardInterrupt, SystemExit, MemoryError):
+        raise
+    except PasswordError as error:
+        raise InputError("reading.password") from error
+    except BaseException as error:  # a panic in the library's Rust is no Exception
+        raise InputError("reading.broken_workbook") from error
+
+
+class Workbook:
+    def __init__(self, data: bytes, file_format: str) -> None:
+        self.format = file_format
+        with _as_input_error():
+            if file_format != "xls":
+                self._archive = unpacking.open_archive(data)
+                self._shared = unpacking.shared_text_lengths(self._archive)
+            if file_format == "ods":
+                unpacking.check_ods(self._archive)
+            self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        self.sheets = tuple(sheet.name for sheet in sheets)
+        self.visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+
+    def read(self, sheet: str, options: ReadOptions) -> Body:
+        if sheet not in self.sheets:
+            raise InputError("reading.no_such_sheet", sheet=sheet, sheets=self.sheets)
+        grid, top, merges = self._grid(sheet)
+        height, width = grid.shape
+        first = max((options.header_row or 0) - 1 - top, 0)
+        written = (at for at in range(first, height) if any(cell is not None for cell in grid[at]))
+        sampled = [
+            *range(min(first, height)),
+            *islice(written, min(SAMPLE_ROWS, 5 + _SAMPLE_CELLS // (width + 1))),
+        ]
+        layout = find_layout([Row(top + at + 1, _texts(grid[at])) for at in sampled], options.header_row)
+        start = layout.start - 1 - top
+        for row, last_row, column in merges:
+            if row >= start:
+                grid[row : last_row + 1, column] = grid[row, column]
+        grid = grid[start:]
+
+        kinds = np.frompyfunc(type, 1, 1)(grid)
+        native = (kinds == float) | (kinds == int)  # noqa: E721
+        other = ~native & (kinds != type(None))  # noqa: E721
+        votes = mark_votes(pa.array(grid[kinds == str].tolist(), pa.string()))  # noqa: E721
+        decimal = options.decimal or votes.winner(None)
+        numbers = np.flatnonzero(native.sum(axis=0) >= other.sum(axis=0))
+        matrix = np.ascontiguousarray(np.where(native, grid, np.nan)[:, numbers].T, dtype=np.float64)
+        return Body(
+            layout,
+            Detected(self.format, self.sheets, sheet, decimal=decimal),
+            matrix,
+            numbers.tolist(),
+            {int(at): np.flatnonzero(other[:, at]) for at in numbers[other.any(axis=0)[numbers]]},
+            lambda columns: {
+                at: pa.chunked_array([_texts(grid[:, at], decimal)], pa.string()) for at in columns
+            },
+            lambda columns: {at: np.frompyfunc(_native, 1, 1)(grid[:, at]) for at in columns},
+            lambda rows: [_texts(grid[row], decimal) for row in rows],
+            votes=votes,
+        )
+
+    def _grid(self, name: str) -> tuple[np.ndarray, int, list[tuple[int, int, int]]]:
+        """The written rectangle, the rows above it, and cells merged downwards (row, last row, column)."""
+        with _as_input_error():
+            if self.format == "xlsx":
+                unpacking.check_xlsx_sheet(self._archive, name, self._shared)
+            sheet = self._book.get_sheet_by_name(name, load_merged_cells=self.format != "ods")
+            if sheet.start is None:
+                raise InputError("reading.empty")
+            check_cells(sheet.height, sheet.width)
+            grid = np.array(sheet.to_python(preserve_errors=True, empty_as_none=True), dtype=object)
+            ranges = sheet.merged_cell_ranges if self.format != "ods" else []
+        top, left = sheet.start
+        merges = [
+            (row - top, last_row - top, column - left)
+            for (row, column), (last_row, last_column) in ranges
+            if column == last_column and 0 <= column - left < sheet.width and 0 <= row - top < sheet.height
+        ]
+        return grid, top, merges
+
+
+def _native(cell: Any) -> Any:
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**53:
+        return int(cell)
+    return cell.value if isinstance(cell, CellError) else cell
+
+
+def _texts(cells: np.ndarray, decimal: str = ".") -> list[str]:
+    return [cell if isinstance(cell, str) else _text(_native(cell), decimal) for cell in cells]
+
+
+def _text(cell: Any, decimal: str) -> str:
+    if cell is None:
+        return ""
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if isinstance(cell, float):
+        return repr(cell).replace(".", decimal)
+    if isinstance(cell, datetime.timedelta):
+        return _text(cell.total_seconds() / 3600, decimal)
+    return str(cell)
