@@ -7,6 +7,8 @@ gradient exceeds their penalty. It stops only when the optimality conditions hol
 G has a unit diagonal. This is plain Python in the subset that numba compiles: see `kernel.py`.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from regression_core.solvers.cholesky import (
@@ -18,67 +20,36 @@ from regression_core.solvers.cholesky import (
     solve_upper,
 )
 
-TOLERANCE = 1e-9  # of each term's penalty
-ROUNDING = 2e-15  # of the size of the numbers that make up a gradient
-SMALL_SYSTEM = 24
-DEPENDENT_PIVOT = 1e-5
+TOLERANCE = 1e-9  # as a share of each term's penalty
+ROUNDING = 2e-15  # as a share of the numbers that are added up to give a gradient
+SMALL_SYSTEM = 24  # up to this many active terms, factoring afresh is quicker than iterating
+DEPENDENT_PIVOT = 1e-5  # a column with a smaller pivot is in effect a combination of the active ones
 
 
-def refresh_gradient(
-    gram: np.ndarray, correlation: np.ndarray, b: np.ndarray, active: np.ndarray, gradient: np.ndarray
-) -> None:
-    for j in range(len(gradient)):
-        gradient[j] = correlation[j]
-    whole = len(active) - len(active) % 4
-    for i in range(0, whole, 4):
-        row0, row1, row2, row3 = (
-            gram[active[i]],
-            gram[active[i + 1]],
-            gram[active[i + 2]],
-            gram[active[i + 3]],
-        )
-        b0, b1, b2, b3 = b[active[i]], b[active[i + 1]], b[active[i + 2]], b[active[i + 3]]
-        for j in range(len(gradient)):
-            gradient[j] -= b0 * row0[j] + b1 * row1[j] + b2 * row2[j] + b3 * row3[j]
-    for i in range(whole, len(active)):
-        add_multiple(gradient, -b[active[i]], gram[active[i]])
+class Work(NamedTuple):
+    """The problem and all that the steps below share. The active terms are the first `size` of `active`."""
 
-
-def correct_for_shift(
-    factor: np.ndarray, excess: np.ndarray, slack: np.ndarray, tolerance: np.ndarray, step: np.ndarray
-) -> int:
-    """Turns `step` = M⁻¹·slack into (M + diag excess)⁻¹·slack, and counts its iterations.
-
-    The factor M was made for an earlier l2. It preconditions conjugate gradients, and since the two
-    matrices differ only on the diagonal, no product with either is needed.
-    """
-    size = len(step)
-    residual, image, direction, preconditioned = slack.copy(), slack.copy(), step.copy(), step.copy()
-    product = dot(residual, preconditioned)
-    for i in range(size):
-        step[i] = 0.0
-    for iteration in range(size + 1):
-        curvature = 0.0
-        for i in range(size):
-            curvature += direction[i] * (image[i] + excess[i] * direction[i])
-        if curvature <= 0:
-            return iteration
-        length = product / curvature
-        unsettled = 0
-        for i in range(size):
-            step[i] += length * direction[i]
-            residual[i] -= length * (image[i] + excess[i] * direction[i])
-            preconditioned[i] = residual[i]
-            unsettled += abs(residual[i]) > 0.5 * tolerance[i]
-        if unsettled == 0:
-            return iteration
-        solve_lower(factor, preconditioned)
-        solve_upper(factor, preconditioned)
-        previous, product = product, dot(residual, preconditioned)
-        for i in range(size):
-            direction[i] = preconditioned[i] + product / previous * direction[i]
-            image[i] = residual[i] + product / previous * image[i]
-    return size
+    gram: np.ndarray
+    correlation: np.ndarray
+    l1_weight: np.ndarray
+    l2_weight: np.ndarray
+    positive: np.ndarray
+    # These have an entry for each term.
+    b: np.ndarray
+    sign: np.ndarray  # 0 for a term that is not active
+    gradient: np.ndarray
+    earlier_gradient: np.ndarray  # at the λ before this one
+    wanted_sign: np.ndarray  # the sign with which a candidate would enter
+    # These have an entry for each active term.
+    active: np.ndarray
+    factor: np.ndarray
+    slack: np.ndarray  # how far the term is from its optimality condition
+    tolerance: np.ndarray
+    step: np.ndarray  # the change in b that takes up the slack
+    # These have an entry for each candidate to enter.
+    candidates: np.ndarray
+    urgency: np.ndarray
+    scratch: np.ndarray
 
 
 def solve_path(
@@ -95,21 +66,17 @@ def solve_path(
 ) -> None:
     """Fills `solutions` (L, p) and `converged` (L,), starting from `b`, which it overwrites."""
     terms = len(b)
-    factor = np.empty((terms, (terms + 7) // 16 * 16 + 8))  # rows whose length spreads them over the cache
-    active = np.empty(terms, np.int64)
-    sign = np.zeros(terms)  # by term; 0 for a term that is out
-    # By place in the active set: what optimality still lacks, its tolerance, and the step that mends it.
-    slack, tolerance, step, excess = np.empty(terms), np.empty(terms), np.empty(terms), np.empty(terms)
-    gradient, earlier_gradient, column = np.empty(terms), np.empty(terms), np.empty(terms)
-    candidates, urgency, wanted_sign = np.empty(terms, np.int64), np.empty(terms), np.empty(terms)
-    size, largest_correlation = 0, 0.0
-    for j in range(terms):
-        largest_correlation = max(largest_correlation, abs(correlation[j]))
-        if b[j] != 0:
-            active[size], sign[j] = j, 1.0 if b[j] > 0 else -1.0
-            size += 1
-    refresh_gradient(gram, correlation, b, active[:size], gradient)
-    shift, wasted = -1.0, 0  # the l2 in the factor, and the iterations that its age has cost
+    by_term, by_place, indices = np.zeros((4, terms)), np.empty((4, terms)), np.empty((2, terms), np.int64)
+    # The factor's rows are padded to a length that keeps them from evicting each other from the cache.
+    factor = np.empty((terms, (terms + 7) // 16 * 16 + 8))
+    work = Work(
+        gram, correlation, l1_weight, l2_weight, positive, b, by_term[0], by_term[1], by_term[2], by_term[3],
+        indices[0], factor, by_place[0], by_place[1], by_place[2],
+        indices[1], by_place[3], np.empty((5, terms)),
+    )  # fmt: skip
+    size, largest_correlation = start_from_b(work)
+    # The factor is kept while l2 falls. `shift` is the l2 in it, and `wasted` counts what that has cost.
+    shift, wasted = -1.0, 0
 
     for point in range(len(l1s)):
         l1, l2 = l1s[point], l2s[point]
@@ -120,108 +87,204 @@ def solve_path(
         for attempt in range(100 + 20 * terms):
             if l2 != shift and (size <= SMALL_SYSTEM or 3 * wasted > size or not l2 <= shift <= 100 * l2):
                 shift, wasted = l2, 0
-                for i in range(size):
-                    append_term(
-                        factor, gram[active[i]], active[: i + 1], shift * l2_weight[active[i]], column
-                    )
-
-            rounding = largest_correlation
-            for i in range(size):
-                rounding += abs(b[active[i]])
-            rounding *= ROUNDING
-            # A large elastic net is solved by iteration, where each further digit has its price.
-            settled, allowed = True, TOLERANCE * (100 if l2 > 0 and size > SMALL_SYSTEM else 1)
-            for i in range(size):
-                j = active[i]
-                pull = l1 * l1_weight[j] * sign[j] + l2 * l2_weight[j] * b[j]
-                slack[i], tolerance[i] = gradient[j] - pull, allowed * abs(pull) + rounding
-                step[i] = slack[i]
-                settled &= abs(slack[i]) <= tolerance[i]
-
-            # At a new λ, the gradient's trend tells which terms are about to enter.
+                for place in range(size):
+                    extend_factor(work, place, shift)
+            settled, rounding = measure_slack(work, size, l1, l2, largest_correlation)
             waiting = 0
             if settled or attempt == 0:
-                for j in range(terms):
-                    expected = gradient[j]
-                    if not settled and lookahead > 0:
-                        expected += lookahead * (gradient[j] - earlier_gradient[j])
-                    if attempt == 0:
-                        earlier_gradient[j] = gradient[j]
-                    reach = expected if positive[j] else abs(expected)
-                    over = reach - (1 + TOLERANCE) * l1 * l1_weight[j] - rounding
-                    if over > 0 and sign[j] == 0:
-                        candidates[waiting], urgency[waiting] = j, over
-                        wanted_sign[j] = 1.0 if expected > 0 else -1.0
-                        waiting += 1
-            if settled:
-                for i in range(size):
-                    slack[i] = step[i] = 0.0
-            else:
-                solve_lower(factor, step[:size])
-
-            refusals, size_before = 0, size
-            while waiting > 0 and refusals < 2:
-                first = 0
-                for i in range(waiting):
-                    # Of duplicates, the first column wins, so that every route finds the same solution.
-                    lead = urgency[i] - urgency[first]
-                    if lead > rounding or (lead >= -rounding and candidates[i] < candidates[first]):
-                        first = i
-                j = active[size] = candidates[first]
-                waiting -= 1
-                candidates[first], urgency[first] = candidates[waiting], urgency[waiting]
-                pivot = append_term(factor, gram[j], active[: size + 1], shift * l2_weight[j], column)
-                slack[size] = gradient[j] - l1 * l1_weight[j] * wanted_sign[j]
-                tolerance[size] = TOLERANCE * l1 * l1_weight[j] + rounding
-                # What is left of its claim once the terms before it have moved. A duplicate has none.
-                claim = slack[size] - dot(column[:size], step[:size])
-                # Along a dependent column, a claim made of rounding would send the step off to infinity.
-                # So it must be clear, and come from a fresh gradient.
-                is_dependent = pivot < DEPENDENT_PIVOT
-                is_doubtful = is_dependent and not (settled and size == size_before)
-                if (
-                    is_doubtful
-                    or claim * wanted_sign[j] <= 0.5 * tolerance[size] + 50 * rounding * is_dependent
-                ):
-                    refusals += 1
-                    continue
-                sign[j], step[size] = wanted_sign[j], claim / pivot
-                size += 1
-                if is_dependent:
-                    break  # the step will swap it for another
-            if settled and size == size_before:
+                waiting = find_candidates(work, l1, rounding, 0.0 if settled else lookahead, attempt == 0)
+            grown = admit_candidates(work, size, waiting, l1, shift, rounding, settled)
+            if settled and grown == size:
                 converged[point] = True
                 break
-
-            while size > 0:
-                solve_upper(factor, step[:size])
-                if shift != l2:
-                    for i in range(size):
-                        excess[i] = (l2 - shift) * l2_weight[active[i]]
-                    wasted += correct_for_shift(
-                        factor, excess[:size], slack[:size], tolerance[:size], step[:size]
-                    )
-                length, blocking = 1.0, -1
-                for i in range(size):
-                    j = active[i]
-                    keeps_sign = positive[j] or l1 * l1_weight[j] > 0
-                    if keeps_sign and step[i] * sign[j] < 0 and -b[j] / step[i] <= length:
-                        length, blocking = max(-b[j] / step[i], 0.0), i
-                for i in range(size):
-                    b[active[i]] += length * step[i]
-                if blocking < 0:
-                    break
-                b[active[blocking]] = sign[active[blocking]] = 0.0
-                remove_term(factor, size, blocking)
-                size -= 1
-                for i in range(size):
-                    source = i + (i >= blocking)
-                    active[i], tolerance[i] = active[source], tolerance[source]
-                    slack[i] = step[i] = (1 - length) * slack[source]
-                solve_lower(factor, step[:size])
-            refresh_gradient(gram, correlation, b, active[:size], gradient)
-
+            size, iterations = step_to_solution(work, grown, l1, l2 - shift)
+            wasted += iterations
+            refresh_gradient(work, size)
         for j in range(terms):
             # A tie can leave a term in with a coefficient of rounding size and either sign.
-            is_noise = l1 * l1_weight[j] > 0 and b[j] * sign[j] < 0.1 * ROUNDING * largest_correlation
+            is_noise = l1 * l1_weight[j] > 0 and b[j] * work.sign[j] < 0.1 * ROUNDING * largest_correlation
             solutions[point, j] = 0.0 if is_noise else b[j]
+
+
+def start_from_b(work: Work) -> tuple[int, float]:
+    """Makes the non-zero terms active. Gives their number, and the largest correlation in size."""
+    size, largest_correlation = 0, 0.0
+    for j in range(len(work.b)):
+        largest_correlation = max(largest_correlation, abs(work.correlation[j]))
+        if work.b[j] != 0:
+            work.active[size], work.sign[j] = j, 1.0 if work.b[j] > 0 else -1.0
+            size += 1
+    refresh_gradient(work, size)
+    return size, largest_correlation
+
+
+def refresh_gradient(work: Work, size: int) -> None:
+    """Computes c − Gb from scratch, four rows of G at a time."""
+    gram, b, active, gradient = work.gram, work.b, work.active, work.gradient
+    for j in range(len(gradient)):
+        gradient[j] = work.correlation[j]
+    whole = size - size % 4
+    for i in range(0, whole, 4):
+        j0, j1, j2, j3 = active[i], active[i + 1], active[i + 2], active[i + 3]
+        row0, row1, row2, row3 = gram[j0], gram[j1], gram[j2], gram[j3]
+        b0, b1, b2, b3 = b[j0], b[j1], b[j2], b[j3]
+        for j in range(len(gradient)):
+            gradient[j] -= b0 * row0[j] + b1 * row1[j] + b2 * row2[j] + b3 * row3[j]
+    for i in range(whole, size):
+        add_multiple(gradient, -b[active[i]], gram[active[i]])
+
+
+def extend_factor(work: Work, place: int, shift: float) -> float:
+    """Adds the term at this place to the factor, and gives its pivot. Its column is left in `scratch[0]`."""
+    j, column = work.active[place], work.scratch[0]
+    return append_term(work.factor, work.gram[j], work.active[: place + 1], shift * work.l2_weight[j], column)
+
+
+def measure_slack(
+    work: Work, size: int, l1: float, l2: float, largest_correlation: float
+) -> tuple[bool, float]:
+    """Gives whether every active term is optimal, and how much of a gradient may be rounding."""
+    rounding = largest_correlation
+    for i in range(size):
+        rounding += abs(work.b[work.active[i]])
+    rounding *= ROUNDING
+    # A large elastic net is solved by iteration, where each further digit has its price.
+    settled, allowed = True, TOLERANCE * (100 if l2 > 0 and size > SMALL_SYSTEM else 1)
+    for i in range(size):
+        j = work.active[i]
+        pull = l1 * work.l1_weight[j] * work.sign[j] + l2 * work.l2_weight[j] * work.b[j]
+        work.slack[i], work.tolerance[i] = work.gradient[j] - pull, allowed * abs(pull) + rounding
+        settled &= abs(work.slack[i]) <= work.tolerance[i]
+    return settled, rounding
+
+
+def find_candidates(work: Work, l1: float, rounding: float, lookahead: float, is_new_lambda: bool) -> int:
+    """Lists the idle terms whose gradient exceeds their penalty, and counts them.
+
+    With a `lookahead`, the gradient's trend over the last λs is continued, to find those about to enter.
+    """
+    waiting = 0
+    for j in range(len(work.b)):
+        expected = work.gradient[j] + lookahead * (work.gradient[j] - work.earlier_gradient[j])
+        if is_new_lambda:
+            work.earlier_gradient[j] = work.gradient[j]
+        reach = expected if work.positive[j] else abs(expected)
+        over = reach - (1 + TOLERANCE) * l1 * work.l1_weight[j] - rounding
+        if over > 0 and work.sign[j] == 0:
+            work.candidates[waiting], work.urgency[waiting] = j, over
+            work.wanted_sign[j] = 1.0 if expected > 0 else -1.0
+            waiting += 1
+    return waiting
+
+
+def pop_most_urgent(work: Work, waiting: int, rounding: float) -> int:
+    """Of duplicate columns the first wins, so that every route finds the same solution."""
+    candidates, urgency, first = work.candidates, work.urgency, 0
+    for i in range(waiting):
+        lead = urgency[i] - urgency[first]
+        if lead > rounding or (lead >= -rounding and candidates[i] < candidates[first]):
+            first = i
+    chosen = candidates[first]
+    candidates[first], urgency[first] = candidates[waiting - 1], urgency[waiting - 1]
+    return chosen
+
+
+def admit_candidates(
+    work: Work, size: int, waiting: int, l1: float, shift: float, rounding: float, settled: bool
+) -> int:
+    """Makes active those that still want to enter once the others have moved, and gives the new size.
+
+    It leaves `step` half solved: only the upper triangular solve remains.
+    """
+    slack, step, refusals, size_before = work.slack, work.step, 0, size
+    for i in range(size):
+        slack[i] = step[i] = 0.0 if settled else slack[i]
+    if not settled:
+        solve_lower(work.factor, step[:size])
+    while waiting > 0 and refusals < 2:
+        j = work.active[size] = pop_most_urgent(work, waiting, rounding)
+        waiting -= 1
+        pivot, sign = extend_factor(work, size, shift), work.wanted_sign[j]
+        slack[size] = work.gradient[j] - l1 * work.l1_weight[j] * sign
+        work.tolerance[size] = TOLERANCE * l1 * work.l1_weight[j] + rounding
+        # Its claim is the slack that is left once the terms before it have moved. A duplicate has none.
+        claim = slack[size] - dot(work.scratch[0, :size], step[:size])
+        # Along a dependent column, a claim made of rounding would send the step off to infinity.
+        # So the claim must be clear, and come from a fresh gradient.
+        is_dependent = pivot < DEPENDENT_PIVOT
+        is_doubtful = is_dependent and not (settled and size == size_before)
+        if is_doubtful or claim * sign <= 0.5 * work.tolerance[size] + (50 * rounding if is_dependent else 0):
+            refusals += 1
+            continue
+        work.sign[j], step[size] = sign, claim / pivot
+        size += 1
+        if is_dependent:
+            break  # The step will swap this term for another.
+    return size
+
+
+def step_to_solution(work: Work, size: int, l1: float, l2_change: float) -> tuple[int, int]:
+    """Moves b to the active terms' solution, dropping each term that reaches zero on the way.
+
+    Gives the new size, and the iterations spent because l2 has changed since the factor was made.
+    """
+    b, sign, active, step, iterations = work.b, work.sign, work.active, work.step, 0
+    while size > 0:
+        solve_upper(work.factor, step[:size])
+        if l2_change != 0:
+            iterations += correct_for_shift(work, size, l2_change)
+        length, stopper = 1.0, -1
+        for i in range(size):
+            j = active[i]
+            keeps_sign = work.positive[j] or l1 * work.l1_weight[j] > 0
+            if keeps_sign and step[i] * sign[j] < 0 and -b[j] / step[i] <= length:
+                length, stopper = max(-b[j] / step[i], 0.0), i
+        for i in range(size):
+            b[active[i]] += length * step[i]
+        if stopper < 0:
+            break
+        b[active[stopper]] = sign[active[stopper]] = 0.0
+        remove_term(work.factor, size, stopper)
+        size -= 1
+        for i in range(size):
+            old = i if i < stopper else i + 1
+            active[i], work.tolerance[i] = active[old], work.tolerance[old]
+            work.slack[i] = step[i] = (1 - length) * work.slack[old]
+        solve_lower(work.factor, step[:size])
+    return size, iterations
+
+
+def correct_for_shift(work: Work, size: int, l2_change: float) -> int:
+    """Turns `step` = M⁻¹·slack into (M + diag excess)⁻¹·slack, and counts its iterations.
+
+    The factor M was made for an earlier l2. It preconditions conjugate gradients, and since the two
+    matrices differ only on the diagonal, no product with either is needed.
+    """
+    step, scratch = work.step, work.scratch
+    residual, image, direction = scratch[0, :size], scratch[1, :size], scratch[2, :size]
+    preconditioned, excess = scratch[3, :size], scratch[4, :size]
+    for i in range(size):
+        residual[i] = image[i] = work.slack[i]
+        direction[i], step[i], excess[i] = step[i], 0.0, l2_change * work.l2_weight[work.active[i]]
+    product = dot(residual, direction)
+    for iteration in range(size + 1):
+        curvature = 0.0
+        for i in range(size):
+            curvature += direction[i] * (image[i] + excess[i] * direction[i])
+        if curvature <= 0:
+            return iteration
+        length, unsettled = product / curvature, 0
+        for i in range(size):
+            step[i] += length * direction[i]
+            residual[i] -= length * (image[i] + excess[i] * direction[i])
+            preconditioned[i] = residual[i]
+            unsettled += abs(residual[i]) > 0.5 * work.tolerance[i]
+        if unsettled == 0:
+            return iteration
+        solve_lower(work.factor, preconditioned)
+        solve_upper(work.factor, preconditioned)
+        previous, product = product, dot(residual, preconditioned)
+        for i in range(size):
+            direction[i] = preconditioned[i] + product / previous * direction[i]
+            image[i] = residual[i] + product / previous * image[i]
+    return size

@@ -6,6 +6,7 @@ Loading numba takes longer than interpreting a small problem, and compiling take
 import threading
 from collections.abc import Callable
 from functools import cache
+from inspect import isfunction
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ _loading = threading.Lock()
 
 
 def interpret_small_problems() -> None:
-    """For a process that someone is waiting on. It lasts until `load` is called."""
+    """Spares a waiting user the loading of numba, for small problems, until `load` is called."""
     _interpret_small.set()
 
 
@@ -63,18 +64,10 @@ def _numba_with_helpers() -> Any:
     import numba
     from numba.extending import register_jitable
 
-    # These allocate nothing, so they can do without reference counts, which would dominate short loops.
-    for helper in (
-        cholesky.dot,
-        cholesky.add_multiple,
-        cholesky.solve_lower,
-        cholesky.solve_upper,
-        cholesky.append_term,
-        cholesky.remove_term,
-        active_set.refresh_gradient,
-    ):
-        register_jitable(_nrt=False, **_OPTIONS)(helper)
-    register_jitable(**_OPTIONS)(active_set.correct_for_shift)
+    # The steps allocate nothing, so they can do without reference counts, which would dominate short loops.
+    steps = {step for module in (cholesky, active_set) for step in vars(module).values() if isfunction(step)}
+    for step in steps - {active_set.solve_path}:
+        register_jitable(_nrt=False, **_OPTIONS)(step)
     return numba
 
 
