@@ -1,32 +1,35 @@
 """Seconds for each feature in Python, on tables from a fresh seed, and at ten times the rows and columns."""
 
 import secrets
+from dataclasses import replace
 
 import regression_core as rc
 from benchmarks.measure import SHARED_DATA, heading, row, seconds, simulated_table
-from regression_core.analysis.comparison import as_model, compare
-from regression_core.analysis.residuals import examine
-from regression_core.analysis.ridge_trace import ridge_trace
+from regression_core.analysis.comparison import compare
+from regression_core.analysis.findings import Findings, ridge_trace
+from regression_core.analysis.residuals import residuals_of
+from regression_core.analysis.run import with_model
 from regression_core.analysis.stability import bootstrap
+from regression_core.analysis.tables.fit import order
 from regression_core.export.html import html_report
 from regression_core.export.word import word_report
 from regression_core.figures.compare import side_by_side_scene
 from regression_core.figures.explore import explore_scene
-from regression_core.figures.explore.summary import order_table
 from regression_core.locales import Translator
 
 t = Translator()
 FEATURES = {
-    "Explore": lambda a, table: (a.notices, explore_scene(a, t), order_table(a, t), a.result.final),
+    "Explore": lambda a, table: (a.notices, explore_scene(a, t), order(Findings(a.result)), a.result.final),
     "compare": lambda a, table: compare(a),
-    "side by side": lambda a, table: side_by_side_scene(as_model(a, "ridge"), a, t),
+    "side by side": lambda a, table: side_by_side_scene(with_model(a, model="ridge"), a, t),
     "bootstrap": lambda a, table: bootstrap(a),
-    "residuals": lambda a, table: examine(a, a.result.final),
+    "residuals": lambda a, table: residuals_of(a.result),
     "ridge trace": lambda a, table: ridge_trace(a),
     "final model": lambda a, table: a.result.model,
     "predict all rows": lambda a, table: a.result.model.predict(table),
-    "HTML": lambda a, table: html_report(a.result, t),
-    "Word": lambda a, table: word_report(a.result, t),
+    # A copy of the analysis has computed nothing yet, so each report is timed whole.
+    "HTML": lambda a, table: html_report(Findings(replace(a).result), t),
+    "Word": lambda a, table: word_report(Findings(replace(a).result), t),
 }
 
 

@@ -39,7 +39,7 @@ def simulate(rows, columns, correlation=0.0, seed=0):
     """Neighbouring columns are correlated. A tenth of them, at most 20, have an effect, and R² is 0.8."""
     rng = np.random.default_rng(seed)
     X = rng.normal(size=(rows, columns))
-    for j in range(1, columns * (correlation > 0)):
+    for j in range(1, columns if correlation else 0):
         X[:, j] = correlation * X[:, j - 1] + np.sqrt(1 - correlation**2) * X[:, j]
     effective = rng.choice(columns, int(np.clip(columns // 10, 3, 20)), replace=False)
     signal = X[:, effective] @ rng.normal(size=len(effective))

@@ -63,7 +63,7 @@ def cases():
 
 
 def _name(rows, columns, correlation):
-    return f"{rows:,} × {columns:,}" + f", correlated {correlation}" * bool(correlation)
+    return f"{rows:,} × {columns:,}" + (f", correlated {correlation}" if correlation else "")
 
 
 def _child(pipe, tool, problem, cores):
@@ -142,7 +142,10 @@ def main(wanted):
                 ):
                     # Room for repeated runs, and for R to start.
                     found = measure(
-                        tool, problem, cores, min(1.1 * fastest + 1 + 2 * (tool == "glmnet"), LONGEST_SECONDS)
+                        tool,
+                        problem,
+                        cores,
+                        min(1.1 * fastest + (3 if tool == "glmnet" else 1), LONGEST_SECONDS),
                     )
                     if isinstance(outcome, str) or (not isinstance(found, str) and found[0] < outcome[0]):
                         outcome = found

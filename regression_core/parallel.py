@@ -12,6 +12,8 @@ from typing import TypeVar
 import numpy  # noqa: F401  (its BLAS must be loaded before the controller looks for one)
 from threadpoolctl import ThreadpoolController
 
+from regression_core.progress import StepProgress, silent
+
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
@@ -44,7 +46,7 @@ def one_blas_thread() -> Iterator[None]:
 
 
 def slice_length(blocks: int, columns: int) -> int:
-    """Rows to take at once: each block's share fits the cache, yet outweighs merging its summary."""
+    """How many rows to take at once: few enough for the cache, yet enough to be worth a merge."""
     return min(
         min(blocks, 12) * max(CELLS_IN_CACHE // columns, 4 * columns), MOST_CELLS_AT_ONCE // columns + 1
     )
@@ -55,25 +57,25 @@ def in_parallel(
     items: Sequence[Item],
     *,
     threads: bool = True,
-    report: Callable[[float], None] = lambda share: None,
+    on_share: StepProgress = silent,
 ) -> Iterator[Outcome]:
-    """`job` of each item, in order. `report` runs on the caller's thread, and cancels by raising."""
+    """Yields `job` of each item, in the items' order."""
     if not threads or len(items) < 2:
         for done, item in enumerate(items):
-            report(done / len(items))
+            on_share(done / len(items))
             yield job(item)
         return
-    # A pool for each call, so that one visitor's jobs never queue behind another's.
+    # Each call has its own pool, so that one visitor's jobs never queue behind another's.
     pool = ThreadPoolExecutor(CORES)
-    ahead = 2 * CORES  # bounds the outcomes that wait in memory
+    ahead = 2 * CORES  # This bounds the outcomes that wait in memory.
     try:
         with one_blas_thread():
             running = deque(pool.submit(job, item) for item in items[:ahead])
             for done in range(len(items)):
                 oldest = running.popleft()
-                report(done / len(items))
+                on_share(done / len(items))
                 while not wait([oldest], SECONDS_BETWEEN_REPORTS).done:
-                    report(done / len(items))
+                    on_share(done / len(items))
                 running.extend(pool.submit(job, item) for item in items[done + ahead : done + ahead + 1])
                 yield oldest.result()
     finally:

@@ -1,12 +1,15 @@
-"""How long work tells its caller where it is."""
+"""How long work tells its caller where it is.
+
+Both kinds of callback run on the caller's own thread, and may raise to cancel the work.
+"""
 
 from collections.abc import Callable
 
 from regression_core.locales import Message
 
-# Called on the caller's own thread with the step and the share of it done. It may raise to cancel the work.
-Progress = Callable[[Message, float], None]
+Progress = Callable[[Message, float], None]  # is told the step, and the share of it that is done
+StepProgress = Callable[[float], None]  # is told the share of one step that is done
 
 
-def silent(step: Message, share: float) -> None:
-    """The progress report for callers who want none."""
+def silent(*news: object) -> None:
+    """Stands in for either callback where the caller wants no news."""

@@ -30,19 +30,10 @@ def keys_in_source():
         nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
         inside = {id(part) for node in nodes if isinstance(node, ast.JoinedStr) for part in node.values}
         for node in nodes:
-            if (
-                isinstance(node, ast.JoinedStr)
-                and node.values
-                and KEY.fullmatch(
-                    getattr(node.values[0], "value", "") if isinstance(node.values[0], ast.Constant) else ""
-                )
-            ):
-                patterns.add(
-                    "".join(
-                        re.escape(part.value) if isinstance(part, ast.Constant) else ".+"
-                        for part in node.values
-                    )
-                )
+            if isinstance(node, ast.JoinedStr) and node.values:
+                texts = [part.value if isinstance(part, ast.Constant) else None for part in node.values]
+                if KEY.fullmatch(texts[0] or "") or texts[:2] == [None, ".section_"]:
+                    patterns.add("".join(".+" if text is None else re.escape(text) for text in texts))
             elif isinstance(node, ast.Constant) and id(node) not in inside and KEY.fullmatch(str(node.value)):
                 whole.add(node.value)
     for path in PACKAGE.rglob("*.jinja"):

@@ -1,1 +1,1 @@
-"""From a table and settings to a whole result."""
+"""From a table and settings to a result, and everything derived from it, each computed once."""

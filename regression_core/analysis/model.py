@@ -1,6 +1,7 @@
 """The final model on its own: all that predicting needs, and no row of the data."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,9 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from regression_core.analysis.model_file import pack, unpack
 from regression_core.design.columns import Kind, kinds_of, respelt
 from regression_core.design.encoding import Encoder, Factor
 from regression_core.errors import InputError
+from regression_core.files import write_atomically
+from regression_core.limits import MAX_TERMS
 from regression_core.locales import Translator
 from regression_core.models.least_squares import t_quantile
 from regression_core.reading import table_from_frame
@@ -18,6 +22,8 @@ from regression_core.reading.levels import merge_spellings
 
 LEVELS = range(50, 100)  # the intervals on offer, in per cent
 CELLS_PER_SLICE = 2**22
+_BY_VALUE_COLUMN = ("term_of", "fill", "lowest", "highest")
+_BY_TERM = ("columns", "centre", "coef")
 
 
 @dataclass(frozen=True)
@@ -44,9 +50,28 @@ class ReadingHabits:
 
 @dataclass(frozen=True, eq=False)
 class Model:
+    """The final model by itself. It holds all that predicting needs, and no row of the data.
+
+    Attributes
+    ----------
+    target : str
+    kind : {"lasso", "ridge", "elastic-net", "ols"}
+    lambda_, l1_ratio, intercept : float
+    coef : ndarray of shape (terms,)
+    rows : int
+        How many rows it was fitted on.
+    needed : list of str
+        The columns that a new table must have.
+
+    Examples
+    --------
+    >>> rc.analyse(pd.DataFrame({"x": [1, 2, 4, 7], "y": [2, 5, 8, 15]})).result.model.needed
+    ['x']
+    """
+
     target: str
     log_target: bool
-    kind: str  # lasso, ridge, elastic-net or ols
+    kind: str
     lambda_: float
     l1_ratio: float
     rows: int
@@ -68,13 +93,14 @@ class Model:
     interval: ExactInterval | np.ndarray  # or a half-width for each of LEVELS
 
     def terms(self, t: Translator) -> list[str]:
+        """The terms' names, in the translator's language."""
         return self.encoder.labels(self.columns, t)
 
     @property
     def needed(self) -> list[str]:
         """The features that a prediction depends on, the strongest first."""
         room = (self.highest[self.columns] - self.centre) * (self.centre - self.lowest[self.columns])
-        strength = np.abs(self.coef) * np.sqrt(np.abs(room))  # which bounds a standard deviation
+        strength = np.abs(self.coef) * np.sqrt(np.abs(room))  # This root bounds a standard deviation.
         order = np.argsort(-strength, kind="stable")
         used = self.columns[
             order if isinstance(self.interval, ExactInterval) else order[self.coef[order] != 0]
@@ -82,7 +108,7 @@ class Model:
         return self.encoder.columns_behind(used)
 
     def levels(self, name: str) -> tuple[str, ...]:
-        """Empty for a feature that is not a category."""
+        """The levels of a feature. One that is not a category has none."""
         return self._main_factors[name][0].levels
 
     def typical_row(self) -> dict[str, Any]:
@@ -91,11 +117,8 @@ class Model:
         for name, (factor, start) in self._main_factors.items():
             mean = float(self.fill[start])
             if factor.is_categorical:
-                row[name] = (
-                    factor.levels[self.fill[start : start + len(factor.levels)].argmax()]
-                    if factor.levels
-                    else None
-                )
+                shares = self.fill[start : start + len(factor.levels)]
+                row[name] = factor.levels[shares.argmax()] if factor.levels else None
             elif factor.reading == "days":
                 row[name] = pd.Timestamp(round(factor.origin + mean), unit="D")
             else:
@@ -113,14 +136,46 @@ class Model:
         return found
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        from regression_core.analysis.model_file import model_bytes
-        from regression_core.files import write_atomically
+        """Write the model as JSON, whole or not at all.
 
-        write_atomically(path, model_bytes(self))
+        Parameters
+        ----------
+        path : path
+
+        Returns
+        -------
+        None
+
+        Examples
+        --------
+        >>> rc.analyse(pd.DataFrame({"x": [1, 2, 4, 7], "y": [2, 5, 8, 15]})).result.model.save("model.json")
+        """
+        write_atomically(path, pack(self))
 
     def predict(self, table: pd.DataFrame, level: int = 95) -> pd.DataFrame:
-        """A row for each of the table's: `prediction`, `lower` and `upper` in the target's own units, and the
-        flags `outside_range`, `unseen_level` and `filled`.
+        """Predict new rows, with intervals.
+
+        Parameters
+        ----------
+        table : DataFrame
+            Columns are matched by name, and others are ignored.
+        level : int, default 95
+            The intervals' coverage in per cent, from 50 to 99.
+
+        Returns
+        -------
+        DataFrame
+            It has the table's index. `prediction`, `lower` and `upper` are in the target's own units.
+            `outside_range`, `unseen_level` and `filled` flag the rows that deserve less trust.
+
+        Examples
+        --------
+        >>> table = pd.DataFrame({"x": [1, 2, 4, 7], "y": [2, 5, 8, 15]})
+        >>> model = rc.analyse(table, model="ols").result.model
+        >>> model.predict(pd.DataFrame({"x": [3, 10]}))[["prediction", "outside_range"]].round(1)
+           prediction  outside_range
+        0         6.5          False
+        1        21.1           True
         """
         if level not in LEVELS:
             raise InputError(
@@ -135,7 +190,7 @@ class Model:
         return pd.concat(parts).set_axis(table.index)
 
     def contributions(self, table: pd.DataFrame) -> np.ndarray:
-        """(n, terms): how far each term moves a row's prediction from that of the average row."""
+        """How far each term moves each row's prediction from that of the average row, as (n, terms)."""
         return (self._terms(self.encoder.values(self._conformed(table))) - self.centre) * self.coef
 
     def _terms(self, values: np.ndarray) -> np.ndarray:
@@ -147,7 +202,7 @@ class Model:
 
     def _predict(self, frame: pd.DataFrame, level: int) -> pd.DataFrame:
         values = self.encoder.values(frame)
-        values[np.isinf(values)] = np.nan  # flagged as filled, so that one cell does not cost the file
+        values[np.isinf(values)] = np.nan  # It is flagged as filled, so that one cell does not cost the file.
         terms = self._terms(values)
         prediction = terms @ self.coef + self.intercept
         if isinstance(self.interval, ExactInterval):
@@ -168,16 +223,10 @@ class Model:
         is_amount = np.repeat(
             [not any(f.is_categorical for f in g) for g in self.encoder.groups], np.diff(self.encoder.starts)
         )
-        return pd.DataFrame(
-            {
-                **dict(zip(("prediction", "lower", "upper"), bounds, strict=True)),
-                "outside_range": ((values < self.lowest) | (values > self.highest))[
-                    :, matters & is_amount
-                ].any(axis=1),
-                "unseen_level": self._unseen(frame),
-                "filled": np.isnan(values[:, matters]).any(axis=1),
-            }
-        )
+        outside = ((values < self.lowest) | (values > self.highest))[:, matters & is_amount].any(axis=1)
+        found = pd.DataFrame(bounds.T, columns=["prediction", "lower", "upper"])
+        filled = np.isnan(values[:, matters]).any(axis=1)
+        return found.assign(outside_range=outside, unseen_level=self._unseen(frame), filled=filled)
 
     def _unseen(self, frame: pd.DataFrame) -> np.ndarray:
         unseen = np.zeros(len(frame), bool)
@@ -195,13 +244,8 @@ class Model:
         frame = table_from_frame(table).frame
         found = kinds_of(frame)
         by_spelling = {name.casefold(): name for name in found if name not in self.kinds}
-        frame = frame.rename(
-            columns={
-                by_spelling[n.casefold()]: n
-                for n in self.kinds
-                if n not in found and n.casefold() in by_spelling
-            }
-        )
+        absent = [name for name in self.kinds if name not in found and name.casefold() in by_spelling]
+        frame = frame.rename(columns={by_spelling[name.casefold()]: name for name in absent})
         found = kinds_of(frame)
         if missing := [name for name in self.needed if name not in found]:
             raise InputError("predict.missing_columns", names=missing, count=len(missing))
@@ -227,3 +271,64 @@ class Model:
             return column
         levels, _ = merge_spellings([*known, *strangers], np.repeat([1, 0], [len(known), len(strangers)]))
         return respelt(column, dict(zip(strangers, levels[len(known) :], strict=True)))
+
+
+def load_model(file: str | os.PathLike[str] | bytes) -> Model:
+    """Open a saved model. One that was edited or damaged, or is of a later version, is refused.
+
+    Parameters
+    ----------
+    file : path or bytes
+
+    Returns
+    -------
+    Model
+
+    Examples
+    --------
+    >>> rc.analyse(pd.DataFrame({"x": [1, 2, 4, 7], "y": [2, 5, 8, 15]})).result.model.save("model.json")
+    >>> rc.load_model("model.json").target
+    'y'
+    """
+    body = unpack(file)
+    with suppress(KeyError, TypeError, ValueError, IndexError, AttributeError):
+        if _is_consistent(model := _model_from(body)):
+            return model
+    raise InputError("predict.damaged_model")
+
+
+def _model_from(body: dict[str, Any]) -> Model:
+    """JSON has only lists and dicts; this gives each part its type again."""
+    body, reading = dict(body), dict(body["reading"])
+    groups = body["encoder"]["groups"]
+    factors = ([Factor(**one | {"levels": tuple(one["levels"])}) for one in group] for group in groups)
+    body["encoder"] = Encoder(tuple(map(tuple, factors)))
+    for name in ("missing", "keep_markers"):
+        reading[name] = tuple(reading[name])
+    body["reading"] = ReadingHabits(**reading)
+    for name in _BY_VALUE_COLUMN + _BY_TERM:
+        body[name] = np.array(body[name], int if name in ("term_of", "columns") else float)
+    interval = body["interval"]
+    if "covariance_root" in interval:
+        body["interval"] = ExactInterval(
+            **interval | {"covariance_root": np.array(interval["covariance_root"], float)}
+        )
+    else:
+        body["interval"] = np.array(interval, float)
+    return Model(**body)
+
+
+def _is_consistent(model: Model) -> bool:
+    terms, interval = len(model.coef), model.interval
+    return (
+        model.encoder.width <= MAX_TERMS
+        and all(getattr(model, name).shape == (model.encoder.width,) for name in _BY_VALUE_COLUMN)
+        and all(getattr(model, name).shape == (terms,) for name in _BY_TERM)
+        and np.array_equal(model.term_of[model.columns], np.arange(terms))
+        and set(model.encoder.columns) == model.kinds.keys()
+        and (
+            interval.covariance_root.shape[1] == terms
+            if isinstance(interval, ExactInterval)
+            else len(interval) == len(LEVELS)
+        )
+    )

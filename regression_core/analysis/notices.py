@@ -1,24 +1,22 @@
 """What a user should know about an analysis, each with its fix where there is one."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from regression_core.design.roles import MOST_CLASSES, Reason
+from regression_core.analysis.study import Study
+from regression_core.design.guesses import MOST_CLASSES, Reason
 from regression_core.design.split import FEWEST_ROWS_FOR_TEST
 from regression_core.locales import Message
 from regression_core.models.least_squares import dependent_terms
 from regression_core.notices import Fix, Importance, Notice
 
-if TYPE_CHECKING:
-    from regression_core.analysis.result import Analysis
-
 GIVEAWAY_CORRELATION = 0.995
 
 
-def notices_of(analysis: "Analysis") -> list[Notice]:
-    found = [*_on_columns(analysis), *_on_rows(analysis), *analysis.source.notices, *_on_the_fit(analysis)]
+def notices_of(study: Study) -> list[Notice]:
+    found = [*_on_columns(study), *_on_rows(study), *study.source.notices, *_on_the_fit(study)]
     return sorted(found, key=lambda notice: notice.importance)
 
 
@@ -26,16 +24,13 @@ def _fix(label: str, **changes: Any) -> Fix:
     return Fix(Message(label), changes)
 
 
-def _sources(analysis: "Analysis", terms: np.ndarray) -> list[str]:
+def _columns_behind(study: Study, terms: np.ndarray) -> list[str]:
     """The table's columns behind these terms."""
-    encoder, preparation = analysis.design.encoder, analysis.path.training.preparation
-    assert preparation is not None
-    return encoder.columns_behind(preparation.columns[terms])
+    return study.design.encoder.columns_behind(study.training.preparation.named_after[terms])
 
 
-def _on_the_fit(analysis: "Analysis") -> Iterator[Notice]:
-    settings, validation, training = analysis.settings, analysis.validation, analysis.path.training
-    problem, is_ols = training.problem, analysis.settings.model == "ols"
+def _on_the_fit(study: Study) -> Iterator[Notice]:
+    settings, validation, training = study.settings, study.validation, study.training
     if not validation.converged.all():
         yield Notice(
             Message("fit.not_converged", count=int((~validation.converged).sum())), Importance.WARNING
@@ -43,32 +38,32 @@ def _on_the_fit(analysis: "Analysis") -> Iterator[Notice]:
     if not validation.beats_the_mean:
         yield Notice(Message("notice.no_better_than_mean"), Importance.WARNING)
 
-    correlation = np.abs(problem.correlation) / np.sqrt(problem.total)
-    if settings.intercept and correlation.max() > GIVEAWAY_CORRELATION and len(analysis.features) > 1:
-        names = _sources(analysis, correlation.argmax(keepdims=True))
+    correlation = np.nan_to_num(np.abs(training.correlations))
+    if settings.intercept and correlation.max() > GIVEAWAY_CORRELATION and len(study.features) > 1:
+        names = _columns_behind(study, correlation.argmax(keepdims=True))
         message = Message("notice.gives_target_away", names=names, correlation=float(correlation.max()))
         yield Notice(
             message, Importance.WARNING, _fix("notice.fix_exclude", exclude=(*settings.exclude, *names))
         )
 
-    terms = int(problem.varies.sum())
-    if terms >= analysis.train_rows - settings.intercept:
-        if is_ols:
-            message = Message("notice.more_terms_than_rows", terms=terms, rows=analysis.train_rows)
+    terms = int(training.varies.sum())
+    if terms >= study.train_rows - settings.intercept:
+        if not study.has_lambda:
+            message = Message("notice.more_terms_than_rows", terms=terms, rows=study.train_rows)
             yield Notice(message, Importance.WARNING, _fix("notice.fix_use_lasso", model="lasso"))
-    elif analysis.least_squares is not None and (dependent := dependent_terms(training)).any():
-        message = Message("fit.dependent_columns", names=_sources(analysis, dependent))
+    elif study.has_least_squares and (dependent := dependent_terms(training)).any():
+        message = Message("fit.dependent_columns", names=_columns_behind(study, dependent))
         fix = _fix("notice.fix_use_ridge", model="ridge") if settings.model != "ridge" else None
-        yield Notice(message, Importance.WARNING if is_ols else Importance.DETAIL, fix)
+        yield Notice(message, Importance.DETAIL if study.has_lambda else Importance.WARNING, fix)
 
-    values = analysis.roles.judged[analysis.target]
+    values = study.roles.judged[study.target]
     if values.nunique() <= min(MOST_CLASSES, len(values) / 3) and (values % 1 == 0).all():
-        message = Message("notice.target_is_a_class", name=analysis.target, count=values.nunique())
+        message = Message("notice.target_is_a_class", name=study.target, count=values.nunique())
         yield Notice(message, Importance.WARNING)
 
 
-def _on_columns(analysis: "Analysis") -> Iterator[Notice]:
-    settings, roles = analysis.settings, analysis.roles
+def _on_columns(study: Study) -> Iterator[Notice]:
+    settings, roles = study.settings, study.roles
     spoken_for = {*roles.features, *settings.exclude, settings.weights, settings.split_key}
     by_reason: dict[Reason, list[str]] = {}
     for name, reason in roles.reasons.items():
@@ -85,29 +80,29 @@ def _on_columns(analysis: "Analysis") -> Iterator[Notice]:
         message = Message(f"notice.excluded_{reason}", names=names, target=roles.target)
         yield Notice(message, importance, None if reason == "constant" else fix)
 
-    design = analysis.design
+    design = study.design
     if len(design.learner.flagged) and not settings.drop_incomplete:
         groups = design.encoder.group_of(design.learner.flagged)
         names = list(dict.fromkeys(design.encoder.groups[index][0].column for index in groups))
         yield Notice(Message("notice.blanks_filled", names=names), Importance.DETAIL)
 
 
-def _on_rows(analysis: "Analysis") -> Iterator[Notice]:
-    settings, split = analysis.settings, analysis.design.split
-    usable = analysis.roles.split.count
+def _on_rows(study: Study) -> Iterator[Notice]:
+    settings, split = study.settings, study.design.split
+    usable = study.roles.split.count
     if split.without_target:
-        yield Notice(Message("notice.rows_without_target", count=split.without_target, name=analysis.target))
+        yield Notice(Message("notice.rows_without_target", count=split.without_target, name=study.target))
     if unplaced := int(split.row_starts[-1]) - split.without_target - usable:
         names = [name for name in (settings.weights, settings.split_key) if name is not None]
         yield Notice(Message("notice.rows_unplaced", count=unplaced, names=names))
     if usable > split.count:
         message = Message("notice.rows_incomplete", count=usable - split.count, total=usable)
         yield Notice(message, fix=_fix("notice.fix_fill_blanks", drop_incomplete=False))
-    if split.count > analysis.rows_used:
-        message = Message("notice.rows_left_out", count=split.count - analysis.rows_used)
+    if split.count > study.rows_used:
+        message = Message("notice.rows_left_out", count=split.count - study.rows_used)
         yield Notice(message, fix=_fix("notice.fix_bring_back", leave_out=()))
     if split.kind == "column":
-        values = {"name": settings.split_column, "level": split.train_level, "count": analysis.train_rows}
+        values = {"name": settings.split_column, "level": split.train_level, "count": study.train_rows}
         yield Notice(Message("notice.split_by_column", **values), Importance.DETAIL)
-    if analysis.rows_used < FEWEST_ROWS_FOR_TEST and not analysis.test_rows:
-        yield Notice(Message("notice.few_rows", count=analysis.rows_used), Importance.DETAIL)
+    if study.rows_used < FEWEST_ROWS_FOR_TEST and not study.test_rows:
+        yield Notice(Message("notice.few_rows", count=study.rows_used), Importance.DETAIL)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from regression_core.design.columns import days_of, levels_of
-from regression_core.design.design import Roles
+from regression_core.design.roles import Roles
 from regression_core.design.source import Source
 
 BINS = 12
@@ -14,7 +14,7 @@ MOST_CORRELATED = 24
 
 
 def describe_columns(source: Source, roles: Roles, names: Sequence[str]) -> pd.DataFrame:
-    """By name: `blanks`, `distribution` (counts) and `correlation` with the target.
+    """A row for each column, with its `blanks`, `distribution` (counts) and `correlation` with the target.
 
     For text that is the correlation ratio: how well the levels' own means follow the target.
     """
@@ -35,7 +35,7 @@ def count_incomplete(source: Source, roles: Roles) -> int:
 
 
 def correlations(roles: Roles) -> pd.DataFrame:
-    """Of the target and the numeric features that follow it most closely, in the table's order."""
+    """The correlations among the target and the numeric features that follow it most closely."""
     names = [name for name in roles.features if roles.kinds[name] == "number"]
     values, target = roles.judged[names].to_numpy(), roles.judged[roles.target].to_numpy()
     strength = np.nan_to_num(np.abs(_correlation(values, target)))
@@ -52,9 +52,8 @@ def _look(column: pd.Series, target: np.ndarray) -> tuple[list[int], float]:
         codes = np.unique(levels_of(column)[0], return_inverse=True)[1]
         counts = np.bincount(codes)
         # With a level for almost every row, the levels' means would be the target itself.
-        values = (np.bincount(codes, target) / counts)[codes] * (
-            np.nan if 2 * len(counts) > len(codes) else 1
-        )
+        means = np.bincount(codes, target) / counts
+        values = np.full(len(codes), np.nan) if 2 * len(counts) > len(codes) else means[codes]
         counts = np.sort(counts)[::-1][:BINS]
     return counts.tolist(), float(_correlation(values[:, None], target)[0])
 

@@ -1,21 +1,26 @@
 """The final model's residuals over all of its rows: tests of its assumptions, and the rows that sway it."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from regression_core.analysis.result import MOST_ROWS_SHOWN, Analysis, preparation_of
-from regression_core.design.design import Design, Rows
+from regression_core.analysis.result import Analysis, Result
+from regression_core.analysis.study import MOST_ROWS_SHOWN
+from regression_core.design.design import Design
 from regression_core.design.preparation import Preparation
-from regression_core.design.source import Report, unreported
+from regression_core.design.rows import Rows, encode
+from regression_core.locales import Message
+from regression_core.matrix import PREDICTORS
 from regression_core.models.influence import hat_root
 from regression_core.models.path import Fit
+from regression_core.once import once
+from regression_core.progress import Progress, silent
 
-MOST_INFLUENTIAL = 20  # shown even when the sample misses them
+MOST_INFLUENTIAL = 20  # These are shown even when the sample misses them.
 FULL_LEVERAGE = 1 - 1e-8
 
 
@@ -28,25 +33,25 @@ class Check:
 
 @dataclass(frozen=True)
 class Residuals:
-    """`rows` has number, fitted, residual, standardized, leverage and cook, in the table's order.
+    """`rows` has row, fitted, residual, standardized_residual, leverage and cook, in the table's order.
 
-    It holds every row or a fixed sample with the most influential added. The rest uses every row.
+    It holds every row or a fixed sample with the most influential added. All else here uses every row.
     """
 
     rows: pd.DataFrame
     count: int
     parameters: float  # the trace of the hat matrix
     checks: list[Check]
-    robust_errors: np.ndarray | None  # HC3, the intercept's first
+    robust_errors: np.ndarray | None  # the HC3 standard errors, starting with the intercept's
     log_weight: float  # Σ log(weight / mean weight), for the likelihood
 
 
 @dataclass(frozen=True)
 class _Pass:
-    """All that a partition needs."""
+    """All that a partition needs in order to examine its rows."""
 
     design: Design
-    blocks: np.ndarray
+    times: np.ndarray
     preparation: Preparation
     fit: Fit
     in_use: np.ndarray
@@ -57,30 +62,26 @@ class _Pass:
     robust: bool
 
 
-def examine(analysis: Analysis, fit: Fit, *, robust: bool = False, report: Report = unreported) -> Residuals:
-    """`fit` is on the final rows. `robust` asks for HC3 standard errors, and is for least squares."""
-    training, design = analysis.final_training, analysis.design
-    problem, count = training.problem, analysis.final_rows
-    in_use = problem.varies & ((fit.coef != 0) | robust)
-    root = hat_root(training.solver, in_use, fit.lambda_ * (1 - analysis.path.l1_ratio))
-    centre = problem.centre[:-1][in_use]
-    task = _Pass(
-        design,
-        analysis.final_blocks,
-        preparation_of(training),
-        fit,
-        in_use,
-        centre,
-        root,
-        problem.weight / count,
-        count,
-        robust,
-    )
-    parts = [
-        part
-        for found in analysis.source.map(partial(_of_partition, task), design.columns, report)
-        for part in found
-    ]
+@once
+def residuals_of(result: Result, *, progress: Progress = silent) -> Residuals:
+    return _examine(result.analysis, result.final, False, progress)
+
+
+@once
+def least_squares_residuals(analysis: Analysis, *, progress: Progress = silent) -> Residuals:
+    """Least squares on the final rows, with its robust standard errors."""
+    return _examine(analysis, analysis.inference, True, progress)
+
+
+def _examine(analysis: Analysis, fit: Fit, robust: bool, progress: Progress) -> Residuals:
+    training, design, count = analysis.final_training, analysis.design, analysis.final_rows
+    in_use, has_intercept = training.varies & ((fit.coef != 0) | robust), analysis.settings.intercept
+    root = hat_root(training, in_use, fit.lambda_ * (1 - analysis.path.l1_ratio))
+    centre = training.moments.mean[in_use] if has_intercept else np.zeros(in_use.sum())
+    times, weight = analysis.final_times, training.moments.weight / count
+    task = _Pass(design, times, training.preparation, fit, in_use, centre, root, weight, count, robust)
+    on_share = partial(progress, Message("diagnose.examining"))
+    parts = list(chain(*analysis.source.map(partial(_of_partition, task), design.columns, on_share)))
     totals: dict[str, Any] = {
         name: sum(part[name] for part in parts) for name in parts[0] if name not in ("rows", "ends")
     }
@@ -89,7 +90,7 @@ def examine(analysis: Analysis, fit: Fit, *, robust: bool = False, report: Repor
     residual_df = count - totals["leverage"]
     rows = pd.DataFrame(
         np.vstack([part["rows"] for part in parts]),
-        columns=["number", "fitted", "residual", "weighted", "leverage", "sway", "sampled"],
+        columns=["row", "fitted", "residual", "weighted", "leverage", "sway", "sampled"],
     )
     rows = rows[
         (rows["sampled"] > 0) | (rows["sway"].rank(ascending=False, method="first") <= MOST_INFLUENTIAL)
@@ -98,8 +99,8 @@ def examine(analysis: Analysis, fit: Fit, *, robust: bool = False, report: Repor
         variance = powers[1] / residual_df if residual_df > 0.5 else np.nan
         room = (1 - rows["leverage"]).where(rows["leverage"] < FULL_LEVERAGE)
         rows = rows.assign(
-            number=rows["number"].astype(int),
-            standardized=rows["weighted"] / np.sqrt(variance * room),
+            row=rows["row"].astype(int),
+            standardized_residual=rows["weighted"] / np.sqrt(variance * room),
             cook=rows["sway"] / (variance * totals["leverage"]),
         )
         steps = totals["steps"] + np.square(ends[1:, 0] - ends[:-1, 1]).sum()
@@ -111,42 +112,41 @@ def examine(analysis: Analysis, fit: Fit, *, robust: bool = False, report: Repor
     errors = None
     if robust:
         spread = np.vstack([-root @ centre, root.T]) / count
-        spread = np.column_stack([np.eye(len(spread), 1) * problem.objective.fit_intercept / count, spread])
-        errors = np.full(problem.terms + 1, np.nan)
+        spread = np.column_stack(
+            [np.eye(len(spread), 1) / count if has_intercept else np.zeros(len(spread)), spread]
+        )
+        errors = np.full(len(in_use) + 1, np.nan)
         errors[np.append(True, in_use)] = np.sqrt(((spread @ totals["meat"]) * spread).sum(axis=1).clip(0))
-    is_exact = not powers[1] > 1e-20 * count * problem.total
+    is_exact = not powers[1] > 1e-20 * count * training.null_error
     checks = [check for check in checks if np.isfinite(check.statistic) and not is_exact]
-    shown = rows[["number", "fitted", "residual", "standardized", "leverage", "cook"]].reset_index(drop=True)
+    shown = rows[["row", "fitted", "residual", "standardized_residual", "leverage", "cook"]].reset_index(
+        drop=True
+    )
     return Residuals(shown, count, totals["leverage"], checks, errors, totals["log_weight"])
 
 
 def _of_partition(task: _Pass, frame: pd.DataFrame, partition: int) -> list[dict]:
-    slices: Iterator[Rows] = task.design.slices(frame, partition, blocks=task.blocks)
-    return [_of_slice(task, rows) for rows in slices]
+    return [_of_slice(task, rows) for rows in encode(task.design, frame, partition, times=task.times)]
 
 
 def _of_slice(task: _Pass, rows: Rows) -> dict:
-    prepared = task.preparation.apply(rows.encoded)
-    weights = np.ones(len(prepared)) if rows.weights is None else rows.weights / task.mean_weight
-    fitted = prepared[:, :-1] @ task.fit.coef + task.fit.intercept
+    terms = task.preparation.apply(rows.encoded)[:, PREDICTORS]
+    weights = np.ones(len(terms)) if rows.weights is None else rows.weights / task.mean_weight
+    fitted = task.fit.predict(terms)
     residuals = rows.target - fitted
     weighted = residuals * np.sqrt(weights)
-    centred = prepared[:, :-1][:, task.in_use] - task.centre
+    centred = terms[:, task.in_use] - task.centre
     scores = centred @ task.root.T
     leverage = weights * (task.design.settings.intercept + np.einsum("ij,ij->i", scores, scores)) / task.count
     # A row that alone decides a coefficient has no residual to go by.
     room = np.where(leverage < FULL_LEVERAGE, 1 - leverage, np.nan)
     sway = weighted**2 * leverage / room**2
     sampled = task.design.split.in_sample(rows.placement.rank, MOST_ROWS_SHOWN)
-    kept = sampled.copy()
-    kept[np.argpartition(-np.nan_to_num(sway), min(MOST_INFLUENTIAL, len(sway) - 1))[:MOST_INFLUENTIAL]] = (
-        True
-    )
-    squares = weighted**2
+    worst = np.argpartition(-np.nan_to_num(sway), min(MOST_INFLUENTIAL, len(sway) - 1))[:MOST_INFLUENTIAL]
+    kept, squares = np.union1d(np.flatnonzero(sampled), worst), weighted**2
+    columns = np.array([rows.placement.number, fitted, residuals, weighted, leverage, sway, sampled])
     found = {
-        "rows": np.array([rows.placement.number, fitted, residuals, weighted, leverage, sway, sampled]).T[
-            kept
-        ],
+        "rows": columns.T[kept],
         "ends": weighted[[0, -1]],
         "steps": np.square(np.diff(weighted)).sum(),
         "powers": np.array([weighted.sum(), squares.sum(), squares @ weighted, squares @ squares]),
@@ -155,10 +155,8 @@ def _of_slice(task: _Pass, rows: Rows) -> dict:
         "log_weight": np.log(weights).sum(),
     }
     if task.robust:
-        pulls = (
-            np.column_stack([np.ones(len(scores)), scores])
-            * np.nan_to_num(weights * residuals / room)[:, None]
-        )
+        pulls = np.column_stack([np.ones(len(scores)), scores])
+        pulls *= np.nan_to_num(weights * residuals / room)[:, None]
         found["meat"] = pulls.T @ pulls
     return found
 
@@ -171,7 +169,7 @@ def _breusch_pagan(
 
     if not analysis.settings.intercept or not 0 < in_use.sum() < count - 1:
         return Check("breusch_pagan", np.nan, np.nan)
-    root = hat_root(analysis.final_training.solver, in_use, 0.0)
+    root = hat_root(analysis.final_training, in_use, 0.0)
     statistic = float(np.square(root @ with_squares).sum() / (powers[3] - powers[1] ** 2 / count))
     return Check("breusch_pagan", statistic, float(chdtrc(len(root), statistic)))
 

@@ -18,8 +18,25 @@ FLAGS = ("outside_range", "unseen_level", "filled")
 
 @dataclass(frozen=True)
 class Scored:
+    """A file of new rows with their predictions, as `score_file` gives it.
+
+    Attributes
+    ----------
+    predictions : DataFrame
+        As `Model.predict` gives them.
+    cells : DataFrame
+        The file's rows, with each cell as it was written.
+    notices : list of Notice
+
+    Examples
+    --------
+    >>> model = rc.analyse(pd.DataFrame({"x": [1, 2, 4, 7], "y": [2, 5, 8, 15]})).result.model
+    >>> rc.score_file(model, b"x\\n3.0\\n").cells["x"].tolist()
+    ['3.0']
+    """
+
     cells: pd.DataFrame
-    predictions: pd.DataFrame  # as `Model.predict` gives them
+    predictions: pd.DataFrame
     notices: list[Notice]
     detected: Detected
 
@@ -44,6 +61,26 @@ class Scored:
 
 
 def score_file(model: Model, file: File, options: ReadOptions = DETECT, level: int = 95) -> Scored:
+    """Predict the rows of a file, reading it as the model's training file was read.
+
+    Parameters
+    ----------
+    model : Model
+    file : path, bytes or binary file
+    options : ReadOptions, optional
+    level : int, default 95
+        The intervals' coverage in per cent, from 50 to 99.
+
+    Returns
+    -------
+    Scored
+
+    Examples
+    --------
+    >>> model = rc.analyse(pd.DataFrame({"x": [1, 2, 4, 7], "y": [2, 5, 8, 15]}), model="ols").result.model
+    >>> rc.score_file(model, b"x\\n3\\n").predictions["prediction"].round(1).tolist()
+    [6.5]
+    """
     habits = model.reading
     options = replace(
         options,

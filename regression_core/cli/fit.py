@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import Any
 
 import click
-import numpy as np
+import pandas as pd
 
+from regression_core.analysis.findings import Findings
 from regression_core.analysis.result import Result
 from regression_core.analysis.run import analyse
+from regression_core.analysis.tables import fit as tables
 from regression_core.cli.inputs import open_source, terminal_progress
 from regression_core.cli.outputs import check_outputs, notice_line, printable
 from regression_core.errors import InputError
@@ -38,7 +40,7 @@ def run(
     if save:
         result.model.save(save)
     for report in reports:
-        write_atomically(report, _report(result, Path(report).suffix.lower(), t))
+        write_atomically(report, _report(Findings(result), Path(report).suffix.lower(), t))
     if as_json:
         click.echo(json.dumps(summary(result, t), allow_nan=False))
     else:
@@ -46,37 +48,33 @@ def run(
 
 
 def summary(result: Result, t: Translator) -> dict[str, Any]:
-    analysis, final = result.analysis, result.final
-    is_ols = analysis.settings.model == "ols"
+    analysis, final, validation = result.analysis, result.final, result.analysis.validation
+    penalty = {"lambda": result.lambda_, "l1_ratio": analysis.path.l1_ratio}
+    penalty |= {"lambda_min": validation.lambda_min, "lambda_1se": validation.lambda_1se}
     return {
         "target": analysis.target,
         "model": analysis.settings.model,
-        "lambda": None if is_ols else result.lambda_,
-        "l1_ratio": None if is_ols else analysis.path.l1_ratio,
-        "lambda_min": None if is_ols else analysis.validation.lambda_min,
-        "lambda_1se": None if is_ols else analysis.validation.lambda_1se,
+        **(penalty if analysis.has_lambda else dict.fromkeys(penalty)),
         "log_target": analysis.settings.log_target,
         "rows_used": analysis.rows_used,
         "rows": {"train": analysis.train_rows, "test": analysis.test_rows, "final": analysis.final_rows},
         "features": analysis.features,
         "intercept": final.intercept,
-        "coefficients": dict(
-            zip(analysis.final_terms(Translator()), (final.coef + 0.0).tolist(), strict=True)
-        ),
+        "coefficients": dict(zip(final.names, (final.coef + 0.0).tolist(), strict=True)),
         "mse": _finite(asdict(result.errors)),
         "r_squared": _finite(asdict(result.r_squared)),
         "notices": [{"code": notice.code, "message": t(notice.message)} for notice in result.notices],
     }
 
 
-def _report(result: Result, suffix: str, t: Translator) -> bytes:
+def _report(found: Findings, suffix: str, t: Translator) -> bytes:
     if suffix == ".html":
         from regression_core.export.html import html_report
 
-        return html_report(result, t)
+        return html_report(found, t)
     from regression_core.export.word import word_report
 
-    return word_report(result, t)
+    return word_report(found, t)
 
 
 def _finite(figures: dict[str, float | None]) -> dict[str, float | None]:
@@ -86,49 +84,29 @@ def _finite(figures: dict[str, float | None]) -> dict[str, float | None]:
 
 
 def _lines(result: Result, t: Translator) -> Iterator[str]:
-    analysis, final = result.analysis, result.final
-    model, validation = analysis.settings.model, analysis.validation
-    yield t(
-        "cli.heading", model=t(f"model.{model}"), target=analysis.target_label(t), name=analysis.source.name
-    )
-    yield t(
-        "cli.rows",
-        train=analysis.train_rows,
-        test=analysis.test_rows,
-        folds=len(analysis.folds),
-        seed=str(analysis.settings.seed),
-    )
-    if model != "ols":
+    analysis, found, validation = result.analysis, Findings(result), result.analysis.validation
+    model = t(f"model.{analysis.settings.model}")
+    yield t("cli.heading", model=model, target=analysis.target_label(t), name=analysis.source.name)
+    yield t(analysis.split_in_words)
+    if analysis.has_lambda:
         yield t(
             "cli.lambdas", chosen=result.lambda_, best=validation.lambda_min, sparing=validation.lambda_1se
         )
-    yield ""
-    errors, r_squared = asdict(result.errors), asdict(result.r_squared)
-    rows = [
-        [t(f"cli.on_{part}"), error, error**0.5, r_squared[part]]
-        for part, error in errors.items()
-        if error is not None
-    ]
-    yield from _aligned([["", "MSE", "RMSE", "R²"], *rows])
-    yield ""
+    yield from ["", *_aligned(tables.accuracy(found).translated(t).frame), ""]
 
-    kept = np.flatnonzero(final.coef)
-    yield t("cli.final_model", rows=analysis.final_rows, kept=len(kept), terms=len(final.coef))
-    shown = np.sort(np.argsort(-np.abs(final.standardized), kind="stable")[:MOST_TERMS_PRINTED])
-    shown = shown if len(final.coef) <= MOST_TERMS_PRINTED else np.intersect1d(shown, kept)
-    names = analysis.final_terms(t)
-    rows = [[names[j], final.coef[j], final.standardized[j]] for j in shown]
-    intercept = [[t("term.intercept"), final.intercept, ""]] * analysis.settings.intercept
-    yield from _aligned([["", t("cli.coefficient"), t("cli.standardized")], *intercept, *rows])
-    if len(shown) < len(final.coef):
-        yield t("cli.more_terms", count=len(final.coef) - len(shown))
+    kept = int((result.final.coef != 0).sum())
+    yield t("cli.final_model", rows=analysis.final_rows, kept=kept, terms=found.terms)
+    left_out = found.terms - min(kept, MOST_TERMS_PRINTED) if found.terms > MOST_TERMS_PRINTED else 0
+    frame = tables.coefficients(found).translated(t).frame
+    yield from _aligned(frame.head(len(frame) - left_out).sort_index())
+    if left_out:
+        yield t("cli.more_terms", count=left_out)
     if result.notices:
-        yield ""
-    for notice in result.notices:
-        yield notice_line(notice, t)
+        yield from ["", *(notice_line(notice, t) for notice in result.notices)]
 
 
-def _aligned(rows: list[list[Any]]) -> Iterator[str]:
+def _aligned(frame: pd.DataFrame) -> Iterator[str]:
+    rows = [frame.columns, *frame.itertuples(index=False)]
     cells = [[cell if isinstance(cell, str) else format_number(cell) for cell in row] for row in rows]
     widths = [max(map(text_width, column)) for column in zip(*cells, strict=True)]
     for row in cells:

@@ -12,7 +12,7 @@ from regression_core.notices import Fix, Notice
 
 
 def check_outputs(outputs: Sequence[str], inputs: Sequence[str]) -> None:
-    """Before the work, so that a long fit does not end in a refusal."""
+    """This runs before the work, so that a long fit does not end in a refusal."""
     read = [Path(name) for given in inputs for name in (given, *glob.glob(given), *glob.glob(f"{given}/*"))]  # noqa: PTH207
     for index, name in enumerate(outputs):
         path = Path(name)
@@ -33,9 +33,11 @@ def _as_options(fix: Fix | None, t: Translator) -> str:
     options = []
     for name, value in fix.changes.items() if fix else ():
         flag = name.replace("_", "-")
+        if value in (None, ()) or (name == "keep_order" and not value):
+            continue  # It clears an option, which is done by not typing it.
         if isinstance(value, bool):
-            options += [f"--{'' if value else 'no-'}{flag}"] * (value or name != "keep_order")
-        elif value not in (None, ()):
+            options.append(f"--{'' if value else 'no-'}{flag}")
+        else:
             text = ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
             options.append(f"--{flag} {text if text.replace(',', '').isalnum() else repr(text)}")
     return f" ({t(fix.label)}: {' '.join(options)})" if fix and options else ""

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from regression_core.analysis.model_file import load_model
+from regression_core.analysis.model import load_model
 from regression_core.analysis.scoring import score_file
 from regression_core.cli.options import build
 from regression_core.cli.outputs import check_outputs, notice_line

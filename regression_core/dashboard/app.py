@@ -22,7 +22,7 @@ _LEAST_NOTICE = {"": Importance.DETAIL, "data": Importance.DETAIL, "lessons": No
 _FOLDER = Path(__file__).parent
 _STYLE = (_FOLDER / "app.css").read_text(encoding="utf-8")
 
-# Again here, for `streamlit run`, which does not come by way of `launch`.
+# `launch` does this too, but `streamlit run` does not come by way of it.
 launch.keep_private()
 allocator.use_one_heap()
 kernel.interpret_small_problems()

@@ -87,5 +87,5 @@ def size_of(value: Any, seen: set[int]) -> int:
         value = list(getattr(value, "__dict__", {}).values())
     if not isinstance(value, list | tuple):
         return 0
-    step = len(value) // 300 + 1  # a long list's items are all alike
+    step = len(value) // 300 + 1  # A sample will do, since a long list's items are all alike.
     return step * sum(size_of(item, seen) for item in value[::step])

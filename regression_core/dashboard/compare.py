@@ -2,45 +2,46 @@
 
 import streamlit as st
 
-from regression_core.analysis import tables
-from regression_core.analysis.comparison import as_model, compare
+from regression_core.analysis.comparison import THE_MEAN, compare
+from regression_core.analysis.findings import Findings
 from regression_core.analysis.result import Analysis
-from regression_core.analysis.stability import bootstrap
+from regression_core.analysis.run import with_model
+from regression_core.analysis.stability import bootstrap, resamples, selection_frequency
+from regression_core.analysis.tables import fit as tables
 from regression_core.dashboard.player import play
 from regression_core.dashboard.tables import show_table
 from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
-from regression_core.dashboard.widgets import kept, section
+from regression_core.dashboard.widgets import UNLABELLED, kept, section
 from regression_core.figures.compare import comparison_scene, side_by_side_scene, stability_scene
+from regression_core.models.penalties import PENALTIES
 
 
 def show(visit: Visit) -> None:
     sections = {"models": _models, "paths": _paths, "stability": _stability}
-    titles = {name: visit.t(f"compare.section_{name}") for name in sections}
-    sections[section(visit, "compare", titles)](visit)
+    sections[section(visit, "compare", sections)](visit)
 
 
 def _as(visit: Visit, model: str) -> Analysis:
-    return visit.remember(("as", model), lambda: as_model(visit.analysis, model, visit.progress))
+    return visit.remember(("as", model), lambda: with_model(visit.analysis, visit.progress, model=model))
 
 
 def _models(visit: Visit) -> None:
     t, analysis = visit.t, visit.analysis
-    comparison = visit.remember("comparison", lambda: compare(analysis, visit.progress))
+    comparison = compare(analysis, progress=visit.progress)
     best = comparison.best
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader(plain(t(comparison.verdict)), anchor=False)
-        if best.model not in ("mean", analysis.settings.model):
-            changes = {"model": best.model, "mix": best.mix or analysis.settings.mix}
+        if best not in (THE_MEAN, analysis.settings.model):
+            changes = {
+                "model": best,
+                "mix": comparison.mix if PENALTIES[best].has_mix else analysis.settings.mix,
+            }
             st.button(
-                t("compare.use", model=t(f"compare.rival_{best.model}")),
-                on_click=visit.change,
-                kwargs=changes,
+                t("compare.use", model=t(f"compare.rival_{best}")), on_click=visit.change, kwargs=changes
             )
-    play(
-        visit.remember("comparison scene", lambda: comparison_scene(analysis, comparison, t)), "comparison", t
-    )
-    show_table(visit, tables.comparison_table(analysis, comparison, t))
+    play(visit.remember("comparison scene", lambda: comparison_scene(analysis, t)), "comparison", t)
+    show_table(visit, tables.comparison(visit.findings))
 
 
 def _paths(visit: Visit) -> None:
@@ -57,38 +58,23 @@ def _paths(visit: Visit) -> None:
 
 def _stability(visit: Visit) -> None:
     t, own = visit.t, visit.analysis.settings.model
-    model = "lasso" if own == "ols" else own
+    model = own if visit.analysis.has_lambda else "lasso"
     if own == "ridge":
-        label = t("setting.label_model")
-        model = kept(
-            visit,
-            st.radio,
-            "stability_model",
-            label,
-            ["lasso", "ridge"],
-            format_func=lambda name: t(f"model.{name}"),
-            horizontal=True,
-            label_visibility="collapsed",
-        )
+        label, models = t("setting.label_model"), {name: t(f"model.{name}") for name in ("lasso", "ridge")}
+        model = kept(visit, st.radio, "stability_model", label, models, horizontal=True, **UNLABELLED)
     analysis = _as(visit, model)
-    stability = visit.remember(("stability", model), lambda: bootstrap(analysis, progress=visit.progress))
-    scene = visit.remember(("stability scene", model), lambda: stability_scene(analysis, stability, t))
-    position = visit.remember(
-        ("stability position", model), lambda: {"value": analysis.validation.lambda_min}
-    )
-    news = play(scene, "stability", t, visit.result.lambda_ if model == own else position["value"])
-    if news.value is not None:
-        position["value"] = news.value
-        if model == own:
-            visit.set_lambda(news.value)
-    st.caption(
-        t(
-            "compare.resampled",
-            model=t(f"model.{model}"),
-            resamples=stability.resamples,
-            count=analysis.final_rows,
-        )
-    )
-    if stability.path.l1_ratio > 0:
-        lambda_ = visit.result.lambda_ if model == own else position["value"]
-        show_table(visit, tables.selection_table(analysis, stability, lambda_, t))
+    bootstrap(analysis, progress=visit.progress)
+    scene = visit.remember(("stability scene", model), lambda: stability_scene(analysis, t))
+    # Another model than the visitor's own keeps its own λ, since the two are not comparable.
+    rival = visit.remember(("stability result", model), lambda: [analysis.at("min")])
+    news = play(scene, "stability", t, (visit.result if model == own else rival[0]).lambda_)
+    if news.value is not None and model == own:
+        visit.set_lambda(news.value)
+    elif news.value is not None:
+        rival[0] = analysis.at(news.value)
+    name = t(f"model.{model}")
+    st.caption(t("compare.resampled", model=name, resamples=resamples(analysis), count=analysis.final_rows))
+    if analysis.selects:
+        result = visit.result if model == own else rival[0]
+        selection_frequency(result, progress=visit.progress)
+        show_table(visit, tables.selection(Findings(result)))

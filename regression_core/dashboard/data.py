@@ -11,7 +11,7 @@ from regression_core.dashboard.sidebar import set_features
 from regression_core.dashboard.tables import show_rows
 from regression_core.dashboard.visit import Visit
 from regression_core.dashboard.widgets import bound, section
-from regression_core.design.design import Roles
+from regression_core.design.roles import Roles
 from regression_core.design.source import Source
 from regression_core.figures.overview import correlation_scene
 
@@ -24,8 +24,7 @@ def show(visit: Visit) -> None:
     if source is None:
         _reading(visit)
         return
-    sections = ("columns", "reading", "terms", "split")
-    chosen = section(visit, "data", {name: visit.t(f"data.section_{name}") for name in sections})
+    chosen = section(visit, "data", ("columns", "reading", "terms", "split"))
     if chosen == "terms":
         options.terms(visit, source)
     elif chosen == "split":
@@ -61,11 +60,8 @@ def _correlations(visit: Visit, roles: Roles) -> None:
     if len(matrix) > 1:
         numeric = sum(roles.kinds[name] == "number" for name in roles.features)
         note = t("data.closest", shown=len(matrix) - 1, count=numeric) if numeric >= len(matrix) else ""
-        play(
-            visit.cache.get(("heat map",), (roles, t), lambda: correlation_scene(matrix, note, t)),
-            "correlations",
-            t,
-        )
+        scene = visit.cache.get(("heat map",), (roles, t), lambda: correlation_scene(matrix, note, t))
+        play(scene, "correlations", t)
 
 
 def _columns(visit: Visit, source: Source, roles: Roles) -> None:
@@ -88,7 +84,7 @@ def _columns(visit: Visit, source: Source, roles: Roles) -> None:
     key = f"columns_{t.language}_{visit.kept.get('edits', 0) % 2}"
 
     def take_edits() -> None:
-        visit.kept["edits"] = visit.kept.get("edits", 0) + 1  # the next editor starts from the new truth
+        visit.kept["edits"] = visit.kept.get("edits", 0) + 1  # A fresh editor then shows the new state.
         for row, edit in st.session_state[key]["edited_rows"].items():
             name = names[int(row)]
             if "use" in edit and name != roles.target:
@@ -140,12 +136,8 @@ def _retype(visit: Visit, roles: Roles, name: str, wanted: str) -> None:
     """A number becomes a category in the design. Any other change has the file read again."""
     kind, reading = roles.kinds[name], visit.choices.options
     categories = [column for column in visit.settings.categories if column != name]
-    visit.change(categories=[*categories, *[name] * (wanted == "category" and kind != "text")])
+    visit.change(categories=[*categories, name] if wanted == "category" and kind != "text" else categories)
     if wanted not in ("category", kind):
-        lists = {
-            f"{other}_columns": getattr(reading, f"{other}_columns") for other in ("text", "number", "date")
-        }
-        lists = {
-            field: tuple(column for column in listed if column != name) for field, listed in lists.items()
-        }
+        fields = ("text_columns", "number_columns", "date_columns")
+        lists = {field: [column for column in getattr(reading, field) if column != name] for field in fields}
         visit.change(**lists | {f"{wanted}_columns": (*lists[f"{wanted}_columns"], name)})

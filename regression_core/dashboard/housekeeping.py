@@ -12,14 +12,14 @@ from regression_core.dashboard.cache import Cache
 from regression_core.solvers import kernel
 
 SECONDS_BETWEEN_ROUNDS = 15
-# Long enough to survive a dropped connection. Streamlit itself forgets a visitor only when another leaves.
+# This outlasts a dropped connection. Streamlit itself forgets a visitor only when another leaves.
 SECONDS_CHOICES_ARE_KEPT = 600
 
-_visitors: dict[str, tuple[Cache, float]] = {}  # with when each was last seen connected
+_visitors: dict[str, tuple[Cache, float]] = {}  # each visitor's cache, and when they were last connected
 
 
 def look_after(visitor_cache: Cache) -> None:
-    """Called at the end of each run, so the first page is drawn before any of this starts."""
+    """Each run calls this at its end, so the first page is drawn before any housekeeping starts."""
     context = get_script_run_ctx()
     if context is not None and Runtime.exists():
         _visitors[context.session_id] = visitor_cache, time.monotonic()
@@ -32,7 +32,7 @@ def _start() -> None:
 
 
 def _keep_house() -> None:
-    time.sleep(1.5)  # the browser needs the cores to draw its first chart
+    time.sleep(1.5)  # The browser needs the cores to draw its first chart.
     kernel.load()
     while Runtime.exists():
         time.sleep(SECONDS_BETWEEN_ROUNDS)

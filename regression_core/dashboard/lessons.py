@@ -7,7 +7,7 @@ import streamlit as st
 from regression_core.dashboard.player import play
 from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
-from regression_core.dashboard.widgets import bound, kept
+from regression_core.dashboard.widgets import UNLABELLED, bound, kept
 from regression_core.errors import InputError
 from regression_core.figures.scene import Scene
 from regression_core.lessons.catalogue import LESSONS, OWN_TABLE, own_scene, scene_of
@@ -35,14 +35,9 @@ def show(visit: Visit) -> None:
         if st.button(t("lesson.try"), type="primary", help=t(f"lesson.next_{name}")):
             _go_to_own_table(visit, name)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="lesson_parts"):
+        parts = {part: t(f"lesson.part_{part}") for part in LESSONS[name].parts}
         part = kept(
-            visit,
-            st.segmented_control,
-            f"lesson_part_{name}",
-            t("lesson.choose_part"),
-            LESSONS[name].parts,
-            format_func=lambda part: t(f"lesson.part_{part}"),
-            label_visibility="collapsed",
+            visit, st.segmented_control, f"lesson_part_{name}", t("lesson.choose_part"), parts, **UNLABELLED
         )
         pair = _chosen_pair(visit) if part == OWN_TABLE else None
     if wants_derivation:
@@ -54,17 +49,11 @@ def show(visit: Visit) -> None:
 
 
 def _chosen_lesson(visit: Visit) -> str:
-    t, names = visit.t, list(LESSONS)
+    t = visit.t
     visit.kept.setdefault("lesson", st.query_params.get("lesson"))
+    names = {name: f"{number} · {t(f'lesson.name_{name}')}" for number, name in enumerate(LESSONS, 1)}
     name = kept(
-        visit,
-        st.segmented_control,
-        "lesson",
-        t("lesson.choose"),
-        names,
-        format_func=lambda name: f"{names.index(name) + 1} · {t(f'lesson.name_{name}')}",
-        label_visibility="collapsed",
-        width="stretch",
+        visit, st.segmented_control, "lesson", t("lesson.choose"), names, width="stretch", **UNLABELLED
     )
     if st.query_params.get_all("lesson") != [name]:
         st.query_params["lesson"] = name
@@ -72,7 +61,7 @@ def _chosen_lesson(visit: Visit) -> str:
 
 
 def _chosen_pair(visit: Visit) -> tuple[int, int] | None:
-    """Remembered by their English names, so that they outlast a change of language or of other features."""
+    """The terms are remembered by their English names, which outlast a change of language or features."""
     t, analysis = visit.t, visit.analysis
     ranked = visit.remember("lesson terms", lambda: ranked_terms(analysis.shown))
     if len(ranked) < 2:

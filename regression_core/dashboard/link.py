@@ -8,6 +8,7 @@ import streamlit as st
 from regression_core.dashboard.state import Choices
 from regression_core.dashboard.visit import Visit, sample_origin
 from regression_core.locales import LANGUAGES
+from regression_core.models.penalties import PENALTIES
 from regression_core.reading.samples import FIRST_SAMPLE, SAMPLES, load_sample
 
 _OURS = ("sample", "target", "without", "model", "mix", "lambda", "lang")
@@ -40,17 +41,15 @@ def language_from(link: Mapping[str, str], browser_locale: str | None) -> str:
 
 def write_link(visit: Visit) -> None:
     settings, origin = visit.settings, visit.choices.origin
-    parts: dict[str, object] = {
-        "model": settings.model,
-        "mix": settings.mix if settings.model == "elastic-net" else None,
-    }
+    penalty = PENALTIES[settings.model]
+    parts: dict[str, object] = {"model": settings.model, "mix": settings.mix if penalty.has_mix else None}
     if origin.is_sample:
         parts |= {
             "sample": origin.name,
             "target": settings.target,
             "without": ",".join(settings.exclude) or None,
         }
-        parts["lambda"] = None if settings.model == "ols" else settings.lambda_
+        parts["lambda"] = settings.lambda_ if penalty.has_lambda else None
     parts["lang"] = visit.t.language
     link = {name: value for name, value in st.query_params.items() if name not in _OURS}
     link |= {name: str(parts[name]) for name in _OURS if parts.get(name) is not None}

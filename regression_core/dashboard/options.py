@@ -56,7 +56,7 @@ def terms(visit: Visit, source: Source) -> None:
 def split(visit: Visit, source: Source) -> None:
     t, settings, kinds = visit.t, visit.settings, kinds_of(source.head)
     active = next((name for name, field in _SPLITS.items() if field and getattr(settings, field)), None)
-    awaiting = visit.kept.get("split")  # chosen, but its column is not yet
+    awaiting = visit.kept.get("split")  # It has been chosen, but its column has not.
     chosen = active or (awaiting if awaiting in ("column", "group", "time") else "random")
 
     def choose(name: str) -> None:
@@ -88,16 +88,7 @@ def split(visit: Visit, source: Source) -> None:
         _number(visit, "seed")
         setting(visit, st.checkbox, "refit", disabled=chosen == "column")
     if visit.has_analysis:
-        analysis = visit.analysis
-        st.caption(
-            t(
-                "cli.rows",
-                train=analysis.train_rows,
-                test=analysis.test_rows,
-                folds=len(analysis.folds),
-                seed=str(analysis.settings.seed),
-            )
-        )
+        st.caption(t(visit.analysis.split_in_words))
 
 
 def _number(visit: Visit, name: str, step: float = 1, **details: Any) -> None:

@@ -64,7 +64,7 @@ def play(
         height = f"{scene.row_height}px" if scene.row_height else f"calc(100vh - {scene.reserve}px)"
         content = {"scene": text, "height": height, "words": words(t), "plotly": _plotly_path()}
         _player(key=key, data=identity | content, on_news_change=lambda: None)
-    # Last, so that a run which is cancelled part-way leaves the news for the next one.
+    # This comes last, so that a run which is cancelled part-way leaves the news for the next one.
     st.session_state[f"{key}_heard"] = sent.get("serial")
     return news
 

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from regression_core.analysis.model import Model
-from regression_core.analysis.model_file import load_model, model_bytes
+from regression_core.analysis.model import Model, load_model
+from regression_core.analysis.model_file import pack
 from regression_core.analysis.scoring import FLAGS, score_file
 from regression_core.dashboard.notices import show_all
 from regression_core.dashboard.player import play
@@ -18,7 +18,7 @@ from regression_core.dashboard.state import Origin
 from regression_core.dashboard.tables import file_name, show_rows
 from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
-from regression_core.dashboard.widgets import bound, kept, section
+from regression_core.dashboard.widgets import UNLABELLED, bound, download, kept, section
 from regression_core.errors import InputError
 from regression_core.export.spreadsheet import csv_bytes
 from regression_core.figures.overview import contribution_scene
@@ -31,37 +31,19 @@ MOST_INPUTS = 24
 def show(visit: Visit) -> None:
     t = visit.t
     with st.container(horizontal=True, vertical_alignment="center"):
-        chosen = section(visit, "predict", {name: t(f"predict.section_{name}") for name in ("file", "row")})
-        level = kept(
-            visit,
-            st.selectbox,
-            "level",
-            t("cli.help_level"),
-            [95, 90, 80, 99],
-            format_func=lambda level: t("predict.interval", level=level),
-            label_visibility="collapsed",
-            width=190,
-        )
+        chosen = section(visit, "predict", ("file", "row"))
+        levels = {level: t("predict.interval", level=level) for level in (95, 90, 80, 99)}
+        level = kept(visit, st.selectbox, "level", t("cli.help_level"), levels, width=190, **UNLABELLED)
         model = _model(visit)
     saved = visit.kept.get("saved_model")
     name = t("predict.this_fit") if saved is None else saved.name
-    st.caption(
-        plain(
-            t(
-                "predict.using",
-                name=name,
-                model=t(f"model.{model.kind}"),
-                target=model.target,
-                value=model.lambda_,
-                count=model.rows,
-            )
-        )
-    )
+    values = {"target": model.target, "value": model.lambda_, "count": model.rows}
+    st.caption(plain(t("predict.using", name=name, model=t(f"model.{model.kind}"), **values)))
     (_file if chosen == "file" else _row)(visit, model, level)
 
 
 def _upload(visit: Visit, name: str, label: str) -> Origin | None:
-    """Kept outside the widget, which forgets its file on another page."""
+    """The file is kept outside the widget, which would forget it on another page."""
 
     def take() -> None:
         file = st.session_state[name]
@@ -74,13 +56,8 @@ def _upload(visit: Visit, name: str, label: str) -> Origin | None:
 
 def _model(visit: Visit) -> Model:
     t, result = visit.t, visit.result
-    st.download_button(
-        t("predict.save"),
-        lambda: model_bytes(result.model),
-        file_name(visit, "model.json"),
-        "application/json",
-        on_click="ignore",
-        icon=":material/save:",
+    download(
+        t("predict.save"), lambda: pack(result.model), file_name(visit, "model.json"), icon=":material/save:"
     )
     with st.popover(t("predict.load"), icon=":material/folder_open:"):
         saved = _upload(visit, "saved_model", t("predict.model_file"))
@@ -112,35 +89,23 @@ def _file(visit: Visit, model: Model, level: int) -> None:
         scored = None
     if scored is not None:
         table = scored.table(t)
-        st.download_button(
-            t("predict.download"),
-            lambda: csv_bytes(table),
-            f"{PurePath(upload.name).stem}-predictions.csv",
-            "text/csv",
-            on_click="ignore",
-            type="primary",
-            icon=":material/download:",
-        )
+        name = f"{PurePath(upload.name).stem}-predictions.csv"
+        download(t("predict.download"), lambda: csv_bytes(table), name, type="primary")
         added = table.columns[-4:]
-        headings = (
+        headings = [
             t("predict.predicted", name=model.target),
             t("predict.lower"),
             t("predict.upper"),
             t("predict.note"),
-        )
+        ]
         columns = {
             name: st.column_config.Column(heading, width=190 if name == added[-1] else None)
             for name, heading in zip(added, headings, strict=True)
         }
         shown = table[[*added, *table.columns[:-4]]].head(1000)
         shown[added[:3]] = shown[added[:3]].map(format_number)
-        show_rows(
-            visit,
-            shown.set_axis(shown.index + 1),
-            len(table),
-            column_config=columns,
-            height=min(35 * len(shown) + 38, 320),
-        )
+        height = min(35 * len(shown) + 38, 320)
+        show_rows(visit, shown.set_axis(shown.index + 1), len(table), column_config=columns, height=height)
         show_all(visit, scored.notices, "scored", change)
     with st.expander(t("data.section_reading")):
         reading_options(visit, "new_rows", options, None if scored is None else scored.detected, change)
@@ -179,16 +144,8 @@ def _input(visit: Visit, model: Model, index: int, name: str, typed: dict[str, A
     if levels:
         bound(visit, st.selectbox, f"{key}_level", name, value, store, levels)
     elif model.kinds[name] == "date":
-        bound(
-            visit,
-            st.date_input,
-            f"{key}_date",
-            name,
-            value.date(),
-            store,
-            min_value="1700-01-01",
-            max_value="2200-01-01",
-        )
+        ends = {"min_value": "1700-01-01", "max_value": "2200-01-01"}
+        bound(visit, st.date_input, f"{key}_date", name, value.date(), store, **ends)
     else:
         step = 1 if typical % 1 == 0 else 10.0 ** np.floor(np.log10(abs(typical)) - 1)
         bound(visit, st.number_input, key, name, value, store, step=float(step), format="%.10g")

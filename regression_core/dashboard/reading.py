@@ -21,26 +21,14 @@ def reading_options(
 
     def option(widget: Callable[..., Any], name: str, *arguments: Any, **details: Any) -> None:
         value = getattr(options, name)
-        value = (
-            getattr(detected, name, None)
-            if value is None
-            else list(value)
-            if isinstance(value, tuple)
-            else value
-        )
+        if value is None:
+            value = getattr(detected, name, None)
+        elif isinstance(value, tuple):
+            value = list(value)
         if widget is st.selectbox and value not in (None, *arguments[0]):
             arguments = ([value, *arguments[0]],)
-        label = t(f"reading.option_{name}")
-        bound(
-            visit,
-            widget,
-            f"{key}_{name}",
-            label,
-            value,
-            lambda new: change(**{name: new}),
-            *arguments,
-            **details,
-        )
+        label, slot = t(f"reading.option_{name}"), f"{key}_{name}"
+        bound(visit, widget, slot, label, value, lambda new: change(**{name: new}), *arguments, **details)
 
     def mark(character: str) -> str:
         return t(f"data.mark_{_MARKS[character]}") if character in _MARKS else character

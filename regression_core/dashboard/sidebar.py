@@ -1,5 +1,7 @@
 """What everyone needs: the data, the target, the features and the model."""
 
+from functools import partial
+
 import streamlit as st
 
 from regression_core.dashboard.state import Origin
@@ -7,13 +9,14 @@ from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit, sample_origin
 from regression_core.dashboard.widgets import bound, setting
 from regression_core.design.columns import kinds_of
-from regression_core.design.design import Roles
+from regression_core.design.roles import Roles
 from regression_core.design.settings import MODELS
 from regression_core.figures.axes import text_width
 from regression_core.locales import LANGUAGES, Translator
+from regression_core.models.penalties import PENALTIES
 from regression_core.reading.samples import SAMPLES
 
-ROOM_FOR_NAMES = 100  # in letters: past this, it is shorter to list the features that are left out
+ROOM_FOR_NAMES = 100  # Past this many letters, it is shorter to list the features that are left out.
 _OWN = "own"
 
 
@@ -35,7 +38,7 @@ def show(visit: Visit) -> None:
             required=True,
             width="stretch",
         )
-    if visit.settings.model == "elastic-net":
+    if PENALTIES[visit.settings.model].has_mix:
         setting(visit, st.slider, "mix", 0.0, 1.0, step=0.05, value=float(visit.settings.mix))
     if visit.roles is not None:
         _features(visit, visit.roles)
@@ -80,22 +83,16 @@ def _data(visit: Visit) -> None:
         t("app.data"),
         origin.name if origin.is_sample else _OWN,
         lambda name: visit.open(own if own and name == _OWN else sample_origin(name)),
-        [*[_OWN] * (own is not None), *SAMPLES],
+        list(SAMPLES) if own is None else [_OWN, *SAMPLES],
         format_func=title,
     )
     if origin.is_sample:
         st.caption(plain(t(f"sample.credit_{origin.name}")))
     table = getattr(visit.source, "table", None)
     if table is not None and len(table.detected.sheets) > 1:
-        sheets, label = table.detected.sheets, t("app.sheet")
+        sheet, sheets = table.detected.sheet, table.detected.sheets
         bound(
-            visit,
-            st.selectbox,
-            "sheet",
-            label,
-            table.detected.sheet,
-            lambda new: visit.change(sheet=new),
-            sheets,
+            visit, st.selectbox, "sheet", t("app.sheet"), sheet, lambda new: visit.change(sheet=new), sheets
         )
 
 
@@ -109,7 +106,7 @@ def _paste(visit: Visit) -> None:
 
 
 def set_features(visit: Visit, chosen: list[str]) -> None:
-    """Stored as differences from the default, so that they carry over to another target or a newer file."""
+    """It is stored as its difference from the default, which carries over to another target or file."""
     if (roles := visit.roles) is not None:
         wanted = {*chosen, *roles.reasons}
         exclude = [name for name in _candidates(visit, roles) if name not in wanted]
@@ -135,7 +132,7 @@ def _features(visit: Visit, roles: Roles) -> None:
             "features",
             label,
             roles.features,
-            lambda new: set_features(visit, new),
+            partial(set_features, visit),
             candidates,
             wrap=True,
         )

@@ -34,9 +34,9 @@ class Choices:
         """`changes` are fields of `ReadOptions` or `Settings`."""
         reading = {name: changes.pop(name) for name in _READING & changes.keys()}
         if changes.keys() & {"model", "target", "log_target"} or "sheet" in reading:
-            changes.setdefault("lambda_", "min")  # a number would mean something else there
+            changes.setdefault("lambda_", "min")  # The same number would mean something else there.
         if reading.keys() & {"sheet", "header_row", "keep_rows"}:
-            changes["leave_out"] = ()  # and so would a row's number
+            changes["leave_out"] = ()  # Rows would be numbered differently.
         options = ReadOptions() if "sheet" in reading else self.options
         return Choices(self.origin, replace(options, **reading), replace(self.settings, **changes))
 
@@ -44,7 +44,7 @@ class Choices:
         return Choices(origin, ReadOptions(), replace(self.settings, lambda_="min", leave_out=()))
 
     def limited_to(self, columns: set[str]) -> "Choices":
-        """Without the settings that name a column which the table lacks."""
+        """Drops the settings that name a column which the table lacks."""
         settings = self.settings
         if set(settings.columns_named()) <= columns:
             return self

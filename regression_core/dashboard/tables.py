@@ -5,9 +5,10 @@ from pathlib import PurePath
 import pandas as pd
 import streamlit as st
 
-from regression_core.analysis.tables import P_VALUE, ResultTable
+from regression_core.analysis.tables.table import P_VALUE, ResultTable
 from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
+from regression_core.dashboard.widgets import download
 from regression_core.export.spreadsheet import csv_bytes
 from regression_core.locales.numbers import format_number, format_p_value
 
@@ -15,21 +16,13 @@ MOST_ROWS = 1000
 MOST_COLUMNS = 60
 
 
-def show_table(visit: Visit, table: ResultTable, *, titled: bool = True) -> None:
-    t, frame = visit.t, table.frame
+def show_table(visit: Visit, source: ResultTable) -> None:
+    t, table = visit.t, source.translated(visit.t)
+    frame = table.frame
     with st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="right"):
-        if titled:
-            st.subheader(plain(table.title), anchor=False)
-        st.download_button(
-            "CSV",
-            lambda: csv_bytes(frame),
-            file_name(visit, f"{table.name}.csv"),
-            "text/csv",
-            key=f"csv_{table.name}",
-            on_click="ignore",
-            type="tertiary",
-            icon=":material/download:",
-        )
+        st.subheader(plain(table.title), anchor=False)
+        name = file_name(visit, f"{table.name}.csv")
+        download("CSV", lambda: csv_bytes(frame), name, key=f"csv_{table.name}", type="tertiary")
     shown = frame.head(MOST_ROWS)
     formats = {
         name: format_p_value if name == P_VALUE else format_number for name in shown.select_dtypes(float)
@@ -42,21 +35,15 @@ def show_table(visit: Visit, table: ResultTable, *, titled: bool = True) -> None
 def show_rows(visit: Visit, frame: pd.DataFrame, rows: int | None = None, **options: object) -> None:
     """A corner of a table of data, numbered by its index. `rows` is how many the whole has."""
     shown = frame.iloc[:MOST_ROWS, :MOST_COLUMNS]
-    # As text, since a category would send all of its levels along.
+    # Categories go as text, since they would send all of their levels along.
     shown = shown.astype(dict.fromkeys(shown.select_dtypes("category"), "str"))
     st.dataframe(shown, placeholder="", **options)  # type: ignore[call-overload]
     if rows is not None:
-        values = {
-            "rows": rows,
-            "columns": frame.shape[1],
-            "shown_rows": len(shown),
-            "shown_columns": shown.shape[1],
-        }
-        st.caption(
-            visit.t("app.whole_table" if (rows, frame.shape[1]) == shown.shape else "app.corner", **values)
-        )
+        key = "app.whole_table" if (rows, frame.shape[1]) == shown.shape else "app.corner"
+        corner = {"shown_rows": len(shown), "shown_columns": shown.shape[1]}
+        st.caption(visit.t(key, rows=rows, columns=frame.shape[1], **corner))
 
 
 def file_name(visit: Visit, ending: str) -> str:
-    """Named after the data, and so never the same as it."""
+    """A download is named after the data, and so never has the same name as it."""
     return f"{PurePath(visit.analysis.source.name).stem.strip('*?') or 'lambdascope'}-{ending}"

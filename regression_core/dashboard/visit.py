@@ -8,13 +8,14 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from regression_core.analysis.findings import Findings
 from regression_core.analysis.result import Analysis, Result
 from regression_core.analysis.run import analyse, with_model
 from regression_core.dashboard.allocator import release_memory
 from regression_core.dashboard.cache import Cache
 from regression_core.dashboard.state import Choices, Origin
 from regression_core.dashboard.text import plain
-from regression_core.design.design import Roles, assign_roles
+from regression_core.design.roles import Roles, assign_roles
 from regression_core.design.settings import Settings
 from regression_core.design.source import InMemory, Source
 from regression_core.errors import InputError
@@ -35,9 +36,8 @@ class Visit:
     def __init__(self, choices: Choices, language: str) -> None:
         self.choices = choices
         self.t = Translator(language)
-        self.own_data = (
-            None if choices.origin.is_sample else choices.origin
-        )  # stays on offer beside the samples
+        # The visitor's own table stays on offer beside the samples.
+        self.own_data = None if choices.origin.is_sample else choices.origin
         self.last_good: Choices | None = None
         self.kept: dict[str, Any] = {}  # what pages choose for themselves
         self.error: Message | None = None  # why the present choices give no analysis
@@ -64,9 +64,9 @@ class Visit:
 
     @property
     def analysis(self) -> Analysis:
-        """Of the present choices or, if they fail, of the last ones that worked."""
+        """The analysis of the present choices or, if they fail, of the last ones that worked."""
         if not self.has_analysis:
-            st.rerun()  # it was dropped to make room, part-way through this run
+            st.rerun()  # It was dropped to make room, part-way through this run.
         return self.cache.peek("analysis")
 
     @property
@@ -74,6 +74,11 @@ class Visit:
         """The analysis at the chosen λ."""
         analysis, lambda_ = self.analysis, (self.last_good or self.choices).settings.lambda_
         return self.cache.get(("result",), (analysis, lambda_), lambda: analysis.at(lambda_))
+
+    @property
+    def findings(self) -> Findings:
+        """The result with what was chosen on Diagnose. Every page and every export starts from this."""
+        return Findings(self.result, self.kept.get("ridge_k"), self.kept.get("errors") == "hc3")
 
     def change(self, **changes: Any) -> None:
         """`changes` are fields of `ReadOptions` or `Settings`. Call it from a callback, or rerun after it."""
@@ -148,7 +153,7 @@ class Visit:
             return InMemory(load_sample(origin.name))
         table = load_table(origin.content, choices.options, name=origin.name, progress=self.progress)
         if table.frame.size > 10**6:
-            release_memory()  # the parser's, before the fit adds its own
+            release_memory()  # The parser's memory goes back before the fit takes its own.
         return InMemory(table, choices.options)
 
     def _analyse(self, source: Source, settings: Settings, roles: Roles) -> Analysis:

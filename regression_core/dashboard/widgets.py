@@ -1,6 +1,7 @@
 """Widgets that show a value held elsewhere, and hand back changes. Labels are plain text."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from mimetypes import guess_type
 from typing import Any
 
 import streamlit as st
@@ -8,6 +9,8 @@ import streamlit as st
 from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
 from regression_core.errors import InputError
+
+UNLABELLED: dict[str, Any] = {"label_visibility": "collapsed"}  # Only screen readers get the label.
 
 
 def bound(
@@ -34,7 +37,7 @@ def bound(
     if widget in (st.selectbox, st.multiselect):
         options.setdefault("placeholder", visit.t("app.choose"))
     if widget is st.multiselect:
-        options["select_all"] = False  # Streamlit words that entry in English
+        options["select_all"] = False  # Streamlit would word that entry in English.
     widget(plain(label), *arguments, key=key, on_change=on_change, **options)
     return value
 
@@ -54,28 +57,30 @@ def columns_setting(visit: Visit, name: str, allowed: Sequence[str]) -> None:
 
 
 def kept(
-    visit: Visit, widget: Callable[..., Any], name: str, label: str, offered: Sequence[Any], **options: Any
+    visit: Visit, widget: Callable[..., Any], name: str, label: str, offered: Collection[Any], **options: Any
 ) -> Any:
-    """One of `offered`, by default the first: a choice that belongs to a page and not to the analysis."""
-    value = visit.kept.get(name)
+    """A choice that belongs to a page and not to the analysis. It starts as the first that is offered.
+
+    A dict offers its keys, and shows its values.
+    """
     if widget is st.segmented_control:
         options["required"] = True
-    value = value if value in offered else offered[0]
+    if isinstance(offered, dict):
+        options["format_func"] = offered.get
+    values, value = list(offered), visit.kept.get(name)
+    value = value if value in values else values[0]
     return bound(
-        visit, widget, name, label, value, lambda new: visit.kept.update({name: new}), offered, **options
+        visit, widget, name, label, value, lambda new: visit.kept.update({name: new}), values, **options
     )
 
 
-def section(visit: Visit, page: str, titles: dict[str, str]) -> str:
-    """Like tabs, but only the chosen one is computed."""
-    names = list(titles)
-    label = visit.t(f"app.page_{page}")
-    return kept(
-        visit,
-        st.segmented_control,
-        f"{page}_section",
-        label,
-        names,
-        format_func=titles.get,
-        label_visibility="collapsed",
-    )
+def download(label: str, make: Callable[[], bytes], name: str, **look: Any) -> None:
+    """The file is made only when the button is clicked, and the click does not run the page again."""
+    look = {"icon": ":material/download:", "mime": guess_type(name)[0]} | look
+    st.download_button(plain(label), make, name, on_click="ignore", **look)
+
+
+def section(visit: Visit, page: str, names: Iterable[str]) -> str:
+    """Sections look like tabs, but only the chosen one is computed."""
+    label, titles = visit.t(f"app.page_{page}"), {name: visit.t(f"{page}.section_{name}") for name in names}
+    return kept(visit, st.segmented_control, f"{page}_section", label, titles, **UNLABELLED)

@@ -57,7 +57,7 @@ def count_levels(column: pd.Series, rows: np.ndarray | slice) -> pd.Series:
 
 
 def add_counts(parts: Sequence[pd.Series]) -> pd.Series:
-    """Sorted by level, so that the way the rows were partitioned leaves no trace."""
+    """The totals are sorted by level, so that the way the rows were partitioned leaves no trace."""
     return parts[0].sort_index() if len(parts) == 1 else pd.concat(parts).groupby(level=0).sum()
 
 

@@ -17,7 +17,7 @@ from regression_core.locales import Translator
 
 Reading = Literal["number", "log", "days", "level", "month", "weekday", "hour"]
 CALENDAR: dict[Reading, range] = {"month": range(1, 13), "weekday": range(1, 8), "hour": range(24)}
-# Fills rows `start:stop` of a partition into (n, value columns).
+# A filler encodes a slice of a partition's rows into the array that it is given.
 Filler = Callable[[slice, np.ndarray], None]
 
 
@@ -26,7 +26,7 @@ class Factor:
     column: str
     reading: Reading = "number"
     power: int = 1
-    origin: float = 0.0  # days: the day that counts as 0
+    origin: float = 0.0  # for a date, the day that counts as 0
     levels: tuple[str, ...] = ()
     has_missing: bool = False  # a column after the levels, for blanks
     has_other: bool = False  # a last column, for rare and unseen levels
@@ -52,7 +52,7 @@ class Factor:
         )
 
     def numbers(self, frame: pd.DataFrame) -> np.ndarray:
-        """NaN for a blank, and for the log of a value that has none."""
+        """This factor's values. A blank is NaN, and so is the log of a value that has none."""
         column = frame[self.column]
         values = days_of(column) - self.origin if self.reading == "days" else column.to_numpy()
         if self.reading == "log":
@@ -109,7 +109,7 @@ class Encoder:
         return list(dict.fromkeys(factor.column for group in groups for factor in group))
 
     def labels(self, value_columns: np.ndarray, t: Translator) -> list[str]:
-        """Distinct names, even where a column is itself called `a=b`."""
+        """Names these value columns. The names are distinct even where a column is itself called `a=b`."""
         labels: dict[str, None] = {}
         groups = self.group_of(value_columns)
         for index, place in zip(groups.tolist(), (value_columns - self.starts[groups]).tolist(), strict=True):
@@ -122,7 +122,7 @@ class Encoder:
         return list(labels)
 
     def values(self, frame: pd.DataFrame) -> np.ndarray:
-        """(n, value columns), with NaN for blanks."""
+        """Encodes all rows at once, with NaN for blanks."""
         values = np.empty((len(frame), self.width), order="F")
         self.filler(frame)(slice(None), values)
         return values

@@ -18,7 +18,7 @@ from regression_core.reading.cells import MARKERS
 from regression_core.reading.conform import read_like
 from regression_core.reading.load import load_row_groups
 
-CELLS_PER_PARTITION = 2**22  # small row groups are read together, up to this
+CELLS_PER_PARTITION = 2**22  # Small row groups are read together, up to this size.
 
 
 @dataclass(frozen=True)
@@ -30,11 +30,12 @@ class Part:
 
 
 def find_parts(pattern: str) -> list[Part]:
-    """In the order that people number them: part 9 comes before part 10."""
+    """Lists the parts in the order that people number them: part 9 comes before part 10."""
     matches = glob.glob(pattern, recursive=True)  # noqa: PTH207  (Path.glob takes no absolute pattern)
     found = Path(pattern).iterdir() if Path(pattern).is_dir() else map(Path, matches)
     paths = [path.resolve() for path in found if path.is_file() and not path.name.startswith((".", "_"))]
-    paths = paths or [Path(pattern).resolve()] * Path(pattern).is_file()
+    if not paths and Path(pattern).is_file():
+        paths = [Path(pattern).resolve()]
     paths.sort(
         key=lambda path: [
             piece.zfill(20) if piece.isdigit() else piece for piece in re.split(r"(\d+)", str(path))
@@ -47,7 +48,7 @@ def find_parts(pattern: str) -> list[Part]:
 
 
 def read_part(part: Part, options: ReadOptions, columns: Sequence[str] | None = None) -> Table:
-    """Of a Parquet file, only `columns` are read."""
+    """A Parquet part is read only as far as `columns`. Any other is read whole."""
     with _blamed(part.path):
         if part.row_groups is None:
             return load_table(part.path, options)

@@ -8,13 +8,15 @@ from typing import Any
 
 import pandas as pd
 
+from regression_core.design.blocks import Outcome
 from regression_core.design.columns import add_counts, count_levels, kinds_of
 from regression_core.design.part_files import Habits, Part, find_parts, read_part
-from regression_core.design.source import Job, Outcome, Report, Source, unreported
+from regression_core.design.source import Job, Source
 from regression_core.errors import InputError
 from regression_core.locales import Message
 from regression_core.notices import Notice
 from regression_core.parallel import one_blas_thread
+from regression_core.progress import StepProgress, silent
 from regression_core.reading import ReadOptions, Table, table_from_frame
 from regression_core.reading.levels import merge_spellings
 from regression_core.reading.options import DETECT
@@ -25,12 +27,12 @@ except ImportError:
     raise InputError("parts.needs_dask") from None
 
 ROWS_IN_HEAD = 5000
-MOST_BATCHES = 10  # each ends with a report, and a wait for its slowest task
+MOST_BATCHES = 10  # Each batch ends with news of progress, and a wait for its slowest task.
 SMALLEST_BATCH = 32
 MERGED_AT_ONCE = 8
 SECONDS_TO_CONNECT = 10
 
-# From a partition's number and the columns wanted, a delayed `Table`.
+# A loader turns a partition's number and the columns wanted into a delayed `Table`.
 Load = Callable[[int, Sequence[str]], Any]
 Found = tuple[Any, dict[str, Notice]]
 
@@ -51,9 +53,13 @@ class Parts(Source):
         self.load, self._client = load, client
 
     def map(
-        self, job: Job[Outcome], columns: Sequence[str], report: Report = unreported, only: int | None = None
+        self,
+        job: Job[Outcome],
+        columns: Sequence[str],
+        on_share: StepProgress = silent,
+        only: int | None = None,
     ) -> Iterator[Outcome]:
-        for tasks in self._batches(job, columns, report, only):
+        for tasks in self._batches(job, columns, on_share, only):
             yield from self._compute(tasks)
 
     def reduce(
@@ -61,28 +67,31 @@ class Parts(Source):
         job: Job[Outcome],
         combine: Callable[[Outcome, Outcome], Outcome],
         columns: Sequence[str],
-        report: Report = unreported,
+        on_share: StepProgress = silent,
     ) -> Outcome:
-        """Merged on the workers, as a tree, so that little travels back."""
+        """The outcomes are merged on the workers, as a tree, so that little travels back."""
         totals = []
-        for tasks in self._batches(job, columns, report):
+        for tasks in self._batches(job, columns, on_share):
             while len(tasks) > 1:
                 starts = range(0, len(tasks), MERGED_AT_ONCE)
                 tasks = [dask.delayed(_merged)(combine, *tasks[at : at + MERGED_AT_ONCE]) for at in starts]
             totals += self._compute(tasks)
         return reduce(combine, totals)
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_client": None}  # A connection cannot be pickled, so a copy runs locally.
+
     def digest(self) -> str:
         digests = self.map(lambda frame, _: Table(frame).digest, list(self.head.columns))
         return sha256("".join(digests).encode()).hexdigest()
 
     def _batches(
-        self, job: Job, columns: Sequence[str], report: Report, only: int | None = None
+        self, job: Job, columns: Sequence[str], on_share: StepProgress, only: int | None = None
     ) -> Iterator[list]:
         indices = range(self.partitions) if only is None else [only]
         size, columns = max(-(-len(indices) // MOST_BATCHES), SMALLEST_BATCH), list(dict.fromkeys(columns))
         for start in range(0, len(indices), size):
-            report(start / len(indices))
+            on_share(start / len(indices))
             sent_once = dask.delayed(partial(_run, job))
             yield [
                 dask.delayed(_call)(sent_once, self.load(index, columns), index)
@@ -92,7 +101,7 @@ class Parts(Source):
     def _compute(self, tasks: list) -> list:
         with one_blas_thread():
             found = dask.compute(*tasks, scheduler=self._client)
-        # One notice of each kind, from the first part that raised it.
+        # One notice of each kind is kept, from the first part that raised it.
         notices = {_kind(notice): notice for notice in self.notices}
         for _, more in found:
             notices |= {code: notice for code, notice in more.items() if code not in notices}
@@ -104,7 +113,7 @@ def from_dask(frame: Any) -> Parts:
     tables = [dask.delayed(table_from_frame)(partition) for partition in frame.to_delayed()]
     heads = (dask.delayed(_head_of)(table).compute() for table in tables)
     first = next((head for head in heads if len(head.frame)), None) or table_from_frame(frame._meta)
-    return Parts("", first, len(tables), lambda index, columns: tables[index])
+    return Parts("", first, len(tables), partial(_delayed_partition, tables))
 
 
 def open_parts(pattern: str, options: ReadOptions = DETECT, scheduler: str | None = None) -> Parts:
@@ -116,7 +125,7 @@ def open_parts(pattern: str, options: ReadOptions = DETECT, scheduler: str | Non
         pattern.replace("\\", "/").rsplit("/", 1)[-1],
         first,
         len(parts),
-        _loader(parts, habits),
+        partial(_delayed_part, parts, habits),
         options,
         _connect(scheduler),
     )
@@ -128,15 +137,19 @@ def open_parts(pattern: str, options: ReadOptions = DETECT, scheduler: str | Non
     ]
     if text and not options.keep_spellings:
         spellings = _spellings(source, text)
-        source.load = _loader(parts, replace(habits, spellings=spellings))
+        source.load = partial(_delayed_part, parts, replace(habits, spellings=spellings))
         if spellings:
             message = Message("parts.spellings_merged", names=list(spellings))
             source.notices = (*source.notices, Notice(message))
     return source
 
 
-def _loader(parts: list[Part], habits: Habits) -> Load:
-    return lambda index, columns: dask.delayed(partial(habits.read, parts[index], columns))()
+def _delayed_partition(tables: list, index: int, columns: Sequence[str]) -> Any:
+    return tables[index]
+
+
+def _delayed_part(parts: list[Part], habits: Habits, index: int, columns: Sequence[str]) -> Any:
+    return dask.delayed(partial(habits.read, parts[index], columns))()
 
 
 def _spellings(source: Parts, names: list[str]) -> dict[str, dict[str, str]]:

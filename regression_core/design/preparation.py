@@ -16,17 +16,22 @@ class Preparation:
     """Encoded rows hold the value columns, then a blank flag for each of `flagged`, then the target."""
 
     term_of: np.ndarray  # for each value column, the term that it adds to, or −1
-    columns: np.ndarray  # for each term, the value column that it is named after
+    named_after: np.ndarray  # for each term, the value column that names it
     fill: np.ndarray  # for each value column, the mean of what was observed
     flagged: np.ndarray  # the value columns that have blanks
     stand_in: np.ndarray  # what each of those holds where it is blank
 
+    @classmethod
+    def unchanged(cls, width: int) -> "Preparation":
+        """For columns that are the terms as they stand."""
+        return cls(np.arange(width), np.arange(width), np.zeros(width), np.zeros(0, int), np.zeros(0))
+
     @property
     def changes_nothing(self) -> bool:
-        return len(self.flagged) == 0 and len(self.columns) == len(self.term_of)
+        return len(self.flagged) == 0 and len(self.named_after) == len(self.term_of)
 
     def apply(self, encoded: np.ndarray, *, squared: bool = False) -> np.ndarray:
-        """From encoded columns, along the last axis, to the terms and the target."""
+        """Turns encoded columns, along the last axis, into the terms and the target."""
         if self.changes_nothing:
             return encoded
         return np.asarray(encoded @ (self._matrix.power(2) if squared else self._matrix))
@@ -35,7 +40,7 @@ class Preparation:
     def _matrix(self) -> Any:
         from scipy.sparse import csr_array
 
-        terms = np.concatenate([self.term_of, self.term_of[self.flagged], [len(self.columns)]])
+        terms = np.concatenate([self.term_of, self.term_of[self.flagged], [len(self.named_after)]])
         weights = np.concatenate([np.ones(len(self.term_of)), self.fill[self.flagged] - self.stand_in, [1]])
         used = np.flatnonzero(terms >= 0)
-        return csr_array((weights[used], (used, terms[used])), shape=(len(terms), len(self.columns) + 1))
+        return csr_array((weights[used], (used, terms[used])), shape=(len(terms), len(self.named_after) + 1))

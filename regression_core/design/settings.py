@@ -18,7 +18,60 @@ HIGHEST_DEGREE = 20
 
 @dataclass(frozen=True)
 class Settings:
-    """None leaves a choice to Lambdascope. Each field is described in `locales/en/setting.toml`."""
+    """What to fit, and how. None leaves a choice to Lambdascope; `docs/data.md` says how each is made.
+
+    Where a field lists columns, a single name will do. Where it lists pairs, so will a single pair.
+
+    Parameters
+    ----------
+    target : str, optional
+        The column to predict.
+    model : {"lasso", "ridge", "elastic-net", "ols"}, default "lasso"
+    mix : float, default 0.5
+        The elastic net's mix, from ridge (0) to the lasso (1). It is glmnet's `alpha`.
+    lambda_ : float, "min" or "1se", default "min"
+    features, exclude, include : list of str
+        Use only these columns; leave these out; put these back.
+    categories : list of str
+        Columns of numbers to treat as categories.
+    reference : dict or list of (column, level)
+        The level that a category's others are measured against.
+    pool_below : int, default 5
+        Levels with fewer rows than this become `(other)`.
+    calendar : list of str
+        Dates to add a month, a weekday and an hour for.
+    drop_incomplete : bool, default False
+        Drop rows with a blank feature, instead of filling the blank.
+    log_target : bool, default False
+    log, polynomial : list of str
+        Features to take the log of; features to add the powers up to `degree` of.
+    degree : int, default 2
+    interactions : list of (column, column)
+    unpenalised : list of str
+        Features that are never penalised.
+    positive : bool, default False
+        Allow no negative coefficient.
+    weights : str, optional
+        A column of row weights.
+    intercept, standardize : bool, default True
+    test_size : float, optional
+        The share of rows to set aside as test rows.
+    folds : int, optional
+    seed : int, default 0
+    split_column, group_column, time_column : str, optional
+        Split the rows by this column's marks, by its groups, or in its order.
+    keep_order : bool, default False
+        Split the rows in their own order, as a time series.
+    refit : bool, default True
+        Whether the final model takes in the test rows.
+    leave_out : list of int
+        Row numbers, from 1.
+
+    Examples
+    --------
+    >>> rc.Settings(model="ridge", interactions=("area", "age")).interactions
+    (('area', 'age'),)
+    """
 
     target: str | None = None
     model: ModelName = "lasso"
@@ -56,8 +109,11 @@ class Settings:
     leave_out: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
-        for name in _COLLECTIONS:
-            object.__setattr__(self, name, _frozen(getattr(self, name)))
+        for name in (*SEVERAL_COLUMNS, "leave_out"):
+            given = getattr(self, name)
+            object.__setattr__(self, name, None if given is None and name == "features" else _listed(given))
+        for name in ("reference", "interactions"):
+            object.__setattr__(self, name, _pairs(name, getattr(self, name)))
         if self.model not in MODELS:
             raise InputError("setting.not_one_of", name="model", allowed=MODELS, value=str(self.model))
         if self.lambda_ not in ("min", "1se") and not _is_between(self.lambda_, Real, 0, 1e300):
@@ -80,6 +136,7 @@ class Settings:
         return self.split_column or self.group_column or self.time_column
 
     def columns_named(self) -> list[str]:
+        """Every column that some field names."""
         single = (getattr(self, name) for name in ONE_COLUMN)
         listed = (column for name in SEVERAL_COLUMNS for column in getattr(self, name) or ())
         paired = (column for pair in self.interactions for column in pair)
@@ -96,7 +153,6 @@ RANGES: dict[str, tuple[type, float, float]] = {
 }
 ONE_COLUMN = ("target", "weights", "split_column", "group_column", "time_column")
 SEVERAL_COLUMNS = tuple(field.name for field in fields(Settings) if field.type in (Names, Names | None))
-_COLLECTIONS = (*SEVERAL_COLUMNS, "reference", "interactions", "leave_out")
 _OPTIONAL = ("test_size", "folds")
 
 
@@ -104,11 +160,21 @@ def _is_between(value: Any, kind: type, low: float, high: float) -> bool:
     return isinstance(value, kind) and not math.isnan(value) and low <= value <= high  # type: ignore[arg-type, operator]
 
 
-def _frozen(given: Any) -> Any:
-    """Lists, dicts and a lone name are all welcome, and all become tuples."""
+def _listed(given: Any) -> tuple:
     if given is None:
-        return None
-    if isinstance(given, str):
-        return (given,)
-    items = given.items() if isinstance(given, dict) else given
-    return tuple(tuple(item) if isinstance(item, list | tuple) else item for item in items)
+        return ()
+    return (given,) if isinstance(given, str | Integral) else tuple(given)
+
+
+def _pairs(name: str, given: Any) -> Pairs:
+    items = _listed(given.items() if isinstance(given, dict) else given)
+    if items and isinstance(items[0], str):
+        items = (items,)
+    for pair in items:
+        if not (
+            isinstance(pair, list | tuple)
+            and len(pair) == 2
+            and all(isinstance(part, str | Real) for part in pair)
+        ):
+            raise InputError("setting.not_pairs", name=name, value=str(given))
+    return tuple((str(left), str(right)) for left, right in items)

@@ -3,25 +3,20 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
-from typing import TypeVar
 
 import pandas as pd
 
+from regression_core.design.blocks import Outcome
 from regression_core.notices import Notice
 from regression_core.parallel import in_parallel
+from regression_core.progress import StepProgress, silent
 from regression_core.reading import Detected, ReadOptions, Table
 from regression_core.reading.options import DETECT
 
-Outcome = TypeVar("Outcome")
-# From a partition's rows, typed as a `Table`'s are, and its number. It may run in another process.
+# A job is given a partition's rows, typed as a `Table`'s are, and its number. It may run in another process.
 Job = Callable[[pd.DataFrame, int], Outcome]
-Report = Callable[[float], None]
 
 CELLS_PER_PARTITION = 2**22
-
-
-def unreported(share: float) -> None:
-    """For passes too short to report."""
 
 
 class Source(ABC):
@@ -34,18 +29,22 @@ class Source(ABC):
 
     @abstractmethod
     def map(
-        self, job: Job[Outcome], columns: Sequence[str], report: Report = unreported, only: int | None = None
+        self,
+        job: Job[Outcome],
+        columns: Sequence[str],
+        on_share: StepProgress = silent,
+        only: int | None = None,
     ) -> Iterator[Outcome]:
-        """`job` of every partition in order, or of `only` one. It is given at least these columns."""
+        """Runs `job` on every partition in order, or on `only` one. It is given at least these columns."""
 
     def reduce(
         self,
         job: Job[Outcome],
         combine: Callable[[Outcome, Outcome], Outcome],
         columns: Sequence[str],
-        report: Report = unreported,
+        on_share: StepProgress = silent,
     ) -> Outcome:
-        return reduce(combine, self.map(job, columns, report))
+        return reduce(combine, self.map(job, columns, on_share))
 
     @abstractmethod
     def digest(self) -> str: ...
@@ -61,10 +60,14 @@ class InMemory(Source):
         self.head = self._partition(0)
 
     def map(
-        self, job: Job[Outcome], columns: Sequence[str], report: Report = unreported, only: int | None = None
+        self,
+        job: Job[Outcome],
+        columns: Sequence[str],
+        on_share: StepProgress = silent,
+        only: int | None = None,
     ) -> Iterator[Outcome]:
         indices = range(self.partitions) if only is None else [only]
-        return in_parallel(lambda index: job(self._partition(index), index), indices, report=report)
+        return in_parallel(lambda index: job(self._partition(index), index), indices, on_share=on_share)
 
     def digest(self) -> str:
         return self.table.digest

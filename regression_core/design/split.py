@@ -6,7 +6,7 @@ value in the deciding column. So partitions are assigned alone, and how they wer
 
 import re
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -51,32 +51,38 @@ class Rule:
         return usable & (weights > 0)
 
 
-@dataclass(frozen=True)
-class Placement:
-    """For each row of a partition."""
+class Placement(NamedTuple):
+    """Where each row of a partition belongs."""
 
     block: np.ndarray  # or NOT_USED
     number: np.ndarray  # its number in the table, from 1
     rank: np.ndarray  # its place in a shuffle of the usable rows
-    unit: np.ndarray  # the same for its group: what a bootstrap draws
+    unit: np.ndarray  # its group's place in a shuffle of the groups, which the bootstrap draws whole
+
+    def of(self, rows: slice | np.ndarray) -> "Placement":
+        return Placement(*(values[rows] for values in self))
 
 
 @dataclass(frozen=True)
 class Split:
-    """Blocks 0 … `test_block` − 1 are the training rows."""
+    """The training rows are in the blocks before `test_block`, which is the last and may be empty."""
 
     kind: Literal["random", "column", "group", "time"]
     rule: Rule
     settings: Settings
     row_starts: np.ndarray  # the rows before each partition, and last the total
-    usable_starts: np.ndarray  # likewise for usable rows
+    usable_starts: np.ndarray  # the same for usable rows
     without_target: int
     test_block: int = 0
-    test_count: int = 0  # random
-    train_level: str = ""  # column
-    train_starts: np.ndarray | None = None  # column
-    groups: pd.DataFrame | None = None  # group: the block and unit of each level
-    edges: np.ndarray | None = None  # time: where each block after the first begins
+    test_count: int = 0  # for a random split
+    train_level: str = ""  # for a split by column: the value that marks training rows
+    train_starts: np.ndarray | None = None  # and how many of those come before each partition
+    groups: pd.DataFrame | None = None  # for a split by group: the block and unit of each level
+    edges: np.ndarray | None = None  # for a split by time: where each block after the first begins
+
+    @property
+    def blocks(self) -> int:
+        return self.test_block + 1
 
     @property
     def count(self) -> int:
@@ -86,8 +92,15 @@ class Split:
     def units(self) -> int:
         return self.count if self.groups is None else len(self.groups)
 
+    def times(self, *, with_test_rows: bool) -> np.ndarray:
+        """For each block, how many times a fit counts its rows."""
+        return np.append(np.ones(self.test_block), with_test_rows)
+
+    def is_training(self, placement: Placement) -> np.ndarray:
+        return (placement.block != NOT_USED) & (placement.block != self.test_block)
+
     def in_sample(self, ranks: np.ndarray, size: int) -> np.ndarray:
-        """Which rows are in the fixed sample of this size. It is shuffled anew: low ranks are test rows."""
+        """Which rows are in the fixed sample of this size. It shuffles anew, as test rows rank first."""
         return shuffled_ranks(np.maximum(ranks, 0), self.count, self.settings.seed + 1) < size
 
     def place(self, frame: pd.DataFrame, partition: int) -> Placement:
@@ -114,7 +127,7 @@ class Split:
         for row, values in zip(placed, (block, rank, unit), strict=True):
             row[usable] = values
         number = self.row_starts[partition] + np.arange(1, len(frame) + 1)
-        if settings.leave_out:  # last, so that leaving a row out moves no other
+        if settings.leave_out:  # This comes last, so that leaving a row out moves no other.
             placed[0, np.isin(number, settings.leave_out)] = NOT_USED
         return Placement(placed[0], number, placed[1], placed[2])
 

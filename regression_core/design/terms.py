@@ -12,6 +12,7 @@ from regression_core.design.preparation import Preparation
 from regression_core.design.settings import Settings
 from regression_core.errors import InputError
 from regression_core.limits import MAX_TERMS
+from regression_core.matrix import TARGET
 
 # A column with no more levels than this keeps them all, as R and SPSS do.
 MOST_LEVELS_UNPOOLED = 8
@@ -92,7 +93,7 @@ class Learner:
     def __call__(self, mean: np.ndarray, sums: np.ndarray, count: float) -> Preparation:
         encoder, width = self.encoder, self.encoder.width
         fill = mean[:width].copy()
-        observed = 1 - mean[width:-1]
+        observed = 1 - mean[width:TARGET]
         moved = np.divide(
             fill[self.flagged] - self.stand_in, observed, out=observed * 0, where=observed > 1e-12
         )
@@ -122,7 +123,7 @@ class Learner:
         is_term = np.zeros(width + 1, bool)
         is_term[goes_to] = True
         columns = np.flatnonzero(is_term[:-1])
-        if len(columns) == 0:  # a fold with a single level: a constant term predicts the mean
+        if len(columns) == 0:  # This fold has a single level, so a constant term predicts the mean.
             goes_to[0], columns = 0, np.zeros(1, int)
         term_of = np.where(goes_to < 0, -1, np.searchsorted(columns, goes_to))
         return Preparation(term_of, columns, fill, self.flagged, self.stand_in)

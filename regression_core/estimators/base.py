@@ -1,6 +1,7 @@
 """What the estimators share: checking input, a fit for each target, and predicting."""
 
 import warnings
+from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
@@ -11,9 +12,10 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils._param_validation import Interval
 from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
+from regression_core.design.arrays import ArrayRows
+from regression_core.families.gaussian import Gaussian
 from regression_core.locales import Message
-from regression_core.models.arrays import blocks_of
-from regression_core.solvers.iterative import Outcome
+from regression_core.solvers.iterative import Iterated
 from regression_core.solvers.problem import Objective, Problem
 from regression_core.solvers.solver import Solver
 
@@ -25,24 +27,44 @@ _COMMON = {name: ["boolean"] for name in ("fit_intercept", "normalize", "copy_X"
 ITERATIVE = _COMMON | {"tol": [NON_NEGATIVE], "random_state": ["random_state"]}
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class LinearEstimator(MultiOutputMixin, RegressorMixin, BaseEstimator):
+    """scikit-learn reads an estimator's parameters from its `__init__`, which the dataclass writes."""
+
+    fit_intercept: bool = True
+    normalize: bool = False
+    copy_X: bool = True
+    positive: bool = False
+
     _parameter_constraints: ClassVar[dict[str, Any]] = _COMMON
-    coef_: np.ndarray
-    intercept_: Any
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """X (n, p); y (n,) or (n, targets)."""
+        """Fit the model.
+
+        Parameters
+        ----------
+        X : array, DataFrame or sparse matrix of shape (n, p)
+        y : array of shape (n,) or (n, targets)
+        sample_weight : array of shape (n,), optional
+
+        Returns
+        -------
+        self
+
+        Examples
+        --------
+        >>> rc.LinearRegression().fit([[1], [2], [3]], [2, 4, 6]).coef_
+        array([2.])
+        """
         self._validate_params()
         # The engine finds a blank or an infinity in X without a pass of its own.
         X, y = validate_data(
             self, X, y, accept_sparse=True, multi_output=True, y_numeric=True, ensure_all_finite=False
         )
         X = X.toarray() if sparse.issparse(X) else X
-        weights = (
-            None
-            if sample_weight is None
-            else _check_sample_weight(sample_weight, X, dtype=np.float64, ensure_non_negative=True)
-        )
+        weights = sample_weight
+        if weights is not None:
+            weights = _check_sample_weight(weights, X, dtype=np.float64, ensure_non_negative=True)
         objective = Objective(
             self.normalize and self.fit_intercept, self.fit_intercept, positive=self.positive
         )
@@ -56,16 +78,30 @@ class LinearEstimator(MultiOutputMixin, RegressorMixin, BaseEstimator):
                 message = Message("fit.stopped_short", solver=type(self).__name__, count=count)
                 warnings.warn(str(message), ConvergenceWarning, stacklevel=2)
             iterations.append(count)
-        self.coef_, self.intercept_ = (coef[0], float(intercept[0])) if y.ndim == 1 else (coef, intercept)
+        self.coef_: np.ndarray = coef[0] if y.ndim == 1 else coef
+        self.intercept_: Any = float(intercept[0]) if y.ndim == 1 else intercept
         self._finish(iterations)
         return self
 
     def predict(self, X: Any) -> np.ndarray:
+        """Predict the target of new rows.
+
+        Parameters
+        ----------
+        X : array, DataFrame or sparse matrix of shape (n, p)
+
+        Returns
+        -------
+        ndarray of shape (n,) or (n, targets)
+
+        Examples
+        --------
+        >>> rc.LinearRegression().fit([[1], [2], [3]], [2, 4, 6]).predict([[5]])
+        array([10.])
+        """
         check_is_fitted(self)
-        return (
-            validate_data(self, X, accept_sparse=["csr", "csc", "coo"], reset=False) @ self.coef_.T
-            + self.intercept_
-        )
+        rows = validate_data(self, X, accept_sparse=["csr", "csc", "coo"], reset=False)
+        return rows @ self.coef_.T + self.intercept_
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -78,14 +114,14 @@ class LinearEstimator(MultiOutputMixin, RegressorMixin, BaseEstimator):
         problem = self._problem(X, y, weights, objective)
         solution, count, converged = self._solve(Solver(problem), target)
         coef = solution * problem.inverse_scale
-        return coef, problem.centre[-1] - coef @ problem.centre[:-1], count, converged
+        return coef, problem.target_centre - coef @ problem.centre, count, converged
 
     def _problem(
         self, X: np.ndarray, y: np.ndarray, weights: Any, objective: Objective, rows: bool = False
     ) -> Problem:
-        return blocks_of(X, y, weights, objective, keep_rows=rows).train(np.ones(1)).problem
+        return Gaussian.of(ArrayRows(X, y, weights), objective, keep_rows=rows).train(np.ones(1)).problem
 
-    def _solve(self, solver: Solver, target: int) -> Outcome:
+    def _solve(self, solver: Solver, target: int) -> Iterated:
         raise NotImplementedError
 
     def _finish(self, iterations: list[int]) -> None:

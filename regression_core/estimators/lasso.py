@@ -1,5 +1,6 @@
 """The elastic net and the lasso."""
 
+from dataclasses import KW_ONLY, dataclass, field
 from numbers import Real
 from typing import Any, ClassVar
 
@@ -16,7 +17,8 @@ from regression_core.estimators.base import (
     Fitted,
     LinearEstimator,
 )
-from regression_core.solvers.iterative import Outcome, descend
+from regression_core.matrix import PREDICTORS, TARGET
+from regression_core.solvers.iterative import Iterated, descend
 from regression_core.solvers.problem import Objective, Problem
 from regression_core.solvers.solver import Solver
 from regression_core.solvers.summary import Summary
@@ -24,11 +26,39 @@ from regression_core.solvers.summary import Summary
 FEWEST_COLUMNS_SCREENED = 30
 
 
+@dataclass(eq=False, repr=False)
 class ElasticNet(LinearEstimator):
-    """Minimises RSS/(2n) + alpha·l1_ratio·‖w‖₁ + alpha·(1 − l1_ratio)/2·‖w‖².
+    """The elastic net, which minimises RSS/(2n) + alpha·l1_ratio·‖w‖₁ + alpha·(1 − l1_ratio)/2·‖w‖².
 
     Coordinate descent runs until `tol` is met, or for 20 sweeps, and the exact solver finishes from there.
     A `max_iter` that ends it sooner gives the descent's own answer, with a warning.
+
+    Parameters
+    ----------
+    alpha : float, default 1
+    l1_ratio : float, default 0.5
+    precompute : "auto", bool or array of shape (p, p), default "auto"
+        Whether the descent uses the Gram matrix, or the matrix itself. "auto" does for tall data.
+    max_iter, tol, warm_start, selection, random_state
+        They steer the descent, as in scikit-learn.
+    fit_intercept : bool, default True
+    normalize : bool, default False
+        Centre each column and divide it by its L2 norm. It is ignored without an intercept.
+    copy_X : bool, default True
+        X is never overwritten, whichever is given.
+    positive : bool, default False
+        Allow no negative coefficient.
+
+    Attributes
+    ----------
+    coef_ : ndarray of shape (p,) or (targets, p)
+    intercept_ : float or ndarray of shape (targets,)
+    n_iter_ : int or sequence of int
+
+    Examples
+    --------
+    >>> rc.ElasticNet(alpha=2).fit([[1, 1], [1, -1], [-1, 1], [-1, -1]], [3, 1, -1, -3]).coef_
+    array([0.5, 0. ])
     """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = ITERATIVE | {
@@ -40,30 +70,15 @@ class ElasticNet(LinearEstimator):
         "selection": [StrOptions({"cyclic", "random"})],
     }
 
-    def __init__(
-        self,
-        alpha: float = 1.0,
-        *,
-        l1_ratio: float = 0.5,
-        fit_intercept: bool = True,
-        normalize: bool = False,
-        precompute: Any = "auto",
-        copy_X: bool = True,
-        max_iter: int = 1000,
-        tol: float = 1e-4,
-        warm_start: bool = False,
-        positive: bool = False,
-        random_state: Any = None,
-        selection: str = "cyclic",
-    ) -> None:
-        self.alpha, self.l1_ratio, self.precompute, self.warm_start = alpha, l1_ratio, precompute, warm_start
-        self.max_iter, self.tol, self.random_state, self.selection = max_iter, tol, random_state, selection
-        self.fit_intercept, self.normalize, self.copy_X, self.positive = (
-            fit_intercept,
-            normalize,
-            copy_X,
-            positive,
-        )
+    alpha: float = 1.0
+    _: KW_ONLY
+    l1_ratio: float = 0.5
+    precompute: Any = "auto"
+    max_iter: int = 1000
+    tol: float = 1e-4
+    warm_start: bool = False
+    random_state: Any = None
+    selection: str = "cyclic"
 
     def _fit_one(
         self, X: np.ndarray, y: np.ndarray, weights: Any, objective: Objective, target: int
@@ -72,10 +87,10 @@ class ElasticNet(LinearEstimator):
         is_plain = isinstance(self.precompute, str) and not (objective.standardize or self.warm_start)
         if is_plain and X.shape[1] >= FEWEST_COLUMNS_SCREENED and X.dtype == np.float64:
             share = np.full(len(y), 1 / len(y)) if weights is None else weights / weights.sum()
-            residuals, bound = y - self.fit_intercept * (share @ y), self.alpha * self.l1_ratio
+            residuals, bound = y - share @ y if self.fit_intercept else y, self.alpha * self.l1_ratio
             seen, fitted = np.zeros(X.shape[1], bool), None
             while np.isfinite(pull := np.abs((share * residuals) @ X)).all():
-                # With room to spare, since a column far from zero brings rounding into its pull.
+                # The check leaves a margin, since a column far from zero brings rounding into its pull.
                 if fitted is not None and not (pull[~seen] > 0.9 * bound).any():
                     coef = np.zeros(X.shape[1])
                     coef[seen] = fitted[0]
@@ -86,7 +101,8 @@ class ElasticNet(LinearEstimator):
                 subset = X.take(np.flatnonzero(seen), axis=1)
                 fitted = super()._fit_one(subset, y, weights, objective, target)
                 residuals = y - subset @ fitted[0] - fitted[1]
-                residuals -= self.fit_intercept * (share @ residuals)
+                if self.fit_intercept:
+                    residuals -= share @ residuals
         return super()._fit_one(X, y, weights, objective, target)
 
     def _problem(
@@ -98,10 +114,10 @@ class ElasticNet(LinearEstimator):
             )
         problem = super()._problem(X, y, weights, objective, rows=not self.precompute)
         if self.precompute is True:
-            problem.gram  # noqa: B018  (forms it, even for wide data)
+            problem.gram  # noqa: B018  (Asking for it forms it, even for wide data.)
         return problem
 
-    def _solve(self, solver: Solver, target: int) -> Outcome:
+    def _solve(self, solver: Solver, target: int) -> Iterated:
         problem = solver.problem
         norm = np.sqrt(problem.count) if problem.objective.standardize else 1.0
         l1, l2 = self.alpha * self.l1_ratio * norm, self.alpha * (1 - self.l1_ratio) * norm**2
@@ -119,45 +135,37 @@ class ElasticNet(LinearEstimator):
 
     @property
     def sparse_coef_(self) -> Any:
+        """`coef_` as a SciPy sparse matrix."""
         return sparse.csr_matrix(self.coef_)
 
 
+@dataclass(eq=False, repr=False)
 class Lasso(ElasticNet):
-    """Minimises RSS/(2n) + alpha·‖w‖₁. See `ElasticNet`."""
+    """The lasso, which minimises RSS/(2n) + alpha·‖w‖₁.
+
+    Parameters
+    ----------
+    alpha : float, default 1
+    fit_intercept, normalize, copy_X, positive, precompute, max_iter, tol, warm_start, selection, random_state
+        As for `ElasticNet`.
+
+    Attributes
+    ----------
+    coef_ : ndarray of shape (p,) or (targets, p)
+    intercept_ : float or ndarray of shape (targets,)
+    n_iter_ : int or sequence of int
+
+    Examples
+    --------
+    >>> rc.Lasso(alpha=1.5).fit([[1, 1], [1, -1], [-1, 1], [-1, -1]], [3, 1, -1, -3]).coef_
+    array([0.5, 0. ])
+    """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
         name: rule for name, rule in ElasticNet._parameter_constraints.items() if name != "l1_ratio"
     }
 
-    def __init__(
-        self,
-        alpha: float = 1.0,
-        *,
-        fit_intercept: bool = True,
-        normalize: bool = False,
-        precompute: Any = "auto",
-        copy_X: bool = True,
-        max_iter: int = 1000,
-        tol: float = 1e-4,
-        warm_start: bool = False,
-        positive: bool = False,
-        random_state: Any = None,
-        selection: str = "cyclic",
-    ) -> None:
-        super().__init__(
-            alpha,
-            l1_ratio=1.0,
-            fit_intercept=fit_intercept,
-            normalize=normalize,
-            precompute=precompute,
-            copy_X=copy_X,
-            max_iter=max_iter,
-            tol=tol,
-            warm_start=warm_start,
-            positive=positive,
-            random_state=random_state,
-            selection=selection,
-        )
+    l1_ratio: float = field(default=1.0, init=False)
 
 
 def _with_gram(X: np.ndarray, y: np.ndarray, weights: Any, gram: np.ndarray, centred: bool) -> Summary:
@@ -167,9 +175,10 @@ def _with_gram(X: np.ndarray, y: np.ndarray, weights: Any, gram: np.ndarray, cen
     mean = share @ rows / len(y)
     rows -= mean
     spread = np.empty((len(mean), len(mean)))
-    spread[-1] = spread[:, -1] = (share * rows[:, -1]) @ rows
+    spread[TARGET] = spread[:, TARGET] = (share * rows[:, TARGET]) @ rows
     if gram.shape == (X.shape[1],) * 2:
-        spread[:-1, :-1] = gram - (not centred) * len(y) * np.outer(mean[:-1], mean[:-1])
+        offset = 0 if centred else len(y) * np.outer(mean, mean)[PREDICTORS, PREDICTORS]
+        spread[PREDICTORS, PREDICTORS] = gram - offset
     if gram.shape != (X.shape[1],) * 2 or not np.allclose(spread.diagonal(), share @ rows**2, rtol=1e-5):
         raise InputError("fit.wrong_gram")
     return Summary(len(y), len(y), mean, mean * len(y), spread)

@@ -10,7 +10,7 @@ from matplotlib import font_manager
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
-from regression_core.export.document import legible
+from regression_core.export.typesetting import legible
 from regression_core.figures.axes import shorten
 from regression_core.locales import Translator
 from regression_core.locales.numbers import format_number
@@ -42,14 +42,14 @@ def drawn(draw: Callable[["Canvas"], None], t: Translator) -> Drawing:
 
 
 class Canvas:
-    """`language` is the report's. `t` is for words inside the picture: English, if no font has the others."""
+    """`language` is the report's. `t` is that, or English if no font can write it."""
 
     def __init__(self, t: Translator) -> None:
         installed = set(font_manager.get_font_names())
         self._fonts = [*LATIN_FONTS, *[name for name in CHINESE_FONTS if name in installed][:1]]
         self._text: dict[str, Any] = {"fontfamily": self._fonts, "fontsize": POINTS, "parse_math": False}
         self.language = t
-        self.t = t if self._can_write(t("report.axis_k")) else Translator()
+        self.t = t if self._can_write(t("diagnose.k_axis")) else Translator()
         self.figure = Figure(layout="constrained")
         self.key: list[str] = []
 
@@ -84,7 +84,7 @@ class Canvas:
             lines, [""] * len(lines), loc="outside right center", frameon=False,
             fontsize=POINTS, handlelength=2.6, labelspacing=0.35,
         )  # fmt: skip
-        # Set afterwards, since a legend reads a leading underscore as an order to hide the entry.
+        # The texts are set afterwards, since a legend hides an entry that starts with an underscore.
         for text, label in zip(legend.get_texts(), labels, strict=True):
             text.set(text=label, **self._text)
 

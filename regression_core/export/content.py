@@ -6,24 +6,29 @@ from functools import partial
 
 import numpy as np
 
-from regression_core.analysis.ridge_trace import VIF_LIMIT
-from regression_core.analysis.tables import ResultTable, collinearity_reading
+from regression_core.analysis.comparison import compare
+from regression_core.analysis.findings import Findings
+from regression_core.analysis.residuals import residuals_of
+from regression_core.analysis.stability import selection_frequency
+from regression_core.analysis.tables import on_offer
+from regression_core.analysis.tables.diagnostics import along_k, collinearity_in_words
+from regression_core.analysis.tables.table import ResultTable, TranslatedTable
 from regression_core.export import plots
-from regression_core.export.document import Element, Figure, Formula, Picture, Points, Report, Section, prose
-from regression_core.export.findings import Findings
+from regression_core.export.document import Element, Figure, Formula, Picture, Points, Report, Section
 from regression_core.export.methods import methods
 from regression_core.export.overview import decisions, finding
-from regression_core.export.tables import tables_of
 from regression_core.figures.diagnose import residual_scene
 from regression_core.figures.explore import explore_scene
 from regression_core.figures.explore.summary import equation, sentence
 from regression_core.figures.ridge import ridge_scene
 from regression_core.figures.scene import Scene
-from regression_core.locales import Translator
+from regression_core.locales import Message, Translator, prose
+from regression_core.models.ridge_trace import VIF_LIMIT
 
 MOST_ROWS_LISTED = 25
 MOST_ROWS_IN_BRIEF = 15
 MOST_DIRECTIONS_LISTED = 3
+STEADY_SHARE = 0.8
 
 
 def describe(found: Findings, t: Translator) -> Report:
@@ -51,7 +56,7 @@ def describe(found: Findings, t: Translator) -> Report:
 class _Writer:
     def __init__(self, found: Findings, t: Translator) -> None:
         self.found, self.analysis, self.t = found, found.analysis, t
-        self.tables = tables_of(found, t)
+        self.tables = {name: partial(build, found) for name, build in on_offer(found).items()}
 
     def data(self) -> Iterator[Element]:
         t, analysis = self.t, self.analysis
@@ -65,7 +70,7 @@ class _Writer:
             features=analysis.features,
             kinds=[t(f"report.kind_{kind}", count=kinds.count(kind)) for kind in dict.fromkeys(kinds)],
         )
-        yield self._strongest("summary", t("export.correlation"), "report.cut_correlation")
+        yield self._strongest("summary", "correlation", "report.cut_correlation").translated(t)
         yield from decisions(self.found, t)
 
     def results(self) -> Iterator[Element]:
@@ -76,9 +81,9 @@ class _Writer:
             self._figure("paths", prose([note, t("report.lambda_line"), self._named()], t)),
             self._figure("errors", prose([note, t("report.errors_note")], t)),
         ]
-        caption = t("report.scene_explore" if self.found.is_penalised else "report.scene_fit")
+        caption = t("report.scene_explore" if analysis.has_lambda else "report.scene_fit")
         yield Picture(
-            figures * self.found.is_penalised,
+            figures if analysis.has_lambda else [],
             lambda: replace(explore_scene(analysis, t, result.lambda_), row_height=270, tour=()),
             caption,
         )
@@ -89,34 +94,34 @@ class _Writer:
         )
         pieces = [text for piece in equation(result, t) for text in piece if text]
         yield Formula(" ".join(pieces).replace(" × ", "\u00a0×\u00a0"))
-        yield self._strongest("coefficients", t("export.per_deviation"), "report.cut_coefficients")
-        yield self.tables["accuracy"]()
+        yield self._strongest("coefficients", "per_sd", "report.cut_coefficients").translated(t)
+        yield self._whole("accuracy")
 
     def selection(self) -> Iterator[Element]:
         t, found = self.t, self.found
-        if not found.selects:
+        if not found.analysis.selects:
             return
         coef, names = found.result.final.coef, self.analysis.final_terms(t)
-        strongest = np.argsort(-np.abs(coef * found.centred.scale), kind="stable")
+        strongest = np.argsort(-np.abs(found.result.final.per_sd), kind="stable")
         kept = [names[j] for j in strongest if coef[j]]
         sentences = [t("report.kept", names=kept) if kept else t("report.kept_none")]
         if "selection" not in self.tables:
             yield prose([*sentences, t("report.no_selection")], t)
         else:
-            (frequency,) = found.stability.frequency
-            steady = [names[j] for j in strongest if frequency[j] >= 0.8 and coef[j]]
+            frequency = selection_frequency(found.result)
+            steady = [names[j] for j in strongest if frequency[j] >= STEADY_SHARE and coef[j]]
             sentences.append(t("report.steady", names=steady) if steady else t("report.steady_none"))
             yield prose(sentences, t)
-            yield self._first(self.tables["selection"]())
-        if len((order := self.tables["order"]()).frame):
-            yield self._first(order, MOST_ROWS_IN_BRIEF)
+            yield self._first("selection")
+        if len((order := self._first("order", MOST_ROWS_IN_BRIEF)).frame):
+            yield order
 
     def comparison(self) -> Iterator[Element]:
         if "comparison" not in self.tables:
             yield self.t("report.no_comparison")
             return
-        yield self.t(self.found.comparison.verdict)
-        yield self.tables["comparison"]()
+        yield self.t(compare(self.analysis).verdict)
+        yield self._whole("comparison")
 
     def collinearity(self) -> Iterator[Element]:
         t, found = self.t, self.found
@@ -126,19 +131,18 @@ class _Writer:
         if "eigenvalues" not in self.tables:
             yield t("report.no_decomposition")
         else:
-            headline, *details = collinearity_reading(self.analysis, found.collinearity, t)
+            headline, relief, details = collinearity_in_words(found, t)
             inflated = int((self.analysis.inference.vif > VIF_LIMIT).sum())
-            relief = details.pop(0) if found.collinearity.l2 > 0 else ""
             yield prose([headline, relief, t("report.inflated", count=inflated, terms=found.terms)], t)
             if details:
                 yield Points(details[:MOST_DIRECTIONS_LISTED])
-            yield self._first(self.tables["eigenvalues"](), MOST_ROWS_IN_BRIEF, at_both_ends=True)
+            yield self._first("eigenvalues", MOST_ROWS_IN_BRIEF, at_both_ends=True)
         if "least_squares" in self.tables:
-            if found.is_penalised or self.analysis.settings.positive:
+            if found.analysis.has_lambda or self.analysis.settings.positive:
                 yield t("report.least_squares_apart")
             table = self._strongest("least_squares", "t", "report.cut_t")
-            yield self._without_intervals(table) if found.is_penalised else table
-            yield self.tables["least_squares_summary"]()
+            yield self._without_intervals(table) if self.analysis.has_lambda else table.translated(t)
+            yield self._whole("least_squares_summary")
 
     def ridge(self) -> Iterator[Element]:
         t, found = self.t, self.found
@@ -146,64 +150,53 @@ class _Writer:
             yield t("report.no_decomposition")
             return
         why = "lambda" if found.k_is_lambda else "cv" if found.ridge_k is None else "chosen"
-        fit, ks = found.trace.r_squared(np.array([0, found.k])), np.array([0, found.k])
-        vifs = found.trace.vifs(ks).max(axis=1)
-        effect = t(
-            "report.k_effect",
-            r_before=f"{fit[0]:.4f}",
-            r_after=f"{fit[1]:.4f}",
-            before=vifs[0],
-            after=vifs[1],
-        )
-        yield prose([t("report.ridge"), t(f"report.k_{why}", k=found.k), effect * (found.k > 0)], t)
+        along = along_k(found, np.array([0, found.k]))
+        (r_before, r_after), (before, after) = (f"{fit:.4f}" for fit in along["r2"]), along["largest_vif"]
+        effect = t("report.k_effect", r_before=r_before, r_after=r_after, before=before, after=after)
+        yield prose([t("report.ridge"), t(f"report.k_{why}", k=found.k), effect if found.k > 0 else None], t)
         note = t("table.rests_on", count=self.analysis.final_rows)
-        close_up = t("report.close_up") * plots.needs_close_up(found)
+        close_up = t("report.close_up") if plots.needs_close_up(found) else None
         figures = [
             self._figure("trace", prose([note, close_up, t("report.k_line"), self._named()], t)),
             self._figure("inflation", prose([note, t("report.k_line"), t("report.vif_line")], t)),
         ]
         yield Picture(figures, self._ridge_scene, prose([t("report.scene_ridge"), note], t))
-        yield self.tables["ridge_suggestions"]()
-        yield self._without_intervals(self._strongest("ridge", t("table.beta"), "report.cut_coefficients"))
-        yield self.tables["ridge_summary"]()
+        yield self._whole("ridge_suggestions")
+        yield self._without_intervals(self._strongest("ridge", "beta", "report.cut_coefficients"))
+        yield self._whole("ridge_summary")
 
     def diagnostics(self) -> Iterator[Element]:
         t, found = self.t, self.found
         if "residual_checks" not in self.tables:
             yield t("report.no_decomposition")
             return
-        rows, count = found.residuals.rows, found.residuals.count
-        if not found.residuals.checks:
+        residuals = residuals_of(found.result)
+        rows = residuals.rows
+        if not residuals.checks:
             yield t("report.exact_fit")
             return
         if rows["cook"].notna().any():
             worst = rows.loc[rows["cook"].idxmax()]
             key = "report.influential" if worst["cook"] > 1 else "report.not_influential"
-            yield t(key, row=str(int(worst["number"])), value=float(worst["cook"]))
-        note = t(
-            "table.rests_on" if len(rows) == count else "export.rows_sampled", shown=len(rows), count=count
-        )
-        yield Picture(
-            [self._figure("residuals", note)],
-            self._residual_scene,
-            prose([t("report.scene_residuals"), note], t),
-        )
-        yield self.tables["residual_checks"]()
+            yield t(key, row=str(int(worst["row"])), value=float(worst["cook"]))
+        note = prose(self.tables["residuals"]().notes, t)
+        caption = prose([t("report.scene_residuals"), note], t)
+        yield Picture([self._figure("residuals", note)], self._residual_scene, caption)
+        yield self._whole("residual_checks")
 
     def elsewhere(self) -> Iterator[Element]:
         if "lambda_elsewhere" in self.tables:
             yield self.t("report.elsewhere", value=self.found.result.lambda_)
-            table = self.tables["lambda_elsewhere"]()
-            yield replace(table, frame=table.frame.iloc[:, :2])
+            yield self.tables["lambda_elsewhere"]().cut(slice(None), without=["value"]).translated(self.t)
 
     def _residual_scene(self) -> Scene:
-        """Without the chart against a feature, which would put that column's cells in the file."""
-        scene = residual_scene(self.analysis, self.found.residuals, self.t)
+        """It has no chart against a feature, which would put that column's cells in the file."""
+        scene = residual_scene(self.found.result, self.t)
         *others, by_row = scene.charts
         return replace(scene, charts=[*others, replace(by_row, across=2)])
 
     def _ridge_scene(self) -> Scene:
-        scene = ridge_scene(self.analysis, self.found.trace, self.t)
+        scene = ridge_scene(self.analysis, self.t)
         assert scene.control
         start = int(np.abs(np.asarray(scene.control.values) - self.found.k).argmin())
         return replace(scene, control=replace(scene.control, start=start))
@@ -211,35 +204,34 @@ class _Writer:
     def _figure(self, name: str, note: str) -> Figure:
         return Figure(self.t(f"report.figure_{name}"), partial(getattr(plots, name), self.found), note)
 
-    def _named(self) -> str:
-        return self.t("report.strongest_named", count=plots.MOST_NAMED) * (
-            self.found.terms > plots.MOST_NAMED
-        )
+    def _named(self) -> Message | None:
+        is_cut = self.found.terms > plots.MOST_NAMED
+        return Message("report.strongest_named", count=plots.MOST_NAMED) if is_cut else None
+
+    def _whole(self, name: str) -> TranslatedTable:
+        return self.tables[name]().translated(self.t)
 
     def _strongest(self, name: str, column: str, cut: str) -> ResultTable:
-        """The rows with the largest figures in `column`, in their own order, under the leading row."""
+        """Keeps the terms with the largest figures in `column`, in their order, under the leading row."""
         table = self.tables[name]()
-        lead = int(name == "summary" or self.analysis.settings.intercept)
+        lead = len(table.frame) - self.found.terms
         sizes = table.frame[column].abs().fillna(-1).to_numpy()[lead:]
         if len(sizes) <= MOST_ROWS_LISTED:
             return table
         shown = min(MOST_ROWS_LISTED, np.count_nonzero(sizes)) or 1
         kept = lead + np.sort(np.argsort(-sizes, kind="stable")[:shown])
-        note = prose([table.note, self.t(cut, shown=shown, count=len(sizes))], self.t)
-        return replace(table, frame=table.frame.iloc[[*range(lead), *kept]], note=note)
+        return table.cut([*range(lead), *kept], Message(cut, shown=shown, count=len(sizes)))
 
-    def _without_intervals(self, table: ResultTable) -> ResultTable:
-        """Nine columns crowd a page, and are kept for the final model's own table."""
-        t = self.t
-        frame = table.frame.drop(columns=[t("table.lower"), t("table.upper")])
-        return replace(table, frame=frame, note=prose([table.note, t("report.intervals_in_csv")], t))
+    def _without_intervals(self, table: ResultTable) -> TranslatedTable:
+        """Nine columns crowd a page, so only the final model's own table gets them all."""
+        return table.cut(slice(None), Message("report.intervals_in_csv"), ["lower", "upper"]).translated(
+            self.t
+        )
 
-    def _first(
-        self, table: ResultTable, most: int = MOST_ROWS_LISTED, at_both_ends: bool = False
-    ) -> ResultTable:
-        count = len(table.frame)
-        if count <= most:
-            return table
-        rows = np.r_[: most // 3, most // 3 - most : 0] if at_both_ends else np.arange(most)
-        cut = self.t("report.cut_ends" if at_both_ends else "report.cut_first", shown=most, count=count)
-        return replace(table, frame=table.frame.iloc[rows], note=prose([table.note, cut], self.t))
+    def _first(self, name: str, most: int = MOST_ROWS_LISTED, at_both_ends: bool = False) -> TranslatedTable:
+        table = self.tables[name]()
+        if (count := len(table.frame)) > most:
+            rows = np.r_[: most // 3, most // 3 - most : 0] if at_both_ends else np.arange(most)
+            key = "report.cut_ends" if at_both_ends else "report.cut_first"
+            table = table.cut(rows, Message(key, shown=most, count=count))
+        return table.translated(self.t)

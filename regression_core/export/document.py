@@ -1,22 +1,14 @@
 """What a report is made of, whatever its format. All text is plain: each format escapes it."""
 
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-import numpy as np
-import pandas as pd
-
-from regression_core.analysis.tables import P_VALUE, ResultTable
+from regression_core.analysis.tables.table import TranslatedTable
 from regression_core.figures.scene import Scene
-from regression_core.locales import Translator
-from regression_core.locales.numbers import format_number, format_p_value
 
 if TYPE_CHECKING:
     from regression_core.export.canvas import Canvas
-
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -45,7 +37,7 @@ class Picture:
     caption: str
 
 
-Element = str | Points | Formula | ResultTable | Picture
+Element = str | Points | Formula | TranslatedTable | Picture
 
 
 @dataclass(frozen=True)
@@ -59,51 +51,3 @@ class Report:
     title: str
     subtitle: str
     sections: Sequence[Section]
-
-
-@dataclass(frozen=True)
-class Column:
-    heading: str
-    cells: list[str]
-    is_numeric: bool
-
-
-def prose(sentences: Iterable[str], t: Translator) -> str:
-    return t("report.between_sentences").join(filter(None, sentences))
-
-
-def legible(text: str) -> str:
-    """Control characters, which XML forbids and nobody can see, spelt as escapes."""
-    return _CONTROL.sub(lambda found: " " if found[0] in "\t\n\r" else ascii(found[0])[1:-1], text)
-
-
-def columns_of(table: ResultTable) -> list[Column]:
-    return [
-        Column(str(name), _cells(str(name), column), column.dtype.kind in "fi")
-        for name, column in table.frame.items()
-    ]
-
-
-def _cells(name: str, column: pd.Series) -> list[str]:
-    if column.dtype.kind != "f":
-        return [f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in column.tolist()]
-    if name == P_VALUE:
-        return [format_p_value(p) for p in column.tolist()]
-    # One number of decimals lines a column up. Only values far from the others depart from it.
-    sizes = column.abs()[np.isfinite(column) & (column != 0)]
-    typical = sizes.median() if len(sizes) else 1
-    decimals = 0 if typical >= 1e4 else 1 if typical >= 1e3 else 2 if typical >= 100 else 3
-    decimals += int(typical < 0.1)
-    smallest = 10.0 ** ((1 if decimals > 2 else 2) - decimals)
-    return [
-        f"{value:,.{min(decimals, max(6 - len(str(int(abs(value)))), 0))}f}".replace("-", "−")
-        if smallest <= abs(value) < 1e9
-        else _extreme(value)
-        for value in column.tolist()
-    ]
-
-
-def _extreme(value: float) -> str:
-    if 0 < abs(value) < 1e-3:
-        return f"{value:.2e}".replace("e-0", "e-").replace("-", "−")
-    return format_number(value, 3)

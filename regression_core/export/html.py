@@ -1,20 +1,19 @@
 """The report as one HTML file that needs no network, and in which λ can still be dragged."""
 
-from regression_core.analysis.result import Result
+from regression_core.analysis.findings import Findings
+from regression_core.analysis.residuals import residuals_of
 from regression_core.export.content import describe
-from regression_core.export.document import columns_of, legible
-from regression_core.export.findings import Findings
 from regression_core.export.templating import render
+from regression_core.export.typesetting import columns_of, legible
 from regression_core.figures.player import embed, head
 from regression_core.locales import Translator
 
 
-def html_report(result: Result, t: Translator, *, ridge_k: float | None = None, hc3: bool = False) -> bytes:
-    found, analysis = Findings(result, ridge_k, hc3), result.analysis
-    report = describe(found, t)
+def html_report(found: Findings, t: Translator) -> bytes:
+    analysis, report = found.analysis, describe(found, t)
     rows = set(analysis.shown.number.tolist())
     if found.can_examine:
-        rows.update(found.residuals.rows["number"].tolist())
+        rows.update(residuals_of(found.result).rows["row"].tolist())
     return render(
         "report.html.jinja",
         report=report,

@@ -3,12 +3,11 @@
 import math
 from collections.abc import Iterator
 
-import numpy as np
-
-from regression_core.analysis.result import Analysis, Result, preparation_of
-from regression_core.export.document import Element, Formula, prose
-from regression_core.export.findings import Findings
-from regression_core.locales import Translator
+from regression_core.analysis.findings import Findings
+from regression_core.analysis.result import Analysis, Result
+from regression_core.export.document import Element, Formula
+from regression_core.locales import Translator, prose
+from regression_core.models.penalties import PENALTIES
 
 _OBJECTIVES = {
     "ols": "RSS = Σ (y − ŷ)²",
@@ -24,7 +23,7 @@ def methods(found: Findings, t: Translator) -> list[Element]:
     return [
         prose([*_preparing(analysis, t), t(f"report.method_{model}")], t),
         Formula(_OBJECTIVES[model]),
-        prose([*_fitting(found, t), *_validating(analysis, t), *_choosing(found.result, t)], t),
+        prose([*_fitting(analysis, t), *_validating(analysis, t), *_choosing(found.result, t)], t),
     ]
 
 
@@ -54,7 +53,7 @@ def _preparing(analysis: Analysis, t: Translator) -> Iterator[str]:
         yield t("report.method_reference", names=references)
     if by_treatment["dummies"] and not settings.intercept:
         yield t("report.method_all_levels")
-    term_of = preparation_of(analysis.final_training).term_of
+    term_of = analysis.final_training.preparation.term_of
     lasts = design.encoder.starts[1:] - 1
     if any(group[0].has_other and term_of[last] >= 0 for group, last in zip(groups, lasts, strict=True)):
         yield t("report.method_pooled", count=settings.pool_below)
@@ -62,22 +61,22 @@ def _preparing(analysis: Analysis, t: Translator) -> Iterator[str]:
         yield t("report.method_interactions", names=pairs)
     if len(design.learner.flagged) and not settings.drop_incomplete:
         yield t("report.method_filled")
-    if analysis.final_training.problem.terms != len(analysis.features):
-        yield t("report.method_terms", count=analysis.final_training.problem.terms)
+    if len(analysis.final_training.varies) != len(analysis.features):
+        yield t("report.method_terms", count=len(analysis.final_training.varies))
 
 
-def _fitting(found: Findings, t: Translator) -> Iterator[str]:
-    analysis, settings = found.analysis, found.analysis.settings
-    if found.is_penalised:
+def _fitting(analysis: Analysis, t: Translator) -> Iterator[str]:
+    settings = analysis.settings
+    if analysis.has_lambda:
         yield t("report.method_standardised" if settings.standardize else "report.method_raw")
-        if settings.model == "elastic-net":
+        if PENALTIES[settings.model].has_mix:
             yield t("report.method_mix", ratio=analysis.path.l1_ratio, mix=float(settings.mix))
         if free := [name for name in settings.unpenalised if name in analysis.features]:
             yield t("report.method_unpenalised", names=free)
     if not settings.intercept:
         yield t("report.method_no_intercept")
     else:
-        yield t("report.method_free_intercept" if found.is_penalised else "report.method_intercept")
+        yield t("report.method_free_intercept" if analysis.has_lambda else "report.method_intercept")
     if settings.positive:
         yield t("report.method_positive")
     if settings.weights:
@@ -88,10 +87,9 @@ def _validating(analysis: Analysis, t: Translator) -> Iterator[str]:
     settings, kind = analysis.settings, analysis.design.split.kind
     values = {"train": analysis.train_rows, "test": analysis.test_rows, "folds": len(analysis.folds)}
     if kind == "time":
-        yield (
-            t("report.method_row_order")
-            if settings.keep_order
-            else t("report.method_time_order", name=settings.time_column)
+        yield t(
+            "report.method_row_order" if settings.keep_order else "report.method_time_order",
+            name=settings.time_column,
         )
     elif kind == "group":
         yield t("report.method_groups", name=settings.group_column)
@@ -101,7 +99,7 @@ def _validating(analysis: Analysis, t: Translator) -> Iterator[str]:
         yield t("report.method_no_test")
     if kind == "time":
         yield t("report.method_cv_forward", **values)
-    elif np.max(analysis.elements.counts[:-1]) == 1:
+    elif len(analysis.folds) == analysis.train_rows:
         yield t("report.method_cv_each")
     else:
         yield t("report.method_cv", seed=str(settings.seed), **values)
@@ -109,7 +107,7 @@ def _validating(analysis: Analysis, t: Translator) -> Iterator[str]:
 
 def _choosing(result: Result, t: Translator) -> Iterator[str]:
     analysis, validation = result.analysis, result.analysis.validation
-    if analysis.settings.model != "ols":
+    if analysis.has_lambda:
         rules = {"min": validation.lambda_min, "1se": validation.lambda_1se}
         rule = next((rule for rule, value in rules.items() if math.isclose(value, result.lambda_)), "given")
         yield t(f"report.method_lambda_{rule}", value=result.lambda_, best=rules["min"], sparing=rules["1se"])

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from regression_core.analysis.result import preparation_of
-from regression_core.export.document import Element, Points, prose
-from regression_core.export.findings import Findings
+from regression_core.analysis.findings import Findings
+from regression_core.export.document import Element, Points
 from regression_core.figures.explore.summary import r_squared_text
-from regression_core.locales import Message, Translator
+from regression_core.locales import Message, Translator, prose
 from regression_core.locales.numbers import format_number
 from regression_core.notices import Importance, Notice
 
@@ -42,8 +41,7 @@ def finding(found: Findings, t: Translator) -> Iterator[Element]:
     if kept and analysis.validation.beats_the_mean:
         yield t("report.effects")
         yield Points(list(_effects(found, t)))
-    warnings = [_told(notice, t) for notice in analysis.notices if notice.importance == Importance.WARNING]
-    warnings += [t("fit.not_converged", count=1)] * (not result.final.converged)
+    warnings = [_told(notice, t) for notice in result.notices if notice.importance == Importance.WARNING]
     if warnings:
         yield t("report.warnings")
         yield Points(warnings[:MOST_NOTICES])
@@ -62,13 +60,14 @@ def decisions(found: Findings, t: Translator) -> Iterator[Element]:
 
 
 def _effects(found: Findings, t: Translator) -> Iterator[str]:
-    analysis, coef, spread = found.analysis, found.result.final.coef, found.centred.scale
+    analysis, coef, moments = found.analysis, found.result.final.coef, found.analysis.final_training.moments
     names, encoder = analysis.final_terms(t), analysis.design.encoder
-    groups = encoder.group_of(preparation_of(analysis.final_training).columns)
-    strength = np.abs(coef * spread)
+    groups = encoder.group_of(analysis.final_training.preparation.named_after)
+    strength = np.abs(found.result.final.per_sd)
     for j in np.argsort(-strength, kind="stable")[: min(MOST_EFFECTS, np.count_nonzero(strength))].tolist():
         is_level = all(factor.is_categorical for factor in encoder.groups[groups[j]])
-        step = 1.0 if is_level else float(f"{spread[j]:.2g}")  # a round number near one standard deviation
+        # An amount is told in steps of a round number near its standard deviation.
+        step = 1.0 if is_level else float(f"{moments.deviation[j]:.2g}")
         change = float(coef[j] * step)
         effect = t(
             "report.effect_level" if is_level else "report.effect_amount",
@@ -80,8 +79,8 @@ def _effects(found: Findings, t: Translator) -> Iterator[str]:
                 size=_percentage(change) if analysis.settings.log_target else format_number(abs(change), 3),
             ),
         )
-        is_rare = is_level and found.centred.mean[j] * analysis.final_rows + 0.5 < FEWEST_ROWS_TRUSTED
-        yield prose([effect, t("report.effect_rare") * bool(is_rare)], t)
+        is_rare = is_level and moments.mean[j] * analysis.final_rows + 0.5 < FEWEST_ROWS_TRUSTED
+        yield prose([effect, t("report.effect_rare") if is_rare else None], t)
 
 
 def _percentage(log_change: float) -> str:

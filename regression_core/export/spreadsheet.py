@@ -9,8 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
+from regression_core.analysis.findings import Findings
+from regression_core.analysis.tables import on_offer
+from regression_core.locales import Translator
+
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
-# Spelt as people do: with either decimal mark, thousands separators, an exponent or a per cent sign.
+# A number may have either decimal mark, thousands separators, an exponent or a per cent sign.
 _NUMBER = r"^\s*[+-]\s?[$€£¥]?[\d.,]*\d[\d.,' \x{a0}\x{202f}]*([eE][+-]?\d+)?\s?%?\s*$"
 
 
@@ -19,9 +23,19 @@ def csv_bytes(table: pd.DataFrame, *, for_excel: bool = True) -> bytes:
     columns = [_safe(column) for _, column in table.items()]
     names = _guarded(pa.array(map(str, table.columns), pa.string())).to_pylist()
     file = io.BytesIO()
-    file.write(codecs.BOM_UTF8 * for_excel)
+    if for_excel:
+        file.write(codecs.BOM_UTF8)
     csv.write_csv(pa.table(columns, names=names), file)
     return file.getvalue()
+
+
+def tables_zip(found: Findings, t: Translator) -> bytes:
+    """Every table on offer, with a list of contents that says what rows each rests on."""
+    tables = {f"{name}.csv": build(found).translated(t) for name, build in on_offer(found).items()}
+    listed = [(name, table.title, table.note) for name, table in tables.items()]
+    contents = pd.DataFrame(listed, columns=[t("export.file"), t("export.title"), t("export.note")])
+    frames = {"contents.csv": contents} | {name: table.frame for name, table in tables.items()}
+    return zip_bytes({name: csv_bytes(frame) for name, frame in frames.items()})
 
 
 def zip_bytes(files: dict[str, bytes]) -> bytes:
@@ -39,7 +53,7 @@ def _safe(column: pd.Series) -> pa.Array:
 
 
 def _guarded(texts: pa.Array) -> pa.Array:
-    """An apostrophe before text that a spreadsheet would run as a formula."""
+    """Puts an apostrophe before text that a spreadsheet would run as a formula."""
     runs = pc.and_not(pc.match_substring_regex(texts, _FORMULA), pc.match_substring_regex(texts, _NUMBER))
     return (
         pc.if_else(runs, pc.binary_join_element_wise("'", texts, ""), texts)

@@ -9,24 +9,15 @@ import numpy as np
 from docx.enum.text import WD_ALIGN_PARAGRAPH as Align
 from docx.shared import Emu, Inches, Pt
 
-from regression_core.analysis.result import Result
-from regression_core.analysis.tables import ResultTable
+from regression_core.analysis.findings import Findings
+from regression_core.analysis.tables.table import TranslatedTable
 from regression_core.export.canvas import WIDTH_INCHES, drawn
 from regression_core.export.content import describe
-from regression_core.export.document import (
-    Column,
-    Element,
-    Figure,
-    Formula,
-    Points,
-    columns_of,
-    legible,
-    prose,
-)
-from regression_core.export.findings import Findings
+from regression_core.export.document import Element, Figure, Formula, Points
+from regression_core.export.typesetting import Column, columns_of, legible
 from regression_core.export.word_styles import TEXT_WIDTH, add_field, blank_document, element, rule
 from regression_core.figures.axes import text_width
-from regression_core.locales import Translator
+from regression_core.locales import Translator, prose
 
 LONGEST_UNBROKEN = 30  # letters of a cell; longer text wraps
 MOST_ROWS_KEPT_TOGETHER = 18
@@ -34,8 +25,8 @@ DIGIT_WIDTH = 0.62  # in ems: enough for the fonts that stand in where Times is 
 _EQUALS = re.compile(r"(?<=[λK]) = (?=\d)")  # no line breaks there
 
 
-def word_report(result: Result, t: Translator, *, ridge_k: float | None = None, hc3: bool = False) -> bytes:
-    report, writer = describe(Findings(result, ridge_k, hc3), t), _Writer(t)
+def word_report(found: Findings, t: Translator) -> bytes:
+    report, writer = describe(found, t), _Writer(t)
     writer.document.core_properties.title = legible(report.title)[:255]
     writer.paragraph(report.title, "Title")
     writer.paragraph(report.subtitle, "Subtitle")
@@ -65,7 +56,7 @@ class _Writer:
                 self.paragraph(item, "List Bullet")
         elif isinstance(content, Formula):
             self.paragraph(content.text, "Formula")
-        elif isinstance(content, ResultTable):
+        elif isinstance(content, TranslatedTable):
             self._table(content)
         else:
             for figure in content.figures:
@@ -91,7 +82,7 @@ class _Writer:
         key = self.t("report.key", entries="; ".join(drawing.key)) if drawing.key else ""
         self._note(prose([figure.note, key], self.t))
 
-    def _table(self, source: ResultTable) -> None:
+    def _table(self, source: TranslatedTable) -> None:
         self._caption("table", source.title)
         columns = columns_of(source)
         count = len(source.frame) + 1
@@ -108,7 +99,7 @@ class _Writer:
             column.width = width
         for index, row in enumerate(table.rows):
             properties = row._tr.get_or_add_trPr()
-            properties.extend(map(element, ["cantSplit", *["tblHeader"] * (index == 0)]))
+            properties.extend(map(element, ["cantSplit", "tblHeader"] if index == 0 else ["cantSplit"]))
             for cell, column, width in zip(row.cells, columns, widths, strict=True):
                 cell.width = width
                 if index == 0:
@@ -116,7 +107,7 @@ class _Writer:
                     under.append(rule("bottom", 6))
                 cell._tc.get_or_add_tcPr().append(element("vAlign", val="center"))
                 (paragraph,) = cell.paragraphs
-                paragraph._p.style = self.style_ids["Table Text"]  # setting it by name searches every style
+                paragraph._p.style = self.style_ids["Table Text"]  # By name, it would search every style.
                 paragraph.add_run(
                     legible(column.cells[index - 1] if index else column.heading)
                 ).font.size = size

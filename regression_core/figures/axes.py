@@ -1,6 +1,7 @@
 """Plotly axes that hold still while a scene moves. Titles and names are plain text."""
 
 from collections.abc import Sequence
+from statistics import NormalDist
 from typing import Any
 from unicodedata import east_asian_width
 
@@ -53,8 +54,13 @@ def span(*values: ArrayLike, pad: float = 0.05) -> list[float]:
     return [low - room, high + room]
 
 
+def normal_scores(ranks: np.ndarray, count: int) -> np.ndarray:
+    """Where a Q–Q plot puts the values of these ranks, from 0, among `count`."""
+    return np.array([NormalDist().inv_cdf((rank + 0.5) / count) for rank in ranks.tolist()])
+
+
 def text_width(text: str) -> int:
-    """In Latin letters, of which a Chinese character takes two."""
+    """The width in Latin letters, of which a Chinese character takes two."""
     return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text)
 
 

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from regression_core.analysis.comparison import Comparison, aligned_by_fit
+from regression_core.analysis.comparison import aligned_by_fit, compare
 from regression_core.analysis.result import Analysis
-from regression_core.analysis.stability import BAND, Stability
+from regression_core.analysis.stability import BAND, bootstrap
 from regression_core.figures.axes import axis, log_axis, names_axis, shorten
 from regression_core.figures.explore.summary import r_squared_text
-from regression_core.figures.paths import Terms, count_text, paths_view
+from regression_core.figures.paths import Curves, DrawnTerms, count_text, lambda_control, paths_view
 from regression_core.figures.scene import Chart, Control, Layer, Readout, Scene, View
 from regression_core.locales import Translator
 from regression_core.locales.numbers import format_number
@@ -21,23 +21,18 @@ def side_by_side_scene(ridge: Analysis, lasso: Analysis, t: Translator) -> Scene
     """The two λs are not comparable, so the control sets how much of the training variance is left."""
     fits, *paths = aligned_by_fit(ridge, lasso)
     left_over = 1 - fits
-    curves = [path.standardized[::-1] for path in paths]
-    terms, is_log = Terms.ranked(lasso.terms(t), lasso.strength), left_over[-1] > 5 * left_over[0]
+    curves = [path.per_sd[::-1] for path in paths]
+    terms, is_log = DrawnTerms.ranked(lasso.terms(t), lasso.strength), left_over[-1] > 5 * left_over[0]
     x_axis = (log_axis if is_log else axis)(t("compare.unexplained_axis"), left_over, pad=0.01)
-    y_axis = axis(
-        t("explore.standardized"),
-        *(curve[:, terms.drawn] for curve in curves),
-        0,
-        side="right",
-        zeroline=True,
-    )
+    extent = [curve[:, terms.drawn] for curve in curves]
+    y_axis = axis(t("common.axis_per_sd"), *extent, 0, side="right", zeroline=True)
     charts = []
     for model, curve in zip(("ridge", "lasso"), curves, strict=True):
-        view = paths_view(terms, left_over, curve, x_axis, t)
+        view = paths_view(Curves(left_over, curve, terms), x_axis, t)
         figure = {**view.figure, "layout": view.figure["layout"] | {"yaxis": y_axis}}
         charts.append(Chart(t(f"model.{model}"), [replace(view, figure=figure)]))
     lambdas = [path.lambdas[::-1] for path in paths]
-    best = 1 - lasso.train_error[lasso.validation.best] / lasso.variance.train
+    best = lasso.at("min").r_squared.train
     start = int(np.abs(fits - best).argmin())
     control = Control(
         "1 − R²",
@@ -47,30 +42,24 @@ def side_by_side_scene(ridge: Analysis, lasso: Analysis, t: Translator) -> Scene
         description=t("compare.unexplained_axis"),
         ends=(t("explore.weak_end"), t("explore.strong_end")),
     )
+    sizes = [model.sizes(path)[::-1].tolist() for model, path in zip((ridge, lasso), paths, strict=True)]
     readouts = [
         Readout(t("compare.training_r2"), [r_squared_text(value) for value in fits.tolist()], "train"),
         Readout(t("compare.ridge_lambda"), [format_number(value) for value in lambdas[0].tolist()]),
-        Readout(
-            t("explore.degrees_of_freedom"),
-            [count_text(df) for df in paths[0].degrees_of_freedom(lambdas[0]).tolist()],
-        ),
+        Readout(t("explore.degrees_of_freedom"), [count_text(df) for df in sizes[0]]),
         Readout(t("compare.lasso_lambda"), [format_number(value) for value in lambdas[1].tolist()]),
-        Readout(
-            t("explore.terms_kept"),
-            [count_text(count) for count in np.count_nonzero(curves[1], axis=1).tolist()],
-        ),
+        Readout(t("explore.terms_kept"), [count_text(count) for count in sizes[1]]),
     ]
     return Scene(charts, control, readouts, row_height=440, title=t("compare.section_paths"))
 
 
-def comparison_scene(analysis: Analysis, comparison: Comparison, t: Translator) -> Scene:
+def comparison_scene(analysis: Analysis, t: Translator) -> Scene:
     """The models' errors. One far worse than the best is cut short, so that the rest stay apart."""
-    contenders, best = comparison.contenders, comparison.best
-    errors, spreads = np.array([(one.cv_error, one.cv_std_error) for one in contenders]).T
-    places = np.arange(len(contenders))
-    longest = min((errors + spreads).max(), 4 * (best.cv_error + best.cv_std_error)) or 1.0
+    frame, best = compare(analysis).frame, compare(analysis).best
+    errors, spreads, places = frame["cv_mse"].to_numpy(), frame["std_error"].to_numpy(), np.arange(len(frame))
+    longest = min((errors + spreads).max(), 4 * (errors + spreads)[errors.argmin()]) or 1.0
     whiskers = np.column_stack([errors - spreads, errors + spreads, np.full(len(places), np.nan)]).ravel()
-    colours = ["cv" if one is best else "faint" for one in contenders]
+    colours = ["cv" if model == best else "faint" for model in frame.index]
     figures = [("→ " if error > longest else "") + format_number(error) for error in errors.tolist()]
     layers = [
         Layer("bars", errors.clip(max=longest), places, colours, 0.55),
@@ -88,25 +77,25 @@ def comparison_scene(analysis: Analysis, comparison: Comparison, t: Translator) 
         "xaxis": axis(
             t("compare.error_axis", name=shorten(analysis.target_label(t))), range=[0, 1.15 * longest]
         ),
-        "yaxis": names_axis([t(f"model.{one.model}") for one in contenders]),
+        "yaxis": names_axis([t(f"model.{model}") for model in frame.index]),
     }
-    chart = Chart(t("table.cv_mse"), [View({"layout": layout}, layers, note=t("compare.whiskers"))])
-    return Scene([chart], widths=(1,), row_height=270, title=t("table.comparison"))
+    chart = Chart(t("heading.cv_mse"), [View({"layout": layout}, layers, note=t("compare.whiskers"))])
+    return Scene([chart], widths=(1,), row_height=270, title=t("table.name_comparison"))
 
 
-def stability_scene(analysis: Analysis, stability: Stability, t: Translator) -> Scene:
-    path, names = stability.path, analysis.final_terms(t)
-    lambdas, curves = path.lambdas[::-1], path.standardized[::-1]
+def stability_scene(analysis: Analysis, t: Translator) -> Scene:
+    stability, path, names = bootstrap(analysis), analysis.final_path, analysis.final_terms(t)
+    lambdas, curves = path.lambdas[::-1], path.per_sd[::-1]
     low, high, frequency = stability.low[::-1], stability.high[::-1], stability.frequency[::-1]
-    terms = Terms(names, stability.banded)
-    view = paths_view(terms, lambdas, curves, log_axis(t("explore.lambda_axis"), lambdas), t)
+    terms = DrawnTerms(names, stability.banded)
+    view = paths_view(Curves(lambdas, curves, terms), log_axis(t("explore.lambda_axis"), lambdas), t)
     bands = [
         {"x": np.concatenate([lambdas, lambdas[::-1]]), "y": np.concatenate([low[:, k], high[::-1, k]])}
         | {"mode": "none", "fill": "toself", "fillcolor": f"{colour}/0.13", "hoverinfo": "skip"}
         for k, colour in enumerate(terms.colours)
     ]
     layout = view.figure["layout"] | {
-        "yaxis": axis(t("explore.standardized"), low, high, 0, side="right", zeroline=True)
+        "yaxis": axis(t("common.axis_per_sd"), low, high, 0, side="right", zeroline=True)
     }
     view = replace(
         view,
@@ -115,54 +104,31 @@ def stability_scene(analysis: Analysis, stability: Stability, t: Translator) -> 
     )
 
     best = len(lambdas) - 1 - analysis.validation.best
-    if path.l1_ratio > 0:
+    if analysis.selects:
         second = Chart(t("compare.frequency"), [_frequency_view(terms, frequency, best, t)])
     else:
         second = Chart(t("explore.coefficients"), [_spread_view(terms, curves, low, high, t)])
     sparing = int(np.searchsorted(lambdas, analysis.validation.lambda_1se))
-    control = Control(
-        "λ",
-        lambdas,
-        log=True,
-        start=best,
-        marks={t("explore.min"): best, t("explore.one_se"): sparing},
-        description=t("explore.penalty_strength"),
-        ends=(t("explore.weak_end"), t("explore.strong_end")),
-    )
+    control = lambda_control(lambdas, best, sparing, t)
     steady = Readout(t("compare.steady"), [f"{count:,}" for count in (frequency >= 0.8).sum(axis=1).tolist()])
-    title = t("compare.section_stability")
+    charts, readouts = [Chart(t("explore.paths"), [view]), second], [steady] if analysis.selects else []
     return Scene(
-        [Chart(t("explore.paths"), [view]), second],
-        control,
-        [steady] * (path.l1_ratio > 0),
-        widths=(3, 2),
-        row_height=400,
-        title=title,
+        charts, control, readouts, widths=(3, 2), row_height=400, title=t("compare.section_stability")
     )
 
 
-def _frequency_view(terms: Terms, frequency: np.ndarray, best: int, t: Translator) -> View:
+def _frequency_view(terms: DrawnTerms, frequency: np.ndarray, best: int, t: Translator) -> View:
     order = np.argsort(-(frequency[best] + 1e-3 * frequency.mean(axis=0)), kind="stable")[:MOST_BARS]
     names, places = [terms.names[j] for j in order], np.arange(len(order))
     colours = dict(zip(terms.named.tolist(), terms.colours, strict=True))
     shares = frequency[:, order]
+    bar_colours = [colours.get(j, "faint") for j in order.tolist()]
+    texts = [[f"{share:.0%}" for share in row] for row in shares.tolist()]
     layers = [
-        Layer(
-            "bars",
-            shares,
-            places,
-            [colours.get(j, "faint") for j in order.tolist()],
-            min(0.6, len(order) / 10),
-        ),
-        Layer(
-            "text",
-            shares + 0.015,
-            places,
-            texts=[[f"{share:.0%}" for share in row] for row in shares.tolist()],
-            align="left",
-        ),
+        Layer("bars", shares, places, bar_colours, min(0.6, len(order) / 10)),
+        Layer("text", shares + 0.015, places, texts=texts, align="left"),
     ]
-    x_axis = axis(t("table.frequency"), range=[0, 1.14], tickformat=".0%", tickvals=[0, 0.25, 0.5, 0.75, 1])
+    x_axis = axis(t("heading.frequency"), range=[0, 1.14], tickformat=".0%", tickvals=[0, 0.25, 0.5, 0.75, 1])
     note = (
         t("diagnose.highest_of", shown=len(order), count=len(terms.names))
         if len(order) < len(terms.names)
@@ -171,7 +137,9 @@ def _frequency_view(terms: Terms, frequency: np.ndarray, best: int, t: Translato
     return View({"layout": {"xaxis": x_axis, "yaxis": names_axis(names)}}, layers, note=note)
 
 
-def _spread_view(terms: Terms, curves: np.ndarray, low: np.ndarray, high: np.ndarray, t: Translator) -> View:
+def _spread_view(
+    terms: DrawnTerms, curves: np.ndarray, low: np.ndarray, high: np.ndarray, t: Translator
+) -> View:
     places = np.arange(len(terms.named))
     ends = np.stack([low, high, np.full(low.shape, np.nan)], axis=-1).reshape(len(low), -1)
     layers = [
@@ -179,7 +147,7 @@ def _spread_view(terms: Terms, curves: np.ndarray, low: np.ndarray, high: np.nda
         Layer("points", curves[:, terms.named], places, terms.colours, 10),
     ]
     layout = {
-        "xaxis": axis(t("explore.standardized"), low, high, 0, zeroline=True),
+        "xaxis": axis(t("common.axis_per_sd"), low, high, 0, zeroline=True),
         "yaxis": names_axis(terms.labels),
     }
     return View({"layout": layout}, layers)

@@ -1,93 +1,93 @@
 """Still charts of the final model's residuals. A click on a point reports its row."""
 
-from statistics import NormalDist
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from regression_core.analysis.collinearity import Collinearity
-from regression_core.analysis.residuals import Residuals
-from regression_core.analysis.result import Analysis
-from regression_core.analysis.ridge_trace import VIF_LIMIT
-from regression_core.figures.axes import axis, log_axis, names_axis, shorten, span
+from regression_core.analysis.findings import collinearity
+from regression_core.analysis.residuals import residuals_of
+from regression_core.analysis.result import Result
+from regression_core.figures.axes import axis, log_axis, names_axis, normal_scores, shorten, span
 from regression_core.figures.scene import Chart, Layer, Scene, View
 from regression_core.figures.theme import safe
-from regression_core.locales import Translator
+from regression_core.locales import Message, Translator
+from regression_core.locales.numbers import format_number
+from regression_core.models.ridge_trace import VIF_LIMIT
 
 COOK_CONTOURS = (0.5, 1.0)
 NAMED_ROWS = 3
 MOST_BARS = 15
+MOST_EIGENVALUES = 400
 MOST_CATEGORIES = 12
 _LINE = {"type": "line", "layer": "below", "line": {"color": "muted", "width": 1}}
 _ZERO = _LINE | {"xref": "paper", "x0": 0, "x1": 1, "y0": 0, "y1": 0}
 
 
-def residual_scene(
-    analysis: Analysis, residuals: Residuals, t: Translator, feature: Any = None, picked: int | None = None
-) -> Scene:
-    """`feature` is a column of the table on the rows of `residuals`, to plot them against."""
-    rows = {name: column.to_numpy() for name, column in residuals.rows.items()}
-    number, residual, standardized = rows["number"], rows["residual"], rows["standardized"]
-    named = np.argsort(-np.nan_to_num(rows["cook"]))[:NAMED_ROWS]
+@dataclass(frozen=True)
+class Scatter:
+    """What one chart of residuals shows. The page and the printed figures both draw from this."""
+
+    x: np.ndarray
+    y: np.ndarray
+    x_title: Message
+    y_title: Message
+
+
+def residual_scatters(result: Result, t: Translator) -> dict[str, Scatter]:
+    rows = {name: column.to_numpy() for name, column in residuals_of(result).rows.items()}
+    residual, standardized = rows["residual"], rows["standardized_residual"]
+    known, quantiles = np.flatnonzero(np.isfinite(standardized)), np.full(len(residual), np.nan)
+    quantiles[known[standardized[known].argsort()]] = normal_scores(np.arange(len(known)), len(known))
+    fitted = Message("explore.fitted", name=shorten(result.analysis.target_label(t), 24))
+    plain, scaled = Message("heading.residual"), Message("heading.standardized_residual")
+    return {
+        "against_fitted": Scatter(rows["fitted"], residual, fitted, plain),
+        "quantiles": Scatter(quantiles, standardized, Message("explore.normal_quantile"), scaled),
+        "influence": Scatter(rows["leverage"], standardized, Message("heading.leverage"), scaled),
+        "scale_location": Scatter(
+            rows["fitted"], np.sqrt(np.abs(standardized)), fitted, Message("diagnose.root")
+        ),
+        "against_order": Scatter(rows["row"], residual, Message("heading.row"), plain),
+    }
+
+
+def residual_scene(result: Result, t: Translator, feature: Any = None, picked: int | None = None) -> Scene:
+    """`feature` is a column of the table, on the residuals' rows, to plot them against."""
+    residuals, scatters = residuals_of(result), residual_scatters(result, t)
+    number = residuals.rows["row"].to_numpy()
+    named = np.argsort(-np.nan_to_num(residuals.rows["cook"].to_numpy()))[:NAMED_ROWS]
     size = float(np.interp(np.log10(len(number)), [1.3, 3.3], [9, 4.5]))
     hover = f"<b>{t('explore.row')} %{{customdata}}</b><br>%{{x:,.4~g}}, %{{y:,.4~g}}"
 
-    def chart(title: str, x: np.ndarray, y: np.ndarray, x_axis: dict, y_title: str, **more: Any) -> Chart:
-        lift = np.ptp(span(y)) * 0.05
+    def chart(title: str, scatter: Scatter, x_axis: dict | None = None, **more: Any) -> Chart:
+        x, y, lift = scatter.x, scatter.y, np.ptp(span(scatter.y)) * 0.05
         layers = [
             Layer("points", x, y, "primary", size, 0.3 + size / 18, hover=hover, ids=number),
             Layer("text", x[named], y[named] + lift, "muted", 11, texts=[str(n) for n in number[named]]),
             Layer("points", x[number == picked], y[number == picked], "orange", 14, symbol="circle-open"),
         ]
-        layout = {"xaxis": x_axis, "yaxis": axis(y_title, y, pad=0.1), "shapes": more.get("shapes", [_ZERO])}
-        return Chart(title, [View({"data": more.get("data", []), "layout": layout}, layers)])
+        layout = {
+            "xaxis": x_axis or axis(t(scatter.x_title), x),
+            "yaxis": axis(t(scatter.y_title), y, pad=0.1),
+        }
+        figure = {"data": more.get("data", []), "layout": layout | {"shapes": more.get("shapes", [_ZERO])}}
+        return Chart(title, [View(figure, layers)])
 
-    fitted_axis = axis(t("explore.fitted", name=shorten(analysis.target_label(t), 24)), rows["fitted"])
-    quantiles = _normal_quantiles(standardized)
-    low, high = span(quantiles)
-    leverage_axis = axis(t("diagnose.leverage"), rows["leverage"], 0)
-    plain, scaled = t("explore.residual"), t("diagnose.standardized")
-    charts = [
-        chart(t("diagnose.against_fitted"), rows["fitted"], residual, fitted_axis, plain),
-        chart(
-            t("diagnose.quantiles"),
-            quantiles,
-            standardized,
-            axis(t("explore.normal_quantile"), quantiles),
-            scaled,
-            shapes=[_LINE | {"x0": low, "x1": high, "y0": low, "y1": high}],
-        ),
-        chart(
-            t("diagnose.influence"),
-            rows["leverage"],
-            standardized,
-            leverage_axis,
-            scaled,
-            data=_cook_contours(leverage_axis["range"][1], residuals.parameters, t),
-        ),
-        chart(
-            t("diagnose.scale_location"),
-            rows["fitted"],
-            np.sqrt(np.abs(standardized)),
-            fitted_axis,
-            t("diagnose.root"),
-            shapes=[],
-        ),
-        chart(t("diagnose.against_order"), number, residual, axis(t("explore.row"), number), plain),
-    ]
+    low, high = span(scatters["quantiles"].x)
+    leverage_axis = axis(t("heading.leverage"), scatters["influence"].x, 0)
+    contours = _cook_contours(leverage_axis["range"][1], residuals.parameters, t)
+    extras: dict[str, Any] = {
+        "quantiles": {"shapes": [_LINE | {"x0": low, "x1": high, "y0": low, "y1": high}]},
+        "influence": {"x_axis": leverage_axis, "data": contours},
+        "scale_location": {"shapes": []},
+    }
+    charts = [chart(t(f"diagnose.{name}"), one, **extras.get(name, {})) for name, one in scatters.items()]
     if feature is not None:
         x, x_axis = _feature_axis(feature, t)
-        charts.append(chart(t("diagnose.against", name=shorten(feature.name)), x, residual, x_axis, plain))
+        title = t("diagnose.against", name=shorten(feature.name))
+        charts.append(chart(title, replace(scatters["against_order"], x=x), x_axis))
     return Scene(charts, widths=(1, 1, 1), row_height=255, title=t("diagnose.section_residuals"))
-
-
-def _normal_quantiles(values: np.ndarray) -> np.ndarray:
-    known = np.flatnonzero(np.isfinite(values))
-    quantiles = np.full(len(values), np.nan)
-    quantiles[known[values[known].argsort()]] = [
-        NormalDist().inv_cdf((rank + 0.5) / len(known)) for rank in range(len(known))
-    ]
-    return quantiles
 
 
 def _cook_contours(widest: float, parameters: float, t: Translator) -> list[dict[str, Any]]:
@@ -96,17 +96,10 @@ def _cook_contours(widest: float, parameters: float, t: Translator) -> list[dict
     for distance in COOK_CONTOURS:
         height = np.sqrt(distance * parameters * (1 - leverage) / leverage)
         name = t("diagnose.cook", value=distance)
-        traces.append(
-            {
-                "x": np.concatenate([leverage, [np.nan], leverage]),
-                "y": np.concatenate([height, [np.nan], -height]),
-            }
-            | {
-                "mode": "lines",
-                "line": {"color": "orange", "width": 1, "dash": "dot" if distance < 1 else "dash"},
-            }
-            | {"hovertemplate": f"{name}<extra></extra>", "showlegend": False}
-        )
+        x, y = np.concatenate([leverage, [np.nan], leverage]), np.concatenate([height, [np.nan], -height])
+        line = {"color": "orange", "width": 1, "dash": "dot" if distance < 1 else "dash"}
+        look = {"mode": "lines", "line": line, "hovertemplate": f"{name}<extra></extra>", "showlegend": False}
+        traces.append({"x": x, "y": y} | look)
     return traces
 
 
@@ -119,7 +112,8 @@ def _feature_axis(feature: Any, t: Translator) -> tuple[np.ndarray, dict[str, An
     levels = feature.astype(object).fillna(t("term.missing"))
     names = levels.value_counts().index[:MOST_CATEGORIES].tolist()
     places = levels.map({name: place for place, name in enumerate(names)}).fillna(len(names)).to_numpy(float)
-    names += [t("term.other")] * int(places.max() == len(names))
+    if places.max() == len(names):
+        names.append(t("term.other"))
     ticks: dict[str, Any] = {
         "tickvals": list(range(len(names))),
         "ticktext": [safe(shorten(name, 10)) for name in names],
@@ -128,68 +122,41 @@ def _feature_axis(feature: Any, t: Translator) -> tuple[np.ndarray, dict[str, An
     return places + jitter, axis(feature.name, range=[-0.6, len(names) - 0.4], showgrid=False, **ticks)
 
 
-def collinearity_scene(analysis: Analysis, found: Collinearity, t: Translator) -> Scene:
-    vif, names = analysis.inference.vif, analysis.final_terms(t)
-    worst = np.argsort(-np.nan_to_num(vif, nan=0), kind="stable")[:MOST_BARS]
-    shown, labels = vif[worst], [names[j] for j in worst]
-    longest = max(np.max(vif, where=np.isfinite(vif), initial=0), VIF_LIMIT) * 3
-    lengths, places = np.minimum(np.nan_to_num(shown), longest), np.arange(len(worst))
-    vif_view = View(
-        {
-            "data": [
-                {
-                    "type": "bar",
-                    "orientation": "h",
-                    "x": lengths,
-                    "y": places,
-                    "width": min(0.6, len(worst) / 10),
-                }
-                | {"marker": {"color": ["orange" if value > VIF_LIMIT else "primary" for value in lengths]}}
-                | {
-                    "text": [t("diagnose.figure", value=float(value)) for value in shown],
-                    "textposition": "outside",
-                }
-                | {"cliponaxis": False, "hoverinfo": "skip"}
-            ],
-            "layout": {
-                "xaxis": log_axis("VIF", [0.9, longest * 2]),
-                "yaxis": names_axis(labels),
-                "shapes": [_LINE | {"yref": "paper", "y0": 0, "y1": 1, "x0": VIF_LIMIT, "x1": VIF_LIMIT}],
-            },
-        },
-        note=t("diagnose.highest_of", shown=len(worst), count=len(vif))
-        if len(vif) > len(worst)
-        else t("diagnose.vif_line"),
-    )
-    values = found.eigenvalues[:400]
-    order, positive = np.arange(1, len(values) + 1), np.where(values > 0, values, np.nan)
-    layers = [
-        Layer(
-            "points",
-            order,
-            positive,
-            "primary",
-            8 if len(values) < 40 else 4,
-            name=t("table.eigenvalue"),
-            hover="%{y:.4~g}",
-        )
-    ]
-    if found.l2 > 0:
-        layers.append(Layer("line", order, values + found.l2, "orange", name=t("table.with_penalty")))
-    layout = {
-        "xaxis": axis(
-            t("table.direction"), order, tickformat="d", **({"dtick": 1} if len(values) < 16 else {})
-        ),
-        "yaxis": log_axis(
-            t("table.eigenvalue"),
-            [np.nanmin(positive), values[0] + found.l2, *[found.l2] * (found.l2 > 0)],
-            pad=0.08,
-        ),
-        "showlegend": found.l2 > 0,
-        "margin": {"t": 26},
-    }
+def collinearity_scene(result: Result, t: Translator) -> Scene:
     charts = [
-        Chart(t("diagnose.vif"), [vif_view]),
-        Chart(t("table.eigenvalues"), [View({"layout": layout}, layers)]),
+        Chart(
+            t("diagnose.vif"), [_vif_view(result.analysis.inference.vif, result.analysis.final_terms(t), t)]
+        ),
+        Chart(t("table.eigenvalues"), [_eigenvalue_view(result, t)]),
     ]
     return Scene(charts, row_height=350, title=t("diagnose.section_collinearity"))
+
+
+def _vif_view(vif: np.ndarray, names: list[str], t: Translator) -> View:
+    worst = np.argsort(-np.nan_to_num(vif, nan=0), kind="stable")[:MOST_BARS]
+    longest = max(np.max(vif, where=np.isfinite(vif), initial=0), VIF_LIMIT) * 3
+    lengths = np.minimum(np.nan_to_num(vif[worst]), longest)
+    bars = {"type": "bar", "orientation": "h", "x": lengths, "y": np.arange(len(worst))}
+    bars |= {"width": min(0.6, len(worst) / 10), "cliponaxis": False, "hoverinfo": "skip"}
+    bars["marker"] = {"color": ["orange" if value > VIF_LIMIT else "primary" for value in lengths]}
+    bars |= {"text": [format_number(value) for value in vif[worst].tolist()], "textposition": "outside"}
+    layout = {
+        "xaxis": log_axis("VIF", [0.9, longest * 2]),
+        "yaxis": names_axis([names[j] for j in worst]),
+        "shapes": [_LINE | {"yref": "paper", "y0": 0, "y1": 1, "x0": VIF_LIMIT, "x1": VIF_LIMIT}],
+    }
+    note = "diagnose.highest_of" if len(vif) > len(worst) else "diagnose.vif_line"
+    return View({"data": [bars], "layout": layout}, note=t(note, shown=len(worst), count=len(vif)))
+
+
+def _eigenvalue_view(result: Result, t: Translator) -> View:
+    values, penalised = collinearity(result).eigenvalues[:MOST_EIGENVALUES], collinearity(result).penalised
+    order, positive = np.arange(1, len(values) + 1), np.where(values > 0, values, np.nan)
+    size, title, extent = 8 if len(values) < 40 else 4, t("heading.eigenvalue"), values[values > 0]
+    layers = [Layer("points", order, positive, "primary", size, name=title, hover="%{y:.4~g}")]
+    if penalised is not None:
+        layers.append(Layer("line", order, penalised[: len(order)], "orange", name=t("heading.with_penalty")))
+        extent = np.append(extent, penalised[penalised > 0])
+    x_axis = axis(t("heading.direction"), order, tickformat="d") | ({"dtick": 1} if len(values) < 16 else {})
+    layout = {"xaxis": x_axis, "yaxis": log_axis(title, extent, pad=0.08), "margin": {"t": 26}}
+    return View({"layout": layout | {"showlegend": penalised is not None}}, layers)

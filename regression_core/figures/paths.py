@@ -1,8 +1,4 @@
-"""Coefficient paths, named at their ends: for Explore, Compare and the ridge trace.
-
-terms = Terms.ranked(names, strength)        # share it between charts, so that each term keeps its colour
-view = paths_view(terms, lambdas, coefficients, log_axis("λ", lambdas), t)
-"""
+"""Curves of one value for each term, named at their ends: coefficient paths and the ridge trace."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from regression_core.figures.axes import axis, shorten, text_width
-from regression_core.figures.scene import EndLabel, Layer, Repeated, View, cursor
+from regression_core.figures.scene import Control, EndLabel, Layer, Repeated, View, cursor
 from regression_core.figures.theme import COLOURED_TERMS, safe, term_colour
 from regression_core.locales import Translator
 
@@ -22,14 +18,14 @@ RIGHT_MARGIN = 66
 
 
 @dataclass(frozen=True)
-class Terms:
+class DrawnTerms:
     """Which terms a chart draws, and in what colour."""
 
     names: Sequence[str]
     drawn: np.ndarray  # indices, strongest first
 
     @classmethod
-    def ranked(cls, names: Sequence[str], strength: np.ndarray) -> "Terms":
+    def ranked(cls, names: Sequence[str], strength: np.ndarray) -> "DrawnTerms":
         return cls(names, np.argsort(-strength, kind="stable")[:MOST_TERMS_DRAWN])
 
     @property
@@ -38,7 +34,7 @@ class Terms:
 
     @property
     def colours(self) -> list[str]:
-        """Of the named terms. They go by column, so that in a small table no change of model alters them."""
+        """The named terms' colours go by column, so that in a small table no change of model alters them."""
         return [term_colour(place) for place in self.named.argsort().argsort().tolist()]
 
     def names_of(self, indices: np.ndarray, width: int = LONGEST_HOVER_NAME) -> list[str]:
@@ -49,6 +45,23 @@ class Terms:
         return [shorten(self.names[index]) for index in self.named.tolist()]
 
 
+@dataclass(frozen=True)
+class Curves:
+    """What a chart of paths shows. The page and the printed figures both draw from this."""
+
+    x: np.ndarray  # (L,), ascending
+    values: np.ndarray  # (L, p)
+    terms: DrawnTerms  # Charts share this, so that each term keeps its colour.
+    title: str = "common.axis_per_sd"  # the message that names the values
+
+
+def lambda_control(lambdas: np.ndarray, best: int, simplest: int, t: Translator) -> Control:
+    """It starts at the best λ, and has a button for each of the two chosen frames."""
+    marks = {t("explore.min"): best, t("explore.one_se"): simplest}
+    description, ends = t("explore.penalty_strength"), (t("explore.weak_end"), t("explore.strong_end"))
+    return Control("λ", lambdas, log=True, marks=marks, start=best, description=description, ends=ends)
+
+
 def label_margin(labels: Sequence[str]) -> int:
     """The left margin, in px, that holds these end labels."""
     widths = [6.5 * text_width(label) + 1.8 * sum(map(str.isupper, label)) for label in labels]
@@ -56,9 +69,7 @@ def label_margin(labels: Sequence[str]) -> int:
 
 
 def paths_view(
-    terms: Terms,
-    x: np.ndarray,
-    coefficients: np.ndarray,
+    curves: Curves,
     x_axis: dict[str, Any],
     t: Translator,
     *,
@@ -66,11 +77,12 @@ def paths_view(
     top: tuple[str, np.ndarray] | None = None,
     margin: int = 0,
 ) -> View:
-    """Curves of `coefficients`, (L, p), over ascending `x`, (L,).
+    """Draws the curves, with a dot on each at the control's position.
 
     `frames` is x and the coefficients for each frame of the control, if those are not the curves' own points.
     `top` is a title and a count at each x for a second axis, and `margin` the least left margin.
     """
+    x, coefficients, terms = curves.x, curves.values, curves.terms
     named, rest = terms.named, terms.drawn[COLOURED_TERMS:]
     hover = "<b>{}</b><br>%{{y:,.4~g}}<extra></extra>"
     data: list[dict[str, Any]] = [
@@ -82,14 +94,12 @@ def paths_view(
         data.insert(0, _grey_trace(terms, rest, x, coefficients) | {"hovertemplate": hover.format("%{text}")})
     layout = {
         "xaxis": x_axis,
-        "yaxis": axis(
-            t("explore.standardized"), coefficients[:, terms.drawn], 0, side="right", zeroline=True
-        ),
+        "yaxis": axis(t(curves.title), coefficients[:, terms.drawn], 0, side="right", zeroline=True),
         "margin": {"l": max(margin, label_margin(terms.labels)), "r": RIGHT_MARGIN, "t": 22 if top else 10},
     }
     if top:
         layout |= _top_axis(x, x_axis, *top)
-        data.append({"x": [], "y": [], "xaxis": "x2"})  # plotly draws only axes that have a trace
+        data.append({"x": [], "y": [], "xaxis": "x2"})  # Plotly draws only the axes that have a trace.
     at, values = frames or (x, coefficients)
     dots = np.where(values[:, named] == 0, np.nan, values[:, named])
     layers = [cursor(at), Layer("points", np.repeat(at[:, None], len(named), 1), dots, terms.colours, 8)]
@@ -111,7 +121,9 @@ def _while_in_use(curves: np.ndarray) -> np.ndarray:
     return np.where(drawn, curves, np.nan)
 
 
-def _grey_trace(terms: Terms, rest: np.ndarray, x: np.ndarray, coefficients: np.ndarray) -> dict[str, Any]:
+def _grey_trace(
+    terms: DrawnTerms, rest: np.ndarray, x: np.ndarray, coefficients: np.ndarray
+) -> dict[str, Any]:
     """All the weaker terms as one line with gaps, which is far quicker to draw than a trace each."""
     y = np.pad(_while_in_use(coefficients[:, rest]).T, ((0, 0), (0, 1)), constant_values=np.nan)
     return {
@@ -149,7 +161,7 @@ def count_text(count: float) -> str:
     return f"{count:,.0f}" if isinstance(count, int) or count >= 100 else f"{count:.1f}"
 
 
-def _left_out(terms: Terms, t: Translator) -> str:
+def _left_out(terms: DrawnTerms, t: Translator) -> str:
     if len(terms.drawn) == len(terms.names):
         return ""
     return t("explore.strongest_of", shown=len(terms.drawn), count=len(terms.names))

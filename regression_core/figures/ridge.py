@@ -4,46 +4,52 @@ from dataclasses import replace
 
 import numpy as np
 
+from regression_core.analysis.findings import ridge_trace
 from regression_core.analysis.result import Analysis
-from regression_core.analysis.ridge_trace import K_GRID, VIF_LIMIT, RidgeTrace
 from regression_core.figures.axes import axis, log_axis
 from regression_core.figures.explore.summary import r_squared_text
-from regression_core.figures.paths import Terms, paths_view
+from regression_core.figures.paths import Curves, DrawnTerms, paths_view
 from regression_core.figures.scene import Chart, Control, Layer, Readout, Scene, View, cursor
 from regression_core.locales import Translator
 from regression_core.locales.numbers import format_number
+from regression_core.models.ridge_trace import K_GRID, VIF_LIMIT
 
 CLOSE_UP = 0.1
 
 
-def ridge_scene(analysis: Analysis, trace: RidgeTrace, t: Translator, only: float | None = None) -> Scene:
-    """With `only`, the same picture with the one frame at that K."""
+def ridge_curves(analysis: Analysis, ks: np.ndarray, t: Translator) -> tuple[Curves, Curves]:
+    """The terms' betas and their VIFs. A VIF that a log axis cannot show is NaN."""
+    trace, terms = ridge_trace(analysis), DrawnTerms.ranked(analysis.final_terms(t), analysis.final_strength)
+    vifs = trace.vifs(ks)
+    vifs[~np.isfinite(vifs) | (vifs <= 0)] = np.nan
+    return Curves(ks, trace.betas(ks), terms, "common.axis_beta"), Curves(ks, vifs, terms, "heading.vif")
+
+
+def ridge_scene(analysis: Analysis, t: Translator, only: float | None = None) -> Scene:
+    """With `only`, it is the same picture with a single frame, at that K."""
+    trace = ridge_trace(analysis)
     on_axis = {rule: k for rule, k in trace.suggestions.items() if k <= 1}
     grid = np.union1d(K_GRID, list(on_axis.values()))
     ks = grid if only is None else np.array([only])
-    coefficients, vifs, fit = trace.coefficients(grid), trace.vifs(grid), trace.r_squared(grid)
-    terms = Terms.ranked(analysis.final_terms(t), analysis.final_strength)
+    (betas, inflation), frames = ridge_curves(analysis, grid, t), (ks, trace.betas(ks))
+    vifs, terms, fit = inflation.values, betas.terms, trace.r_squared(grid)
     k_axis = axis(t("diagnose.k_axis"), range=[-0.01, 1])
-    paths = paths_view(terms, grid, coefficients, k_axis, t, frames=(ks, trace.coefficients(ks)))
 
     # Strong collinearity spends the whole height of the chart on K = 0, and flattens the rest.
     near = (grid > 0) & (grid <= CLOSE_UP)
-    near_axis = axis(t("diagnose.k_axis"), range=[0, CLOSE_UP])
-    close = paths_view(
-        terms, grid[near], coefficients[near], near_axis, t, frames=(ks, trace.coefficients(ks))
+    close_up, near_axis = (
+        replace(betas, x=grid[near], values=betas.values[near]),
+        k_axis | {"range": [0, CLOSE_UP]},
     )
-    views = [replace(paths, name="0 – 1"), replace(close, name=f"0 – {CLOSE_UP}")]
+    views = [
+        replace(paths_view(betas, k_axis, t, frames=frames), name="0 – 1"),
+        replace(paths_view(close_up, near_axis, t, frames=frames), name=f"0 – {CLOSE_UP}"),
+    ]
 
     largest, fit_now = trace.vifs(ks).max(axis=1), trace.r_squared(ks)
-    vifs = np.where(np.isfinite(vifs) & (vifs > 0), vifs, np.nan)
+    line = {"x": grid, "mode": "lines"}
     lines = [
-        {
-            "x": grid,
-            "y": vifs[:, index],
-            "mode": "lines",
-            "line": {"color": colour, "width": 1.5},
-            "hoverinfo": "skip",
-        }
+        line | {"y": vifs[:, index], "line": {"color": colour, "width": 1.5}, "hoverinfo": "skip"}
         for index, colour in zip(terms.named, terms.colours, strict=True)
     ]
     limit = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": VIF_LIMIT, "y1": VIF_LIMIT}
@@ -56,13 +62,7 @@ def ridge_scene(analysis: Analysis, trace: RidgeTrace, t: Translator, only: floa
     vif_view = View(
         {"data": lines, "layout": vif_layout}, [cursor(ks)], note=t("diagnose.vif_line"), seeks=True
     )
-    fit_line = {
-        "x": grid,
-        "y": fit,
-        "mode": "lines",
-        "line": {"color": "primary"},
-        "hovertemplate": "%{y:.4f}<extra></extra>",
-    }
+    fit_line = line | {"y": fit, "line": {"color": "primary"}, "hovertemplate": "%{y:.4f}<extra></extra>"}
     fit_view = View(
         {"data": [fit_line], "layout": {"xaxis": k_axis, "yaxis": axis("R²", fit), "showlegend": False}},
         [cursor(ks), Layer("points", ks[:, None], fit_now[:, None], "primary", 9)],
@@ -81,7 +81,7 @@ def ridge_scene(analysis: Analysis, trace: RidgeTrace, t: Translator, only: floa
         control,
         [
             Readout("R²", [r_squared_text(value) for value in fit_now.tolist()], "primary"),
-            Readout(t("table.largest_vif"), [format_number(value) for value in largest.tolist()]),
+            Readout(t("heading.largest_vif"), [format_number(value) for value in largest.tolist()]),
         ],
         widths=(3, 2),
         row_height=235,

@@ -52,7 +52,7 @@ _PARTS: dict[str, tuple[Callable[[], Any], Callable[[Any, Translator], Scene]]] 
 
 @cache
 def scene_of(lesson: str, part: str, t: Translator) -> Scene:
-    """Built once for each part and language, and shared by all visitors."""
+    """The scene is built once for each part and language, and shared by all visitors."""
     return _told(_PARTS[part][1](_simulation(part), t), lesson, t(f"lesson.text_{part}"), t)
 
 

@@ -4,6 +4,7 @@ An entry is a `str.format` template, or a table `{ one = ..., other = ... }` cho
 """
 
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -67,3 +68,9 @@ class Translator:
         if hasattr(value, "__index__"):
             return f"{value:,}"
         return str(value)
+
+
+def prose(sentences: Iterable[str | Message | None], t: Translator) -> str:
+    """Joins sentences as the language does, passing over those that are empty."""
+    texts = (t(sentence) if isinstance(sentence, Message) else sentence for sentence in sentences)
+    return t("common.between_sentences").join(filter(None, texts))

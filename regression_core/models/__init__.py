@@ -1,1 +1,1 @@
-"""Paths, cross-validation and inference on top of the solvers."""
+"""Paths and cross-validation for any family, and the classical theory of least squares and ridge."""

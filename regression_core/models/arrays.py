@@ -1,183 +1,200 @@
-"""The engine for arrays: X (n, p) and y (n,) in, a path, a validation or a fit out. X is never modified."""
+"""The calls for arrays: X (n, p) and y (n,) in, a path, a validation or a fit out. X is never modified."""
 
 import warnings
-from itertools import pairwise
+from copy import deepcopy
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from regression_core.design import checks
+from regression_core.design.arrays import ArrayRows
 from regression_core.design.shuffle import shuffled_ranks
 from regression_core.errors import InputError
-from regression_core.limits import FEWEST_ROWS
+from regression_core.families.gaussian import Gaussian, GaussianTraining
 from regression_core.locales import Message
-from regression_core.models import checks
-from regression_core.models.blocks import (
-    Blocks,
-    BySummary,
-    RowBlocks,
-    SummarisedBlocks,
-    Training,
-    is_tall,
-    merge_all_blocks,
-    summarise_blocks,
-)
-from regression_core.models.least_squares import MOST_CELLS_POLISHED, Inference, infer, polish
+from regression_core.models.least_squares import Inference, least_squares
 from regression_core.models.path import Path, solve_path, warn_if_short
-from regression_core.models.validation import CrossValidation, leave_each_out, validate
-from regression_core.parallel import in_parallel, slice_length
+from regression_core.models.training import checked_training
+from regression_core.models.validation import CrossValidation, make_folds, validate
+from regression_core.solvers.iterative import ridge_by
 from regression_core.solvers.problem import Objective
-
-FLOPS_WORTH_THREADS = 2e8
+from regression_core.solvers.spectrum import is_well_conditioned
 
 
 def fit_path(
-    X: Any,
-    y: Any,
+    X: ArrayLike,
+    y: ArrayLike,
     l1_ratio: float = 1.0,
-    lambdas: Any = None,
+    lambdas: ArrayLike | None = None,
     standardize: bool = True,
     fit_intercept: bool = True,
     *,
-    weights: Any = None,
-    penalty_factor: Any = None,
-    positive: Any = False,
+    weights: ArrayLike | None = None,
+    penalty_factor: ArrayLike | None = None,
+    positive: ArrayLike = False,
 ) -> Path:
-    """The ridge (`l1_ratio` 0), lasso (1) or elastic-net path.
+    """Solve the ridge, lasso or elastic-net path exactly.
 
-    `weights` has one value a row. `penalty_factor` and `positive` may have one a column.
+    It minimises  RSS/(2n) + λ·(ρ‖b‖₁ + (1 − ρ)/2·‖b‖²).
+
+    Parameters
+    ----------
+    X : array or DataFrame of shape (n, p)
+        Numbers without blanks. For text, dates or blanks, use `analyse`.
+    y : array of shape (n,)
+    l1_ratio : float, default 1
+        ρ: 0 is ridge and 1 is the lasso.
+    lambdas : array, optional
+        By default, 100 values from no terms down to almost no penalty.
+    standardize : bool, default True
+        Whether coefficients are penalised per standard deviation of their column.
+    fit_intercept : bool, default True
+    weights : array of shape (n,), optional
+        Only their ratios matter.
+    penalty_factor : array of shape (p,), optional
+        Multiplies each column's penalty; 0 leaves it unpenalised.
+    positive : bool or array of shape (p,), default False
+        Which coefficients may not be negative.
+
+    Returns
+    -------
+    Path
+
+    Examples
+    --------
+    >>> path = rc.fit_path([[1, 1], [1, -1], [-1, 1], [-1, -1]], [3, 1, -1, -3])
+    >>> path.at(1.5).coef
+    array([0.5, 0. ])
     """
-    objective = _objective(X, standardize, fit_intercept, penalty_factor, positive)
-    training = _all_rows(blocks_of(X, y, weights, objective))
-    grid = None if lambdas is None else checks.as_lambdas(lambdas)
-    path = solve_path(training, checks.as_share(l1_ratio, "l1_ratio"), grid)
+    rows = ArrayRows(X, y, weights)
+    family = Gaussian.of(rows, _objective(rows, standardize, fit_intercept, penalty_factor, positive))
+    training = checked_training(family, np.ones(1), "y")
+    path = solve_path(training, checks.as_share(l1_ratio, "l1_ratio"), _grid(lambdas))
     warn_if_short(path.converged)
-    return path
+    return _independent_of(rows, training, path)
 
 
 def cross_validate(
-    X: Any,
-    y: Any,
+    X: ArrayLike,
+    y: ArrayLike,
     l1_ratio: float = 1.0,
-    lambdas: Any = None,
-    folds: Any = 10,
+    lambdas: ArrayLike | None = None,
+    folds: int | ArrayLike = 10,
     seed: int = 0,
     *,
     standardize: bool = True,
     fit_intercept: bool = True,
-    weights: Any = None,
-    penalty_factor: Any = None,
-    positive: Any = False,
+    weights: ArrayLike | None = None,
+    penalty_factor: ArrayLike | None = None,
+    positive: ArrayLike = False,
 ) -> CrossValidation:
-    """The path of all rows with its cross-validated error. `folds` is a count, or a label for each row."""
-    objective = _objective(X, standardize, fit_intercept, penalty_factor, positive)
-    blocks = blocks_of(X, y, weights, objective, _fold_labels(folds, len(checks.as_matrix(X)), seed))
-    training = _all_rows(blocks)
-    pairs = leave_each_out(np.sign(blocks.counts))
-    if len(pairs) < 2:
+    """Solve the path of all rows, and estimate its error on new rows at each λ.
+
+    Parameters
+    ----------
+    X, y, l1_ratio, lambdas
+        As for `fit_path`. The default grid grows until the best λ is not at its end.
+    folds : int or array of shape (n,), default 10
+        A number of random folds, or each row's fold.
+    seed : int, default 0
+        Decides the random folds.
+    standardize, fit_intercept, weights, penalty_factor, positive
+        As for `fit_path`. Each fold is scaled by its own training rows.
+
+    Returns
+    -------
+    CrossValidation
+
+    Examples
+    --------
+    >>> X = np.random.default_rng(0).normal(size=(200, 5))
+    >>> cv = rc.cross_validate(X, 3 * X[:, 0] + np.random.default_rng(1).normal(size=200))
+    >>> np.flatnonzero(cv.path.at(cv.lambda_1se).coef)
+    array([0])
+    """
+    rows = ArrayRows(X, y, weights, _fold_of_each_row(folds, len(checks.as_matrix(X)), seed))
+    family = Gaussian.of(rows, _objective(rows, standardize, fit_intercept, penalty_factor, positive))
+    times = np.sign(family.blocks.counts)
+    training = checked_training(family, times, "y")
+    if np.count_nonzero(times) < 2:
         raise InputError("fit.too_few_folds")
-    grid = None if lambdas is None else checks.as_lambdas(lambdas)
-    result = validate(blocks, training, pairs, checks.as_share(l1_ratio, "l1_ratio"), grid)
-    warn_if_short(result.converged)
-    return result
+    found = validate(
+        family, training, make_folds(times), checks.as_share(l1_ratio, "l1_ratio"), _grid(lambdas)
+    )
+    warn_if_short(found.converged)
+    return replace(found, path=_independent_of(rows, training, found.path))
 
 
-def fit_ols(X: Any, y: Any, fit_intercept: bool = True, *, weights: Any = None) -> Inference:
-    """Least squares with standard errors. Of many equally good solutions, it gives the shortest."""
-    fit = infer(_all_rows(blocks_of(X, y, weights, Objective(fit_intercept=fit_intercept))))
+def fit_ols(
+    X: ArrayLike, y: ArrayLike, fit_intercept: bool = True, *, weights: ArrayLike | None = None
+) -> Inference:
+    """Fit least squares, with standard errors.
+
+    Where columns depend on each other, it names them in a warning and gives the shortest solution.
+
+    Parameters
+    ----------
+    X, y, fit_intercept, weights
+        As for `fit_path`.
+
+    Returns
+    -------
+    Inference
+
+    Examples
+    --------
+    >>> ols = rc.fit_ols([[1], [2], [3], [4], [5]], [2, 4, 5, 4, 5])
+    >>> ols.coef.round(3), ols.std_errors.round(3), round(ols.r_squared, 3)
+    (array([0.6]), array([0.283]), 0.6)
+    """
+    rows = ArrayRows(X, y, weights)
+    family = Gaussian.of(rows, Objective(fit_intercept=fit_intercept))
+    fit = least_squares(family, checked_training(family, np.ones(1), "y"), np.ones(1))
     if fit.dependent.any():
-        names = np.array(checks.column_names(X, len(fit.coef)))[fit.dependent].tolist()
+        names = rows.names_of(np.flatnonzero(fit.dependent))
         warnings.warn(str(Message("fit.dependent_columns", names=names)), stacklevel=2)
-    elif np.size(X) <= MOST_CELLS_POLISHED and weights is None:
-        return polish(fit, checks.as_matrix(X), checks.as_vector(y, "y", len(X)))
-    return fit
+    return replace(fit, names=rows.names)
 
 
-def blocks_of(
-    X: Any,
-    y: Any,
-    weights: Any,
-    objective: Objective,
-    labels: np.ndarray | None = None,
-    *,
-    keep_rows: bool = False,
-) -> Blocks:
-    matrix = checks.as_matrix(X)
-    count, columns = matrix.shape
-    target = checks.as_vector(y, "y", count)
-    labels = np.zeros(count, np.int64) if labels is None else labels
-    size = int(labels.max(initial=0)) + 1
-    if weights is not None:
-        weights = checks.as_non_negative(weights, "weights", count)
-        if not weights.all():
-            matrix, target, labels, weights = (
-                part[weights > 0] for part in (matrix, target, labels, weights)
-            )
-            count = len(matrix)
-    if count == 0:
-        raise InputError("fit.too_few_rows", count=0, fewest=FEWEST_ROWS)
-
-    def require_finite(values: np.ndarray) -> None:
-        usable = np.isfinite(values).reshape(-1, columns + 1).all(axis=0)
-        if not usable.all():
-            name = [*checks.column_names(X, columns), "y"][usable.argmin()]
-            raise InputError("fit.not_finite", name=name)
-
-    if keep_rows or not is_tall(count, columns + 1, size):
-        rows = np.empty((count, columns + 1), order="F")
-        rows[:, :-1], rows[:, -1] = matrix, target
-        require_finite(np.einsum("ij,ij->j", rows, rows))
-        return RowBlocks(rows, weights, labels, size, objective)
-
-    def summarise_slice(part: slice, factored: bool) -> BySummary:
-        source = matrix[part] if size == 1 else np.ascontiguousarray(matrix[part])
-
-        def take(positions: np.ndarray) -> np.ndarray:
-            rows = np.empty((len(positions), columns + 1), order="C" if source.flags.c_contiguous else "F")
-            rows[:, :-1], rows[:, -1] = source if size == 1 else source[positions], target[part][positions]
-            return rows
-
-        with np.errstate(invalid="ignore", over="ignore"):
-            return summarise_blocks(take, None if weights is None else weights[part], labels[part], factored)
-
-    def scan(factored: bool) -> BySummary:
-        pieces = -(-count // slice_length(size, columns))
-        edges = np.linspace(0, count, pieces + pieces % 2 * (pieces > 1) + 1).astype(int).tolist()
-        parts = [slice(start, stop) for start, stop in pairwise(edges)]  # an even number, of equal size
-        threads = count * columns**2 > FLOPS_WORTH_THREADS
-        with np.errstate(invalid="ignore", over="ignore"):
-            found = merge_all_blocks(
-                in_parallel(lambda part: summarise_slice(part, factored), parts, threads=threads)
-            )
-        require_finite(np.array([summary.squares() for summary in found.values()]))
-        return found
-
-    return SummarisedBlocks(scan, size, objective)
+def iterate_ridge(
+    X: np.ndarray, y: np.ndarray, lambda_: float, method: str, budget: int, tolerance: float
+) -> tuple[np.ndarray, int]:
+    """Where an iterative solver gets to within a budget of iterations, and how many of them it took."""
+    problem = Gaussian.of(ArrayRows(X, y), Objective(), keep_rows=True).train(np.ones(1)).problem
+    solution, iterations, _ = ridge_by(method, problem, lambda_, budget, tolerance, random_state=0)
+    return solution * problem.inverse_scale, iterations
 
 
-def _objective(
-    X: Any, standardize: bool, fit_intercept: bool, penalty_factor: Any, positive: Any
-) -> Objective:
-    columns = 0 if penalty_factor is None and np.ndim(positive) == 0 else checks.as_matrix(X).shape[1]
+def _grid(lambdas: ArrayLike | None) -> np.ndarray | None:
+    return None if lambdas is None else checks.as_lambdas(lambdas)
+
+
+def _objective(rows: ArrayRows, standardize: bool, intercept: bool, factor: Any, positive: Any) -> Objective:
+    columns = rows.X.shape[1]
     return Objective(
         bool(standardize),
-        bool(fit_intercept),
-        1.0 if penalty_factor is None else checks.as_non_negative(penalty_factor, "penalty_factor", columns),
+        bool(intercept),
+        1.0 if factor is None else checks.as_non_negative(factor, "penalty_factor", columns).copy(),
         bool(positive) if np.ndim(positive) == 0 else checks.as_vector(positive, "positive", columns) != 0,
     )
 
 
-def _all_rows(blocks: Blocks) -> Training:
-    if blocks.counts.sum() < FEWEST_ROWS:
-        raise InputError("fit.too_few_rows", count=int(blocks.counts.sum()), fewest=FEWEST_ROWS)
-    training = blocks.train(np.ones(len(blocks.counts)))
-    if training.problem.total == 0:
-        raise InputError("fit.constant_target", name="y")
-    if not training.problem.varies.any():
-        raise InputError("fit.nothing_varies")
-    return training
+def _independent_of(rows: ArrayRows, training: GaussianTraining, path: Path) -> Path:
+    """Cuts the path loose from the caller's arrays, which may change afterwards.
+
+    Only ill-conditioned columns can need their rows again, at a tiny λ, so only those are copied.
+    """
+    problem = training.problem
+    if problem.refactor is None or is_well_conditioned(problem.gram[np.ix_(problem.varies, problem.varies)]):
+        problem.refactor = None
+    else:
+        vars(rows).update(deepcopy(vars(rows)))
+    return replace(path, names=rows.names)
 
 
-def _fold_labels(folds: Any, count: int, seed: int) -> np.ndarray:
+def _fold_of_each_row(folds: Any, count: int, seed: int) -> np.ndarray:
     if np.ndim(folds) == 0:
         if not isinstance(folds, int | np.integer) or folds < 2:
             raise InputError("fit.too_few_folds")

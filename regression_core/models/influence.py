@@ -2,21 +2,21 @@
 
 import numpy as np
 
-from regression_core.solvers.solver import Solver
+from regression_core.families.gaussian import GaussianTraining
 from regression_core.solvers.spectrum import RESOLUTION, from_root
 
 
-def hat_root(solver: Solver, in_use: np.ndarray, l2: float) -> np.ndarray:
-    """H, (rank, terms in use), in the columns' own units.
+def hat_root(training: GaussianTraining, in_use: np.ndarray, l2: float) -> np.ndarray:
+    """A matrix H, (rank, terms in use), from which each row's leverage follows.
 
     Apart from the intercept's share, a row's leverage is its share of the weight times ‖H(x − centre)‖².
     """
-    problem = solver.problem
+    problem = training.problem
     penalty = l2 * problem.l2_weight[in_use]
     if not in_use.any():
         return np.zeros((0, 0))
     if (in_use == problem.varies).all() and np.ptp(penalty) == 0:
-        spectrum = solver.ridge.spectrum(penalty[0])
+        spectrum = training.solver.ridge.spectrum(penalty[0])
         root = spectrum.vectors[:, in_use] / np.sqrt(spectrum.values + penalty[0])[:, None]
     elif problem.is_wide and l2 > 0:
         columns, target = problem.root

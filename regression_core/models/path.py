@@ -1,89 +1,188 @@
-"""A solved path, which answers questions afterwards."""
+"""A solved path: plain arrays, and enough about its rows to solve any other λ exactly."""
 
 import warnings
-from dataclasses import dataclass, field
+from collections import Counter
+from dataclasses import dataclass, field, fields, replace
 from itertools import islice
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from regression_core.design.checks import as_lambdas, as_matrix, column_names
 from regression_core.errors import InputError
+from regression_core.families.family import Solutions, Training
 from regression_core.locales import Message
-from regression_core.models.blocks import Training
-from regression_core.models.checks import as_lambdas, as_matrix
-from regression_core.models.grid import default_grid
-from regression_core.solvers.knots import Knot, find_knots
+from regression_core.solvers.knots import Knot
+
+BY_LAMBDA = tuple(part.name for part in fields(Solutions))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Fit:
-    """The model at one λ."""
+    """The model at one λ.
+
+    Attributes
+    ----------
+    lambda_ : float
+    coef : ndarray of shape (p,)
+        The coefficients, in the columns' own units.
+    intercept : float
+    per_sd : ndarray of shape (p,)
+        The change in the target for one standard deviation of each column.
+    converged : bool
+        Whether the optimality conditions were met.
+    names : tuple of str
+        The columns' names. It is empty if they had none.
+
+    Examples
+    --------
+    >>> fit = rc.fit_path([[1], [2], [3], [4]], [3, 5, 7, 9]).at(0)
+    >>> fit.coef.round(6), round(fit.intercept, 6)
+    (array([2.]), 1.0)
+    """
 
     lambda_: float
-    coef: np.ndarray  # (p,), in the columns' own units
+    coef: np.ndarray
     intercept: float
-    standardized: np.ndarray  # (p,), the change in the target for one standard deviation of each column
+    per_sd: np.ndarray
     converged: bool
+    names: tuple[str, ...] = field(repr=False)
 
-    def predict(self, X: Any) -> np.ndarray:
-        matrix = as_matrix(X)
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """Predict the target of new rows.
+
+        Parameters
+        ----------
+        X : array or DataFrame of shape (n, p)
+            Where both it and the fit have column names, columns are matched by name, and others are
+            ignored. Otherwise they are taken in order.
+
+        Returns
+        -------
+        ndarray of shape (n,)
+
+        Examples
+        --------
+        >>> X = pd.DataFrame({"area": [1, 2, 3, 4], "age": [4, 1, 3, 1]})
+        >>> fit = rc.fit_ols(X, 10 * X["area"] - X["age"])
+        >>> fit.predict(pd.DataFrame({"age": [2], "area": [5]})).round(6)
+        array([48.])
+        """
+        matrix = as_matrix(self._in_order(X))
         if matrix.shape[1] != len(self.coef):
             raise InputError("fit.wrong_columns", expected=len(self.coef), got=matrix.shape[1])
         return matrix @ self.coef + self.intercept
 
+    def _in_order(self, X: Any) -> Any:
+        given = column_names(X)
+        # A DataFrame made from an array only numbers its columns, which says nothing beside real names.
+        numbered = tuple(map(str, range(len(self.coef))))
+        is_unnamed = numbered in (given, self.names) and set(given) != set(self.names)
+        if is_unnamed or not (given and self.names) or given == self.names:
+            return X
+        counts, places = Counter(given), {name: place for place, name in enumerate(given)}
+        if unclear := [
+            name for name, needed in Counter(self.names).items() if not counts[name] == needed == 1
+        ]:
+            raise InputError("fit.unmatched_columns", names=unclear)
+        return X.iloc[:, [places[name] for name in self.names]]
 
-@dataclass(frozen=True)
-class Path:
-    lambdas: np.ndarray  # (L,), descending
+
+@dataclass(frozen=True, eq=False)
+class Path(Solutions):
+    """The fits along a grid of λs. It can be pickled, and does not change when X does.
+
+    Attributes
+    ----------
+    lambdas : ndarray of shape (L,)
+        Descending.
+    coef : ndarray of shape (L, p)
+        The coefficients, in the columns' own units.
+    intercept, converged : ndarray of shape (L,)
+    per_sd : ndarray of shape (L, p)
+        The change in the target for one standard deviation of each column.
+    l1_ratio : float
+
+    Examples
+    --------
+    >>> path = rc.fit_path([[1, 4], [2, 1], [3, 3], [4, 1]], [6, 19, 27, 39])
+    >>> path.coef.shape
+    (100, 2)
+    """
+
     l1_ratio: float
-    standardized: np.ndarray  # (L, p)
-    converged: np.ndarray  # (L,)
     training: Training = field(repr=False)
+    names: tuple[str, ...] = field(default=(), repr=False)
 
     @property
-    def coef(self) -> np.ndarray:
-        """(L, p), in the columns' own units."""
-        return self.standardized * self.training.problem.inverse_scale
-
-    @property
-    def intercept(self) -> np.ndarray:
-        return self._intercept(self.standardized)
+    def per_sd(self) -> np.ndarray:
+        """The change in the target for one standard deviation of each column, at each λ."""
+        return self.coef * self.training.moments.deviation
 
     def at(self, lambda_: float) -> Fit:
-        """Solved at exactly this λ, on the grid or off it."""
-        lambdas = as_lambdas([lambda_])
-        nearest = max(int((self.lambdas >= lambdas[0]).sum()) - 1, 0)
-        solution, converged = self.standardized[nearest], self.converged[nearest]
-        if self.lambdas[nearest] != lambdas[0]:
-            start = solution if self.lambdas[nearest] > lambdas[0] else None
-            (solution,), (converged,) = self.training.solver.solve(lambdas, self.l1_ratio, start)
-            warn_if_short(np.array([converged]))
-        coef = solution * self.training.problem.inverse_scale
-        return Fit(float(lambda_), coef, float(self._intercept(solution)), solution, bool(converged))
+        """Solve at exactly this λ, on the grid or off it.
+
+        Parameters
+        ----------
+        lambda_ : float
+            Zero or more.
+
+        Returns
+        -------
+        Fit
+
+        Examples
+        --------
+        >>> rc.fit_path([[1, 1], [1, -1], [-1, 1], [-1, -1]], [2, 0, 0, -2]).at(0.1).coef
+        array([0.9, 0.9])
+        """
+        point = one_point(self, lambda_)
+        numbers = float(point.lambdas[0]), point.coef[0], float(point.intercept[0]), point.per_sd[0]
+        return Fit(*numbers, bool(point.converged[0]), self.names)
 
     def knots(self, limit: int | None = None) -> list[Knot]:
-        """Where terms enter and leave, from the largest λ down. Ridge has none."""
-        if self.l1_ratio == 0:
-            return []
-        found = find_knots(self.training.problem, self.l1_ratio, self.lambdas, self.standardized)
-        return list(islice(found, limit))
+        """Find where terms enter and leave, from the largest λ down. Ridge has no knots.
 
-    def degrees_of_freedom(self, lambdas: np.ndarray) -> np.ndarray:
-        """Ridge's effective number of terms at each λ, the intercept aside."""
-        problem = self.training.problem
-        curvatures = self.training.solver.ridge.curvatures()
-        free = (problem.varies & (problem.l2_weight == 0)).sum()
-        return free + (curvatures / (curvatures + lambdas[:, None])).sum(axis=1)
+        Parameters
+        ----------
+        limit : int, optional
+            Stop after this many. Each knot costs a solve.
 
-    def _intercept(self, solutions: np.ndarray) -> np.ndarray:
-        problem = self.training.problem
-        return problem.centre[-1] - solutions @ (problem.centre[:-1] * problem.inverse_scale)
+        Returns
+        -------
+        list of Knot
+            Each has its exact `lambda_`, the column's number as `term`, and whether it `enters`.
+
+        Examples
+        --------
+        >>> path = rc.fit_path([[1, 1], [1, -1], [-1, 1], [-1, -1]], [3, 1, -1, -3])
+        >>> [(round(knot.lambda_, 6), knot.term) for knot in path.knots()]
+        [(2.0, 0), (1.0, 1)]
+        """
+        return list(islice(self.training.knots(self, self.l1_ratio), limit)) if self.l1_ratio else []
+
+
+def some_points(path: Path, points: Any) -> Path:
+    """The path at some of its own λs, which `points` index."""
+    return replace(path, **{name: getattr(path, name)[points] for name in BY_LAMBDA})
+
+
+def one_point(path: Path, lambda_: float) -> Path:
+    """The path at this λ alone. One off the grid is solved from the nearest point above it."""
+    lambdas = as_lambdas([lambda_])
+    nearest = some_points(path, [max(int((path.lambdas >= lambdas[0]).sum()) - 1, 0)])
+    if nearest.lambdas[0] == lambdas[0]:
+        return nearest
+    start = nearest.coef[0] if nearest.lambdas[0] > lambdas[0] else None
+    solutions = path.training.fit(lambdas, path.l1_ratio, start)
+    warn_if_short(solutions.converged)
+    return replace(path, **vars(solutions))
 
 
 def solve_path(training: Training, l1_ratio: float, lambdas: np.ndarray | None = None) -> Path:
-    lambdas = default_grid(training.solver, l1_ratio) if lambdas is None else lambdas
-    solutions, converged = training.solver.solve(lambdas, l1_ratio)
-    return Path(lambdas, l1_ratio, solutions, converged, training)
+    solutions = training.fit(training.grid(l1_ratio) if lambdas is None else lambdas, l1_ratio)
+    return Path(**vars(solutions), l1_ratio=l1_ratio, training=training)
 
 
 def solve_at(training: Training, l1_ratio: float, lambda_: float) -> Fit:

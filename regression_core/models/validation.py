@@ -1,15 +1,15 @@
-"""Cross-validation: every fold is prepared, scaled and solved from its own training rows."""
+"""Cross-validation, for any family: every fold is prepared, scaled and solved from its own training rows."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from regression_core.families.family import Family, Training
 from regression_core.locales import Message
-from regression_core.models.blocks import Blocks, Fold, Training
-from regression_core.models.grid import beyond, default_grid
-from regression_core.models.path import Path
+from regression_core.models.path import BY_LAMBDA, Path, some_points
 from regression_core.parallel import in_parallel
 from regression_core.progress import Progress, silent
 
@@ -19,35 +19,70 @@ RIDGE_SPARE_DECADES = 2
 
 
 @dataclass(frozen=True)
+class Fold:
+    times: np.ndarray  # for each block, how many times its rows are trained on
+    held_out: int  # the block that is scored
+
+
+@dataclass(frozen=True, eq=False)
 class CrossValidation:
+    """A path with its error on held-out rows. It can be pickled.
+
+    Attributes
+    ----------
+    path : Path
+        The fits on all rows.
+    mean_error, std_error : ndarray of shape (L,)
+        The squared error pooled over the held-out rows at each λ, and its standard error.
+    lambda_min, lambda_1se : float
+        The λ with the lowest error, and the largest λ within one standard error of that.
+    fold_errors : ndarray of shape (folds, L)
+    fold_weights, null_errors : ndarray of shape (folds,)
+        The weight of each fold's held-out rows, and their error under a model without terms.
+    converged : ndarray of shape (L,)
+        Whether the path and every fold met the optimality conditions.
+
+    Examples
+    --------
+    >>> cv = rc.cross_validate([[1], [2], [3], [4], [5], [6]], [2, 4, 7, 8, 9, 12], folds=3)
+    >>> cv.path.at(cv.lambda_min).coef.round(1)
+    array([1.9])
+    """
+
     path: Path
-    fold_errors: np.ndarray  # (K, L)
-    fold_weights: np.ndarray  # (K,), the weight of each fold's held-out rows
-    null_errors: np.ndarray  # (K,), of predicting the mean
-    converged: np.ndarray  # (L,), in the path and in every fold
+    fold_errors: np.ndarray
+    fold_weights: np.ndarray
+    null_errors: np.ndarray
+    converged: np.ndarray
 
     @property
     def mean_error(self) -> np.ndarray:
+        """The error pooled over all held-out rows, at each λ."""
         return pooled(self.fold_errors, self.fold_weights)[0]
 
     @property
     def std_error(self) -> np.ndarray:
+        """The standard error of `mean_error`, at each λ."""
         return pooled(self.fold_errors, self.fold_weights)[1]
 
     @property
     def best(self) -> int:
+        """The place of `lambda_min` in the path."""
         return int(self.mean_error.argmin())
 
     @property
     def lambda_min(self) -> float:
+        """The λ with the lowest error."""
         return float(self.path.lambdas[self.best])
 
     @property
     def lambda_1se(self) -> float:
+        """The largest λ whose error is within one standard error of the lowest."""
         return float(self.path.lambdas[(self.mean_error <= self._within_one_error).argmax()])
 
     @property
     def beats_the_mean(self) -> bool:
+        """Whether a model without terms is more than one standard error worse than the best λ."""
         return bool(pooled(self.null_errors, self.fold_weights)[0] > self._within_one_error)
 
     @property
@@ -62,14 +97,24 @@ def pooled(fold_errors: np.ndarray, fold_weights: np.ndarray) -> tuple[np.ndarra
     return mean, np.sqrt(shares @ (fold_errors - mean) ** 2 / max(len(shares) - 1, 1))
 
 
-def leave_each_out(train: np.ndarray) -> list[Fold]:
-    """A fold for each block that `train` counts."""
-    blocks = np.arange(len(train))
-    return [Fold(train * (blocks != held_out), held_out) for held_out in np.flatnonzero(train).tolist()]
+def make_folds(times: np.ndarray, forward: bool = False) -> list[Fold]:
+    """Holds out each block that `times` counts. Going `forward`, only earlier blocks are trained on."""
+    blocks = np.arange(len(times))
+    folds = [
+        Fold(np.where(blocks < held_out if forward else blocks != held_out, times, 0), held_out)
+        for held_out in np.flatnonzero(times).tolist()
+    ]
+    return [fold for fold in folds if fold.times.any()]
+
+
+def narrowed(validation: CrossValidation, points: Any) -> CrossValidation:
+    """The validation at some of its own λs, which `points` index."""
+    path, errors = some_points(validation.path, points), validation.fold_errors[:, points]
+    return replace(validation, path=path, fold_errors=errors, converged=validation.converged[points])
 
 
 def validate(
-    blocks: Blocks,
+    family: Family,
     training: Training,
     folds: Sequence[Fold],
     l1_ratio: float,
@@ -77,87 +122,67 @@ def validate(
     progress: Progress = silent,
 ) -> CrossValidation:
     """The path of `training` with its errors on the folds. Without `lambdas`, the grid finds its own ends."""
-    run = _Run(blocks, training, folds, l1_ratio, progress)
+    starts: dict[int, np.ndarray] = {}  # where each fold left off, for an extension of the grid to start from
+
+    def solve(lambdas: np.ndarray, index: int) -> tuple:
+        rows = training if index < 0 else family.train(folds[index].times)
+        solutions = rows.fit(lambdas, l1_ratio, starts.get(index))
+        starts[index] = solutions.coef[-1].copy()
+        if index < 0:
+            return (solutions,)
+        return *family.score(rows, folds[index].held_out, solutions), solutions.converged
+
+    def run(lambdas: np.ndarray) -> CrossValidation:
+        jobs, on_share = range(-1, len(folds)), partial(progress, Message("fit.validating"))
+        job, threads = partial(solve, lambdas), family.is_worth_threads
+        (solutions,), *scored = in_parallel(job, jobs, threads=threads, on_share=on_share)
+        errors, null_errors, converged = map(np.array, zip(*scored, strict=True))
+        path = Path(**vars(solutions), l1_ratio=l1_ratio, training=training)
+        weights = family.block_weights[[fold.held_out for fold in folds]]
+        return CrossValidation(path, errors, weights, null_errors, path.converged & converged.all(axis=0))
+
     if lambdas is not None:
-        return run.at(lambdas)
-    grid = default_grid(training.solver, l1_ratio)
-    result = run.at(grid) if l1_ratio > 0 else _ridge_with_spare_ends(run, grid)
+        return run(lambdas)
+    grid = training.grid(l1_ratio)
+    if l1_ratio > 0:
+        found = run(grid)
+    else:
+        # More λs cost ridge little and a second pass much, so both extensions are solved in advance.
+        above, below = _beyond(grid[::-1], RIDGE_SPARE_DECADES)[::-1], _beyond(grid, RIDGE_SPARE_DECADES)
+        found = run(np.concatenate([above, grid, below]))
+        first, last = len(above), len(above) + len(grid) - 1
+        best = first + int(found.mean_error[first : last + 1].argmin())
+        found = narrowed(
+            found, np.arange(0 if best == first else first, last + 1 + (len(below) if best == last else 0))
+        )
     for _ in range(MOST_EXTENSIONS):
-        path = result.path
-        if result.best < len(path.lambdas) - 1 or _has_stopped_moving(result):
+        if found.best < len(found.path.lambdas) - 1 or _has_stopped_moving(found):
             break
-        more = run.at(beyond(path.lambdas[-1], path.lambdas[-2], DECADES_PER_EXTENSION))
-        result = _joined([(result, slice(None)), (more, slice(None))])
-    return result
+        found = _joined(found, run(_beyond(found.path.lambdas, DECADES_PER_EXTENSION)))
+    return found
 
 
-class _Run:
-    """Solves the path and the folds at one stretch of λs after another, each from where it left off."""
-
-    def __init__(
-        self, blocks: Blocks, training: Training, folds: Sequence[Fold], l1_ratio: float, progress: Progress
-    ) -> None:
-        self.blocks, self.training, self.folds = blocks, training, folds
-        self.l1_ratio, self.progress = l1_ratio, progress
-        self.starts: dict[int, np.ndarray] = {}
-
-    def at(self, lambdas: np.ndarray) -> CrossValidation:
-        def solve(index: int) -> tuple[Any, np.ndarray]:
-            training = self.training if index < 0 else self.blocks.train(self.folds[index].train)
-            solutions, converged = training.solver.solve(lambdas, self.l1_ratio, self.starts.get(index))
-            self.starts[index] = solutions[-1].copy()
-            if index < 0:
-                return solutions, converged
-            return self.blocks.errors(self.folds[index].held_out, training, solutions), converged
-
-        step = Message("fit.validating")
-        (solutions, converged), *scored = in_parallel(
-            solve,
-            range(-1, len(self.folds)),
-            threads=self.blocks.is_worth_threads,
-            report=lambda share: self.progress(step, share),
-        )
-        errors, null_errors = map(np.array, zip(*(pair for pair, _ in scored), strict=True))
-        weights = self.blocks.weights[[fold.held_out for fold in self.folds]]
-        return CrossValidation(
-            Path(lambdas, self.l1_ratio, solutions, converged, self.training),
-            errors,
-            weights,
-            null_errors,
-            converged & np.all([settled for _, settled in scored], axis=0),
-        )
+def _beyond(lambdas: np.ndarray, decades: float) -> np.ndarray:
+    """Continues a grid past its last value, at its own spacing."""
+    ratio = lambdas[-1] / lambdas[-2]
+    return lambdas[-1] * ratio ** np.arange(1, np.ceil(decades / abs(np.log10(ratio))) + 1)
 
 
-def _ridge_with_spare_ends(run: _Run, grid: np.ndarray) -> CrossValidation:
-    """More λs cost ridge little and a second pass much, so both extensions are solved in advance."""
-    above = beyond(grid[0], grid[1], RIDGE_SPARE_DECADES)[::-1]
-    result = run.at(np.concatenate([above, grid, beyond(grid[-1], grid[-2], RIDGE_SPARE_DECADES)]))
-    first, last = len(above), len(above) + len(grid) - 1
-    best = first + int(result.mean_error[first : last + 1].argmin())
-    return _joined([(result, slice(0 if best == first else first, None if best == last else last + 1))])
-
-
-def _has_stopped_moving(result: CrossValidation) -> bool:
-    """Whether the last λ is in effect least squares: a tenfold larger one does hardly worse."""
-    path, problem = result.path, result.path.training.problem
+def _has_stopped_moving(found: CrossValidation) -> bool:
+    """Whether the last λ is in effect no penalty: a tenfold larger one does hardly worse."""
+    path, total = found.path, found.path.training.null_error
     tenfold = max(int((path.lambdas >= 10 * path.lambdas[-1]).sum()) - 1, 0)
-    before, last = problem.mean_squared_error(path.standardized[[tenfold, -1]])
+    before, last = path.training.error(some_points(path, [tenfold, -1]))
     # A fit that passes through every row gains on them for ever, so there the held-out rows decide.
-    interpolates = last <= 1e-4 * problem.total and result.mean_error[tenfold] <= 1.01 * result.mean_error[-1]
-    return bool(interpolates or before - last <= 1e-4 * last + 1e-10 * problem.total)
+    interpolates = last <= 1e-4 * total and found.mean_error[tenfold] <= 1.01 * found.mean_error[-1]
+    return bool(interpolates or before - last <= 1e-4 * last + 1e-10 * total)
 
 
-def _joined(parts: list[tuple[CrossValidation, slice]]) -> CrossValidation:
-    first = parts[0][0]
-    path = replace(
-        first.path,
-        lambdas=np.concatenate([part.path.lambdas[kept] for part, kept in parts]),
-        standardized=np.concatenate([part.path.standardized[kept] for part, kept in parts]),
-        converged=np.concatenate([part.path.converged[kept] for part, kept in parts]),
+def _joined(first: CrossValidation, more: CrossValidation) -> CrossValidation:
+    paths = first.path, more.path
+    both: Any = {name: np.concatenate([getattr(path, name) for path in paths]) for name in BY_LAMBDA}
+    errors, converged = (
+        np.hstack([first.fold_errors, more.fold_errors]),
+        np.append(first.converged, more.converged),
     )
-    return replace(
-        first,
-        path=path,
-        fold_errors=np.hstack([part.fold_errors[:, kept] for part, kept in parts]),
-        converged=np.concatenate([part.converged[kept] for part, kept in parts]),
-    )
+    return replace(first, path=replace(first.path, **both), fold_errors=errors, converged=converged)

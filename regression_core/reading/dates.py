@@ -132,8 +132,10 @@ def _seconds(parts: pa.StructArray) -> np.ndarray:
     hour = _field(parts, "hour")
     afternoon = _is(parts, "half", "p") | _is(parts, "noon", "下")
     morning = _is(parts, "half", "a") | _is(parts, "noon", "上")
-    hour = np.where(afternoon | morning, hour % 12 + 12 * afternoon, hour)
-    offset = (_field(parts, "zone") * 60 + _field(parts, "zone_minute")) * (1 - 2 * _is(parts, "east", "-"))
+    hour = np.where(afternoon | morning, hour % 12 + np.where(afternoon, 12, 0), hour)
+    offset = (_field(parts, "zone") * 60 + _field(parts, "zone_minute")) * np.where(
+        _is(parts, "east", "-"), -1, 1
+    )
     return (hour * 60 + _field(parts, "minute") - offset) * 60 + _field(parts, "second")
 
 

@@ -33,7 +33,27 @@ class _Reading:
 def load_table(
     file: File, options: ReadOptions = DETECT, *, name: str | None = None, progress: Progress = silent
 ) -> Table:
-    """The typed table in a file. A string is a path, never an address or the cells themselves."""
+    """Read a file as a typed table that remembers how it was read, for `analyse`.
+
+    Parameters
+    ----------
+    file : path, bytes or binary file
+        Text, a workbook or Parquet. A string is a path, never an address or the cells themselves.
+    options : ReadOptions, optional
+    name : str, optional
+        What reports call the table. By default it is the file's name.
+    progress : callable, optional
+        It is called with the step and the share of it that is done.
+
+    Returns
+    -------
+    Table
+
+    Examples
+    --------
+    >>> rc.load_table(b"a;b\\n0,5;3\\n1,25;7\\n").frame["a"].tolist()
+    [0.5, 1.25]
+    """
     return _table(_read(file, options, progress), file_name(file) if name is None else name, options)
 
 
@@ -52,7 +72,24 @@ def _table(reading: _Reading, name: str, options: ReadOptions) -> Table:
 
 
 def read_table(file: File, **options: Any) -> pd.DataFrame:
-    """A file as a typed DataFrame, with the choices in `attrs["notices"]`. Takes `ReadOptions` fields."""
+    """Read a file as a DataFrame of numbers, categories and dates.
+
+    Parameters
+    ----------
+    file : path, bytes or binary file
+    **options
+        Any fields of `ReadOptions`.
+
+    Returns
+    -------
+    DataFrame
+        Its `attrs["notices"]` says in words what was decided.
+
+    Examples
+    --------
+    >>> rc.read_table(b"area,price\\n50,$120\\n70,$165\\n")["price"].tolist()
+    [120.0, 165.0]
+    """
     table = load_table(file, ReadOptions(**options))
     table.frame.attrs["notices"] = [str(notice.message) for notice in table.notices]
     return table.frame
@@ -90,7 +127,7 @@ def _typed(body: Body, options: ReadOptions, progress: Progress) -> _Reading:
 
 
 def _read_workbook(book: Workbook, options: ReadOptions, progress: Progress) -> _Reading:
-    """The sheet asked for; else the first with numbers to model; else the nearest to that."""
+    """Reads the sheet that was asked for, or the first with numbers to model, or the nearest to that."""
     if options.sheet is not None:
         return _typed(book.read(options.sheet, options), options, progress)
     best: tuple[tuple[bool, int], _Reading] | None = None

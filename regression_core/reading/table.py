@@ -31,7 +31,20 @@ class Detected:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`frame` has a RangeIndex, distinct names, and only float64, category and datetime64 columns."""
+    """A typed table with what was decided while reading it, as `load_table` gives it.
+
+    Attributes
+    ----------
+    frame : DataFrame
+        It has a RangeIndex, distinct names, and only float64, category and datetime64 columns.
+    name : str
+    notices : tuple of Notice
+
+    Examples
+    --------
+    >>> rc.load_table(b"a,b\\n1,x\\n2,y\\n").frame.dtypes.astype(str).tolist()
+    ['float64', 'category']
+    """
 
     frame: pd.DataFrame
     name: str = ""
@@ -40,7 +53,7 @@ class Table:
 
     @cached_property
     def digest(self) -> str:
-        """Changes with any cell, name or decision. It is lazy, and spares the table holding its file."""
+        """A hash that changes with any cell, name or decision, and needs no copy of the file."""
         digest = sha256(
             repr((self.frame.columns.tolist(), len(self.frame), self.detected, self.notices)).encode()
         )

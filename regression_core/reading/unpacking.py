@@ -119,7 +119,7 @@ def check_ods(archive: zipfile.ZipFile) -> None:
                 if b"value" in attributes or b"formula" in attributes:
                     rows, columns, written = row, max(columns, column), written + repeat * row_repeat
                     if b"string" in attributes:
-                        size = len(content) + len(attributes) * (b"string-value" in attributes)
+                        size = len(content) + (len(attributes) if b"string-value" in attributes else 0)
                         text += (size + sum(map(int, _ODS_SPACES.findall(content)))) * repeat * row_repeat
     check_rectangle(rows, columns, written)
     check_cells(earlier_cells + rows * columns, 1)

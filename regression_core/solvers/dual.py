@@ -44,7 +44,7 @@ def solve_dual_path(
                 moved = pull + length * change
                 curving = ((moved - np.clip(moved, lower, upper)) / stiffness - b) @ change
                 if length * (step @ step) + curving <= 1.5 * (gap @ step):
-                    break  # the slope there is still well short of undoing the descent
+                    break  # The objective has fallen enough over this length.
                 length /= 2
             residual, pull = residual + length * step, moved
         solutions[point] = b

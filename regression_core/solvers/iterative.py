@@ -1,4 +1,4 @@
-"""The estimators' iterative routes. Each gives a solution, its iterations, and whether it converged."""
+"""The iterative solvers that scikit-learn's options name. Each gives an `Iterated`."""
 
 import warnings
 
@@ -11,7 +11,7 @@ from regression_core.solvers.solver import Solver
 # Past this, coordinate descent is crawling, and the exact solver gets there sooner.
 MOST_SWEEPS = 20
 
-Outcome = tuple[np.ndarray, int, bool]
+Iterated = tuple[np.ndarray, int, bool]  # the solution, its iterations, and whether it converged
 
 
 def descend(
@@ -22,7 +22,7 @@ def descend(
     max_iter: int,
     tol: float,
     shuffler: np.random.RandomState | None,
-) -> Outcome:
+) -> Iterated:
     """Coordinate descent until no coefficient moves by `tol` of the largest, then the exact solve."""
     problem, b = solver.problem, start.copy()
     if problem.has_gram:
@@ -53,7 +53,7 @@ def descend(
 
 def ridge_by(
     method: str, problem: Problem, lambda_: float, max_iter: int | None, tol: float, random_state: object
-) -> Outcome:
+) -> Iterated:
     """`method` is lsqr or sparse_cg, which are SciPy's, or sag, which is scikit-learn's."""
     from scipy.sparse.linalg import LinearOperator, cg, lsqr
 

@@ -64,10 +64,12 @@ def _numba_with_helpers() -> Any:
     import numba
     from numba.extending import register_jitable
 
-    # The steps allocate nothing, so they can do without reference counts, which would dominate short loops.
-    steps = {step for module in (cholesky, active_set) for step in vars(module).values() if isfunction(step)}
-    for step in steps - {active_set.solve_path}:
-        register_jitable(_nrt=False, **_OPTIONS)(step)
+    # These allocate nothing, so they can do without reference counts, which would dominate short loops.
+    # The kernel's steps are inlined, since handing each its `Work` would double the time of a small path.
+    for module in (cholesky, active_set):
+        for step in filter(isfunction, vars(module).values()):
+            if step.__module__ == module.__name__ and step is not active_set.solve_path:
+                register_jitable(_nrt=False, forceinline=module is active_set, **_OPTIONS)(step)
     return numba
 
 

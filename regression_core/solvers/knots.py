@@ -21,7 +21,7 @@ class Knot:
 def find_knots(
     problem: Problem, l1_ratio: float, lambdas: np.ndarray, solutions: np.ndarray
 ) -> Iterator[Knot]:
-    """From the largest of the descending `lambdas` to the smallest. Each knot costs a solve."""
+    """Yields the knots from the largest of `lambdas` down to the smallest. Each costs a solve."""
     penalised = problem.l1_weight > 0
     b, high = solutions[0], float(lambdas[0])
     for low, below in zip(lambdas[1:].tolist(), solutions[1:], strict=True):
@@ -42,19 +42,19 @@ def _next_knot(problem: Problem, l1_ratio: float, b: np.ndarray, high: float, lo
     is_bound = (problem.l1_weight > 0)[active] | problem.positive[active]
 
     def margins(lambda_: float) -> np.ndarray:
-        """With the signs held: how far each term is from changing side. Negative once it has."""
+        """How far each term is from entering or leaving if the signs are held. Negative once it has."""
         penalty = lambda_ * l1_ratio * problem.l1_weight
         system = products[:, active] + np.diag(lambda_ * (1 - l1_ratio) * problem.l2_weight[active])
         held = np.linalg.solve(system, problem.correlation[active] - penalty[active] * signs)
         gradient = problem.correlation - held @ products
         both = np.array([penalty - gradient, np.where(problem.positive, 1.0, penalty + gradient)])
-        both += 1e-10 * penalty  # a duplicate of a term in use sits on its bound throughout
+        both += 1e-10 * penalty  # A duplicate of a term in use sits on its bound throughout.
         both[:, problem.l1_weight == 0] = 1.0
         both[:, active] = np.where(is_bound, held * signs, 1.0)
         return both.ravel()
 
     above, below = np.maximum(margins(high), 0), margins(low)
-    # False position: exact at once for the lasso, whose margins are linear in λ.
+    # The method of false position is exact at once for the lasso, whose margins are linear in λ.
     for _ in range(50):
         crossed = below < 0
         if not crossed.any():

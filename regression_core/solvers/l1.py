@@ -14,7 +14,7 @@ from regression_core.solvers.working_set import WorkingSet
 
 MOST_TERMS_UNSCREENED = 800
 POINTS_PER_SCREENING = 14
-SPARE_COLUMNS = 0.8  # shown for each that is in use
+SPARE_COLUMNS = 0.8  # The kernel is shown this many idle columns for each that is in use.
 
 
 def solve_l1_path(
@@ -33,7 +33,8 @@ def largest_l1(problem: Problem) -> float:
     if not penalised.all():
         free_only, _ = solve_l1_path(problem, np.array([1e100]), np.zeros(1))
         gradient = problem.gradient(free_only[0])
-        gradient[np.abs(gradient) < 1000 * ROUNDING * np.abs(free_only).sum()] = 0  # they may fit exactly
+        # The free terms may fit exactly, and then the gradient is only rounding.
+        gradient[np.abs(gradient) < 1000 * ROUNDING * np.abs(free_only).sum()] = 0
     return float((_reach(problem, gradient)[penalised] / problem.l1_weight[penalised]).max(initial=0))
 
 
@@ -74,7 +75,7 @@ def _screened(
             solutions[done:], converged[done:] = solve_dual_path(problem, l1s[done:], l2s[done:], b)
             break
         priority[in_use] = np.inf
-        # Each setback at one λ widens the view, so that in the end it takes in every column.
+        # Each time that a λ fails its check, the kernel is shown more columns, and in the end all of them.
         size = min(len(in_use) + (64 + int(SPARE_COLUMNS * len(in_use))) * (1 + setbacks // 3), problem.terms)
         working.add(np.argpartition(-priority, size - 1)[:size])
         seen, subset = working.terms, working.columns

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from regression_core.matrix import PREDICTORS, TARGET
 from regression_core.solvers.summary import Summary
 
 EPSILON = float(np.finfo(float).eps)
@@ -20,41 +21,41 @@ EPSILON = float(np.finfo(float).eps)
 class Objective:
     standardize: bool = True
     fit_intercept: bool = True
-    penalty_factor: np.ndarray | float = 1.0  # one, or one for each term; 0 is never penalised
-    positive: np.ndarray | bool = False  # likewise
+    penalty_factor: np.ndarray | float = 1.0  # for all terms or for each; 0 leaves a term unpenalised
+    positive: np.ndarray | bool = False  # for all terms or for each
 
 
 class Problem:
-    """A summary, standardised. `factor` gives the same rows as a factored summary, if ever needed.
+    """A summary, standardised. `refactor` gives the same rows as a factored summary, if that is needed.
 
     A factored summary is scaled in place, since for wide data it is as large as the table.
     """
 
     def __init__(
-        self, summary: Summary, objective: Objective, factor: Callable[[], Summary] | None = None
+        self, summary: Summary, objective: Objective, refactor: Callable[[], Summary] | None = None
     ) -> None:
-        self.objective = objective
-        self.count = summary.count
-        self.weight = summary.weight
-        self._factor = factor
+        self.objective, self.refactor = objective, refactor
+        self.count, self.weight = summary.count, summary.weight
         self._gram: np.ndarray | None = None
         self._root: np.ndarray | None = None
 
         deviation = np.sqrt(np.maximum(summary.squares(), 0) / summary.weight)
         # Values that differ only in their last bits (0.3 and 0.1 + 0.2) are one value.
         deviation[deviation <= 2 * EPSILON * np.abs(summary.mean)] = 0
-        self.mean = summary.mean[:-1]
-        self.centre = summary.mean if objective.fit_intercept else np.zeros_like(summary.mean)
+        # Without an intercept, columns are measured from zero and not from their means.
+        centre = summary.mean if objective.fit_intercept else np.zeros_like(summary.mean)
         length = deviation if objective.fit_intercept else np.hypot(deviation, summary.mean)
-        self.target_deviation = float(deviation[-1])
-        self.total = float(length[-1] ** 2)  # the mean squared error without any term
-        self.scale = length[:-1]
+        self.mean, self.target_mean = summary.mean[PREDICTORS], float(summary.mean[TARGET])
+        self.deviation, self.target_deviation = deviation[PREDICTORS], float(deviation[TARGET])
+        self.centre, self.target_centre = centre[PREDICTORS], float(centre[TARGET])
+        self.scale = length[PREDICTORS]
+        self.total = float(length[TARGET] ** 2)  # the mean squared error without any term
         self.varies = self.scale > 0
         self.inverse_scale = np.divide(1, self.scale, out=np.zeros_like(self.scale), where=self.varies)
-        self._multiplier = np.append(self.inverse_scale, length[-1] > 0) / np.sqrt(summary.weight)
+        self._multiplier = np.append(self.inverse_scale, self.total > 0) / np.sqrt(summary.weight)
 
-        # The unit in which each coefficient is penalised, as a multiple of the unit it is solved in.
-        unit = (deviation[:-1] if objective.standardize else 1.0) * self.inverse_scale
+        # This is the unit in which each coefficient is penalised, as a multiple of the one it is solved in.
+        unit = (self.deviation if objective.standardize else 1.0) * self.inverse_scale
         unit[(unit == 0) | (objective.standardize and objective.fit_intercept)] = 1
         self.l1_weight = objective.penalty_factor * unit
         self.l2_weight = self.l1_weight * unit
@@ -62,15 +63,15 @@ class Problem:
 
         if summary.factored:
             self._root = self._scaled_root(summary)
-            self.correlation = self._root[-1] @ self._root[:-1].T
+            self.correlation = self._root[TARGET] @ self._root[PREDICTORS].T
         else:
             products = summary.spread
             if not objective.fit_intercept:
                 products = products + np.outer(summary.weight * summary.mean, summary.mean)
-            multiplier = self._multiplier[:-1]
-            self._gram = np.multiply(products[:-1, :-1], multiplier, order="C")
+            multiplier = self._multiplier[PREDICTORS]
+            self._gram = np.multiply(products[PREDICTORS, PREDICTORS], multiplier, order="C")
             self._gram *= multiplier[:, None]
-            self.correlation = products[-1, :-1] * multiplier * self._multiplier[-1]
+            self.correlation = products[TARGET, PREDICTORS] * multiplier * self._multiplier[TARGET]
         self.is_wide = self._root is not None and self._root.shape[1] < self.terms
 
     @property
@@ -91,11 +92,11 @@ class Problem:
 
     @property
     def root(self) -> tuple[np.ndarray, np.ndarray]:
-        """Zᵀ (p, any) and t, or stand-ins with the same cross-products."""
+        """Zᵀ (p, any) and t, or smaller matrices that have the same cross-products."""
         if self._root is None:
-            assert self._factor is not None
-            self._root = self._scaled_root(self._factor())
-        return self._root[:-1], self._root[-1]
+            assert self.refactor is not None
+            self._root = self._scaled_root(self.refactor())
+        return self._root[PREDICTORS], self._root[TARGET]
 
     def _scaled_root(self, summary: Summary) -> np.ndarray:
         rows = summary.spread
@@ -121,6 +122,6 @@ class Problem:
 
     def mean_squared_error(self, solutions: np.ndarray) -> np.ndarray:
         if self._root is not None:
-            return np.square(self._root[-1] - solutions @ self._root[:-1]).sum(axis=-1)
+            return np.square(self._root[TARGET] - solutions @ self._root[PREDICTORS]).sum(axis=-1)
         explained = (solutions * (self.correlation + self.gradient(solutions))).sum(axis=-1)
         return np.maximum(self.total - explained, 0)

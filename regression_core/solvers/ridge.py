@@ -8,6 +8,7 @@ from functools import partial
 
 import numpy as np
 
+from regression_core.matrix import PREDICTORS, TARGET
 from regression_core.solvers.problem import Problem
 from regression_core.solvers.spectrum import (
     HARMLESS_CONDITION,
@@ -24,13 +25,13 @@ class RidgeSolver:
         self._spectrum: Spectrum | None = None
 
     def spectrum(self, smallest_lambda: float = 0.0) -> Spectrum:
-        """Of the unit-length columns, whatever their penalties."""
+        """The spectrum of ZᵀZ, accurate from this λ up. The terms' penalty weights play no part in it."""
         if self._spectrum is None or smallest_lambda < self._spectrum.exact_from:
             self._spectrum = decompose(self.problem, smallest_lambda)
         return self._spectrum
 
     def least_squares(self) -> np.ndarray:
-        """Where the solution is not unique, the one that ridge tends to."""
+        """Of many equally good solutions, it gives the one that ridge tends to as λ falls to 0."""
         spectrum, weight = self.spectrum(), self.problem.l2_weight
         along = spectrum.projection / spectrum.values
         if len(along) in (0, self.problem.varies.sum()) or np.ptp(weight) == 0 or weight.min() == 0:
@@ -67,7 +68,7 @@ class RidgeSolver:
         return self._reduced(np.inf)[0].values
 
     def by_cholesky(self, penalty: np.ndarray) -> np.ndarray:
-        """One solution, for a positive penalty (p,) on each term: quicker than a spectrum."""
+        """Solves for one positive penalty (p,) on each term, which is quicker than making a spectrum."""
         problem = self.problem
         if not problem.is_wide:
             return _solver_for(problem.gram.copy(), penalty)(problem.correlation)
@@ -80,7 +81,10 @@ class RidgeSolver:
         return b + lack - columns @ solve(lack @ columns) / penalty
 
     def _reduced(self, smallest_lambda: float) -> tuple[Spectrum, np.ndarray, np.ndarray]:
-        """Plain ridge for the penalised terms, once the free ones are projected out; and a small Zᵀ and t."""
+        """Turns unequal penalties into plain ridge, by rescaling terms and projecting out the free ones.
+
+        Gives that problem's spectrum, and a small Zᵀ and t from which the free terms can be solved.
+        """
         # Vectors from the n × n cross-products are orthogonal enough only for equal penalties.
         spectrum = self.spectrum(0.0 if self.problem.is_wide else smallest_lambda)
         weight = self.problem.l2_weight
@@ -91,7 +95,7 @@ class RidgeSolver:
         if free.any():
             _, lengths, directions = np.linalg.svd(columns[free])
             rest = rest @ directions[(lengths > 1e-10).sum() :].T
-        return from_root(rest[:-1], rest[-1]), columns, target
+        return from_root(rest[PREDICTORS], rest[TARGET]), columns, target
 
 
 def _solver_for(products: np.ndarray, diagonal: np.ndarray | float) -> Callable[[np.ndarray], np.ndarray]:

@@ -1,4 +1,4 @@
-"""One door to the solvers: picks the one that suits the penalty."""
+"""Picks the solver that suits the penalty."""
 
 import numpy as np
 

@@ -4,16 +4,19 @@ They come from the cross-products where good conditioning or λ makes that harml
 of the centred, scaled columns.
 """
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 import numpy as np
 
+from regression_core.matrix import PREDICTORS, TARGET
+from regression_core.parallel import one_blas_thread
 from regression_core.solvers.problem import EPSILON, Problem
 from regression_core.solvers.summary import triangular_factor
 
-# Cross-products lose this factor in accuracy, which leaves nine digits.
+# Cross-products lose as many digits as their condition number has. Up to this, nine are left.
 HARMLESS_CONDITION = 1e7
-# Least squares is held to more: its small coefficients must be right too.
+# Least squares gets a stricter bound, since its small coefficients must be right too.
 HARMLESS_WITHOUT_PENALTY = 1e5
 # Cross-products cannot tell an eigenvalue below this share of the largest from zero.
 RESOLUTION = 1e-13
@@ -24,7 +27,7 @@ class Spectrum:
     values: np.ndarray  # (rank,), descending and positive
     vectors: np.ndarray  # (rank, p)
     projection: np.ndarray  # (rank,): vectors · Zᵀt
-    exact_from: float = 0.0  # the smallest λ that it serves
+    exact_from: float = 0.0  # the smallest λ at which it is accurate
 
     def solve(self, lambdas: np.ndarray) -> np.ndarray:
         """Ridge solutions (L, p). At λ = 0, the shortest least squares solution."""
@@ -37,20 +40,32 @@ def decompose(problem: Problem, smallest_lambda: float) -> Spectrum:
     if smallest_lambda >= spectrum.exact_from:
         return spectrum
     columns, target = problem.root
-    # A column far from zero has lost digits to its offset, and is dependent within what it has left.
-    rounding = np.abs(problem.centre[:-1]) * problem.inverse_scale
+    # A column far from zero has spent digits on its offset, so dependence is judged on those it has left.
+    rounding = np.abs(problem.centre) * problem.inverse_scale
     return from_root(columns, target, rounding)
 
 
+def is_well_conditioned(gram: np.ndarray) -> bool:
+    """A quick and cautious test that `decompose` will never need more than these cross-products."""
+    floor = np.abs(gram).sum(axis=0).max() / HARMLESS_WITHOUT_PENALTY
+    try:
+        # Waking the BLAS threads for this would slow whatever runs next.
+        with one_blas_thread() if len(gram) > 32 else nullcontext():
+            np.linalg.cholesky(gram - floor * np.eye(len(gram)))
+    except np.linalg.LinAlgError:
+        return False
+    return True
+
+
 def from_root(columns: np.ndarray, target: np.ndarray, rounding: np.ndarray | None = None) -> Spectrum:
-    """By SVD. With `rounding` (p,), in units of machine precision, directions lost in it are dropped."""
+    """The spectrum by SVD. Directions no larger than the columns' `rounding` (in epsilons) are dropped."""
     factor = triangular_factor(np.vstack([columns, target]).T)
-    right, singular, left = np.linalg.svd(factor[:, :-1].T, full_matrices=False)
+    right, singular, left = np.linalg.svd(factor[:, PREDICTORS].T, full_matrices=False)
     kept = singular > 0
     if rounding is not None and kept.any():
         noise = max(len(singular), 100) * singular[0] + 4 * np.sqrt(rounding**2 @ right**2)
         kept = singular > EPSILON * noise
-    return Spectrum(singular[kept] ** 2, right.T[kept], (singular * (left @ factor[:, -1]))[kept])
+    return Spectrum(singular[kept] ** 2, right.T[kept], (singular * (left @ factor[:, TARGET]))[kept])
 
 
 def _from_cross_products(problem: Problem) -> Spectrum:

@@ -8,10 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from regression_core.matrix import PREDICTORS, TARGET
+
 
 @dataclass(frozen=True)
 class Summary:
-    """Rows of q columns, of which the last is the target.
+    """Rows of q columns: the predictors and the target.
 
     `spread` is the centred cross-products (q, q) or, if `factored`, a matrix (any, q) that has those
     cross-products. The factor costs more, but does not square the condition number.
@@ -27,6 +29,10 @@ class Summary:
     def squares(self) -> np.ndarray:
         """Each column's weighted sum of squares about its mean."""
         return np.einsum("ij,ij->j", self.spread, self.spread) if self.factored else self.spread.diagonal()
+
+    @property
+    def target_variance(self) -> float:
+        return float(self.squares()[TARGET] / self.weight)
 
 
 def summarise(rows: np.ndarray, weights: np.ndarray | None = None, *, factored: bool = False) -> Summary:
@@ -78,17 +84,15 @@ def triangular_factor(matrix: np.ndarray) -> np.ndarray:
 
 
 def squared_errors(
-    summary: Summary, centre: np.ndarray, solutions: np.ndarray, unit: np.ndarray
+    summary: Summary, centre: np.ndarray, target_centre: float, coef: np.ndarray
 ) -> np.ndarray:
-    """Weighted RSS (L,) on these rows of the planes through `centre` (q,) with slopes `solutions · unit`."""
-    gap = summary.mean - centre
-    bias = gap[-1] - solutions @ (gap[:-1] * unit)
+    """The weighted RSS (L,) on these rows of the planes through the centre with slopes `coef` (L, p)."""
+    bias = summary.mean[TARGET] - target_centre - coef @ (summary.mean[PREDICTORS] - centre)
     spread = summary.spread
     if summary.factored:
-        residuals = spread[:, -1] - solutions @ (spread[:, :-1] * unit).T
+        residuals = spread[:, TARGET] - coef @ spread[:, PREDICTORS].T
         about_mean = np.einsum("li,li->l", residuals, residuals)
     else:
-        coef = solutions * unit
-        half = coef @ spread[:-1, :-1] - 2 * spread[-1, :-1]
-        about_mean = np.maximum(np.einsum("lj,lj->l", half, coef) + spread[-1, -1], 0)
+        half = coef @ spread[PREDICTORS, PREDICTORS] - 2 * spread[TARGET, PREDICTORS]
+        about_mean = np.maximum(np.einsum("lj,lj->l", half, coef) + spread[TARGET, TARGET], 0)
     return about_mean + summary.weight * bias**2

@@ -6,16 +6,15 @@ import pytest
 import statsmodels.api as sm
 
 import regression_core as rc
-from regression_core.analysis import tables
-from regression_core.analysis.collinearity import collinearity
-from regression_core.analysis.comparison import aligned_by_fit, as_model, compare
-from regression_core.analysis.residuals import examine
-from regression_core.analysis.ridge_trace import ridge_trace
+from regression_core.analysis.comparison import aligned_by_fit, compare
+from regression_core.analysis.findings import Findings, collinearity, ridge_trace
+from regression_core.analysis.residuals import least_squares_residuals, residuals_of
+from regression_core.analysis.run import with_model
 from regression_core.analysis.stability import bootstrap
-from regression_core.locales import Translator
+from regression_core.analysis.tables import diagnostics as tables
+from regression_core.models.collinearity import condition_number
+from regression_core.models.least_squares import infer
 from regression_core.reading.samples import load_sample
-
-t = Translator()
 
 
 @pytest.mark.parametrize("index", range(4))
@@ -24,21 +23,21 @@ def test_the_least_squares_tables_match_r(shared_data, index):
     analysis = rc.analyse(
         rc.load_table(shared_data / case["file"]), target=case["target"], features=case["features"]
     )
-    residuals = examine(analysis, analysis.inference, robust=True)
-    table = tables.least_squares_table(analysis, t).frame
-    summary = tables.least_squares_summary(analysis, residuals, t).frame.iloc[0]
+    residuals = least_squares_residuals(analysis)
+    table = tables.least_squares(Findings(analysis.result)).frame
+    summary = tables.least_squares_summary(Findings(analysis.result)).frame.iloc[0]
     found = {
-        "coef_with_intercept": table["Estimate"],
-        "std_errors": table["Std. error"],
+        "coef_with_intercept": table["estimate"],
+        "std_errors": table["std_error"],
         "p_values": table["p"],
-        "hc3_std_errors": tables.least_squares_table(analysis, t, residuals).frame["Std. error"],
-        "vif": table["VIF"][1:],
-        "r_squared": summary["R²"],
-        "adj_r_squared": summary["Adjusted R²"],
-        "f": summary["F"],
-        "log_likelihood": summary["Log-likelihood"],
-        "aic": summary["AIC"],
-        "bic": summary["BIC"],
+        "hc3_std_errors": tables.least_squares(Findings(analysis.result, hc3=True)).frame["std_error"],
+        "vif": table["vif"][1:],
+        "r_squared": summary["r2"],
+        "adj_r_squared": summary["adjusted_r2"],
+        "f": summary["f"],
+        "log_likelihood": summary["log_likelihood"],
+        "aic": summary["aic"],
+        "bic": summary["bic"],
         "max_cooks_distance": residuals.rows["cook"].max(),
         "max_leverage": residuals.rows["leverage"].max(),
     } | {check.name: check.statistic for check in residuals.checks}
@@ -53,18 +52,18 @@ def test_many_weighted_rows_match_statsmodels():
     y[123_456] = 500
     analysis = rc.analyse(pd.DataFrame(X).assign(y=y, w=weights), model="ols", weights="w")
     residuals, expected = (
-        examine(analysis, analysis.inference, robust=True),
+        least_squares_residuals(analysis),
         sm.WLS(y, sm.add_constant(X), weights).fit(),
     )
     np.testing.assert_allclose(residuals.robust_errors, expected.HC3_se, rtol=1e-8)
     checks = {check.name: check.statistic for check in residuals.checks}
     assert checks["durbin_watson"] == pytest.approx(sm.stats.durbin_watson(expected.wresid), rel=1e-9)
     assert checks["jarque_bera"] == pytest.approx(sm.stats.jarque_bera(expected.wresid)[0])
-    assert tables.least_squares_summary(analysis, residuals, t).frame["Log-likelihood"][0] == pytest.approx(
-        expected.llf
-    )
+    assert tables.least_squares_summary(Findings(analysis.result)).frame["log_likelihood"][
+        0
+    ] == pytest.approx(expected.llf)
     assert len(residuals.rows) <= 2020
-    assert residuals.rows.set_index("number")["cook"].idxmax() == 123_457
+    assert residuals.rows.set_index("row")["cook"].idxmax() == 123_457
 
 
 @pytest.mark.parametrize(
@@ -76,9 +75,7 @@ def test_leverage_is_the_diagonal_of_the_hat_matrix(sample, model):
     Z = (Z - Z.mean(axis=0)) / Z.std(axis=0)
     penalty = len(Z) * result.lambda_ * (1 - result.analysis.path.l1_ratio)
     hat = 1 / len(Z) + Z @ np.linalg.solve(Z.T @ Z + penalty * np.eye(Z.shape[1]), Z.T)
-    np.testing.assert_allclose(
-        examine(result.analysis, result.final).rows["leverage"], hat.diagonal(), rtol=1e-7
-    )
+    np.testing.assert_allclose(residuals_of(result).rows["leverage"], hat.diagonal(), rtol=1e-7)
 
 
 def test_the_ridge_analysis_follows_the_textbook_formulas():
@@ -100,8 +97,8 @@ def test_the_ridge_analysis_follows_the_textbook_formulas():
 
     analysis = rc.analyse(frame, target="employed")
     trace = ridge_trace(analysis)
-    fit, (b, vif, variance, _) = trace.at(k), textbook(k)
-    np.testing.assert_allclose([fit.standardized, fit.vif, trace.vifs(np.array([k]))[0]], [b, vif, vif])
+    fit, (b, vif, variance, _) = infer(trace.training, k), textbook(k)
+    np.testing.assert_allclose([fit.per_sd, fit.vif, trace.vifs(np.array([k]))[0]], [b, vif, vif])
     np.testing.assert_allclose(fit.std_errors, np.sqrt(variance * vif / n) / X.std(axis=0))
     plain, _, plain_variance, _ = textbook(0)
     assert trace.suggestions["hkb"] == pytest.approx(p * plain_variance / (n * plain @ plain))
@@ -109,28 +106,28 @@ def test_the_ridge_analysis_follows_the_textbook_formulas():
         textbook(trace.suggestions["vif"])[1].max() < 10 < textbook(0.99 * trace.suggestions["vif"])[1].max()
     )
     assert textbook(trace.suggestions["gcv"])[3] <= min(textbook(k)[3] for k in np.geomspace(1e-6, 1, 300))
-    assert trace.suggestions["cv"] == as_model(analysis, "ridge").validation.lambda_min
-    assert collinearity(trace.training, k).condition_number(penalised=True) == pytest.approx(
-        np.linalg.cond(R + k * np.eye(p))
-    )
+    assert trace.suggestions["cv"] == with_model(analysis, model="ridge").validation.lambda_min
+    assert condition_number(
+        collinearity(with_model(analysis, model="ridge").at(k)).penalised
+    ) == pytest.approx(np.linalg.cond(R + k * np.eye(p)))
 
 
 def test_the_verdict_ignores_the_test_rows():
     frame = load_sample("sparse").frame
     analysis = rc.analyse(frame)
     comparison = compare(analysis)
-    assert [one.model for one in comparison.contenders] == ["mean", "ols", "ridge", "lasso", "elastic-net"]
-    assert comparison.best.model in ("lasso", "elastic-net")
+    assert list(comparison.frame.index) == ["mean", "ols", "ridge", "lasso", "elastic-net"]
+    assert comparison.best in ("lasso", "elastic-net")
     spoilt = compare(rc.analyse(frame.assign(y=frame["y"].mask(analysis.shown.is_test, 99))))
     assert spoilt.verdict == comparison.verdict
-    assert spoilt.best.test_error > 100 * comparison.best.test_error
+    assert spoilt.frame["test_mse"][spoilt.best] > 100 * comparison.frame["test_mse"][comparison.best]
     noise = frame.assign(y=np.random.default_rng(1).normal(size=len(frame)))
     assert compare(rc.analyse(noise)).verdict.key == "compare.verdict_mean"
 
 
 def test_side_by_side_paths_have_the_same_training_fit():
     lasso = rc.analyse(load_sample("diabetes"))
-    wanted, *paths = aligned_by_fit(as_model(lasso, "ridge"), lasso)
+    wanted, *paths = aligned_by_fit(with_model(lasso, model="ridge"), lasso)
     rows = lasso.shown
     for path in paths:
         residuals = (rows.target - path.coef @ rows.terms.T - path.intercept[:, None])[:, ~rows.is_test]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import regression_core as rc
-from regression_core.analysis.scan import collect
+from regression_core.design.rows import collect
 from tests.houses import houses
 
 OPTIONS = {
@@ -46,7 +46,7 @@ def test_other_test_rows_change_neither_the_path_nor_lambda(name):
     np.testing.assert_allclose(after.path.lambdas, before.path.lambdas, rtol=1e-10)
     np.testing.assert_allclose(after.path.coef, before.path.coef, rtol=1e-6, atol=1e-9)
     np.testing.assert_allclose(after.validation.mean_error, before.validation.mean_error, rtol=1e-7)
-    assert after.result.test_error != pytest.approx(before.result.test_error)
+    assert after.result.errors.test != pytest.approx(before.result.errors.test)
 
 
 @pytest.mark.parametrize("name", OPTIONS)
@@ -59,7 +59,7 @@ def test_each_fold_is_the_fit_of_its_training_rows_alone(name):
     }
     for fold, errors in zip(analysis.folds, analysis.validation.fold_errors, strict=True):
         alone = rc.analyse(
-            table[fold.train[block] > 0], target="price", features=FEATURES, test_size=0, **unsplit
+            table[fold.times[block] > 0], target="price", features=FEATURES, test_size=0, **unsplit
         )
         held_out = table[block == fold.held_out]
         predicted = alone.at(analysis.path.lambdas[index]).model.predict(held_out)["prediction"]
@@ -87,7 +87,7 @@ def test_folds_never_train_on_the_future(name):
     block, time = blocks_of(analysis), table["day"].to_numpy() if name == "by time" else np.arange(240)
     assert len(analysis.folds) == 4
     for fold in analysis.folds:
-        assert time[fold.train[block] > 0].max() < time[block == fold.held_out].min()
+        assert time[fold.times[block] > 0].max() < time[block == fold.held_out].min()
     assert time[~analysis.shown.is_test].max() < time[analysis.shown.is_test].min()
 
 

@@ -8,7 +8,7 @@ import pytest
 import statsmodels.api as sm
 
 import regression_core as rc
-from regression_core.analysis.model_file import model_bytes
+from regression_core.analysis.model_file import pack
 from regression_core.export.spreadsheet import csv_bytes
 from regression_core.locales import Translator
 from tests.houses import houses
@@ -73,7 +73,7 @@ def test_a_version_1_file_still_loads(name):
 )
 def test_a_damaged_or_newer_file_is_refused(spoil, said):
     with pytest.raises(rc.InputError, match=said):
-        rc.load_model(spoil(model_bytes(fitted().model).decode()).encode())
+        rc.load_model(spoil(pack(fitted().model).decode()).encode())
 
 
 def test_least_squares_intervals_match_statsmodels():

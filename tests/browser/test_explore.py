@@ -35,7 +35,7 @@ def assert_shows(charts, result):
 
 def assert_draws(charts, result):
     bars = charts.layers(1)[0][0]
-    np.testing.assert_allclose(np.sort(bars), np.sort(result.fit.standardized), rtol=1e-6)
+    np.testing.assert_allclose(np.sort(bars), np.sort(result.fit.per_sd), rtol=1e-6)
     rows = result.analysis.shown
     residuals = rows.target - result.fit.predict(rows.terms)
     np.testing.assert_allclose(charts.layers(3)[1][1], residuals[rows.is_test], atol=1e-5)

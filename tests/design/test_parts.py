@@ -47,7 +47,7 @@ def assert_same(found, expected):
     np.testing.assert_array_equal(found.shown.number, expected.shown.number)
     np.testing.assert_array_equal(found.shown.is_test, expected.shown.is_test)
     np.testing.assert_allclose(found.validation.mean_error, expected.validation.mean_error, rtol=1e-8)
-    np.testing.assert_allclose(found.test_error, expected.test_error, rtol=1e-8)
+    assert found.result.errors.test == pytest.approx(expected.result.errors.test, rel=1e-8)
     np.testing.assert_allclose(found.result.final.coef, expected.result.final.coef, rtol=1e-8, atol=1e-12)
 
 

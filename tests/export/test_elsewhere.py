@@ -8,10 +8,12 @@ import pandas as pd
 import pytest
 from sklearn import linear_model
 
+from regression_core.analysis.findings import Findings
 from regression_core.analysis.run import analyse
+from regression_core.analysis.tables.fit import lambda_elsewhere
 from regression_core.errors import InputError
-from regression_core.export import elsewhere
-from regression_core.export.elsewhere import elsewhere_table, scripts_zip
+from regression_core.export import scripts
+from regression_core.export.scripts import scripts_zip
 from regression_core.locales import Translator
 from regression_core.reading import load_table
 from tests.export.hostile import HOSTILE, hostile_table
@@ -53,8 +55,8 @@ def assert_both_agree(result, folder):
     final, problem = result.final, result.analysis.final_training.problem
     python = runpy.run_path(folder / "reproduce.py")["terms"]["python"].to_numpy()
     for found in (python, np.loadtxt(folder / "r.txt")):
-        slack = 1e-5 * np.abs(final.standardized).max()
-        assert found[1:] * problem.scale == pytest.approx(final.standardized, abs=slack)
+        slack = 1e-5 * np.abs(final.coef * problem.scale).max()
+        assert found[1:] * problem.scale == pytest.approx(final.coef * problem.scale, abs=slack)
         assert found[0] == pytest.approx(final.intercept, rel=1e-4, abs=slack)
 
 
@@ -117,11 +119,14 @@ def test_names_stay_text_in_the_scripts(tmp_path, capsys):
 def test_each_listed_call_gives_the_same_coefficients(shared_data, model):
     table = pd.read_csv(shared_data / "hald.csv", index_col=0).reset_index(drop=True)
     result = analyse(table, target="y", model=model, lambda_=0.3).result
-    calls = {tool: call for tool, call, _ in elsewhere_table(result, Translator()).frame.to_numpy()}
+    calls = {
+        tool: call
+        for tool, call, _ in lambda_elsewhere(Findings(result)).translated(Translator()).frame.to_numpy()
+    }
     X = table.drop(columns="y")
     estimator = eval(calls["scikit-learn"], vars(linear_model)).set_params(tol=1e-12, max_iter=10**6)
     estimator.fit((X - X.mean()) / X.std(ddof=0), table["y"])
-    assert estimator.coef_ == pytest.approx(result.final.standardized, abs=1e-6)
+    assert estimator.coef_ == pytest.approx(result.final.per_sd, abs=1e-6)
     assert ("R MASS" in calls) == (model == "ridge")
     if model == "ridge":
         call = calls["R MASS"].replace("(", "(y ~ ., read.csv('hald.csv')[-1], ")
@@ -129,10 +134,10 @@ def test_each_listed_call_gives_the_same_coefficients(shared_data, model):
         assert np.array(printed.split(), float)[1:] == pytest.approx(result.final.coef, rel=1e-5)
         textbook = np.linalg.solve(X.corr() + 0.3 * np.eye(4), X.corrwith(table["y"]))
         assert calls["Textbook ridge trace, SPSS"] == "K = 0.3"
-        assert textbook * table["y"].std(ddof=0) == pytest.approx(result.final.standardized)
+        assert textbook * table["y"].std(ddof=0) == pytest.approx(result.final.per_sd)
 
 
 def test_too_much_prepared_data_is_refused_with_a_remedy(monkeypatch):
-    monkeypatch.setattr(elsewhere, "MOST_CELLS_PREPARED", 1000)
+    monkeypatch.setattr(scripts, "MOST_CELLS_PREPARED", 1000)
     with pytest.raises(InputError, match="fewer rows or features"):
         scripts_zip(analyse(houses(), target="price").result, Translator())

@@ -8,14 +8,17 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from regression_core.analysis import findings
+from regression_core.analysis.findings import Findings
 from regression_core.analysis.run import analyse
-from regression_core.export import canvas, findings
+from regression_core.analysis.tables import on_offer
+from regression_core.export import canvas
 from regression_core.export.content import describe
-from regression_core.export.document import Picture, columns_of
-from regression_core.export.findings import Findings
+from regression_core.export.document import Picture
 from regression_core.export.html import html_report
 from regression_core.export.methods import methods
-from regression_core.export.tables import tables_of, tables_zip
+from regression_core.export.spreadsheet import tables_zip
+from regression_core.export.typesetting import columns_of
 from regression_core.export.word import word_report
 from regression_core.locales import Translator
 from regression_core.reading import load_table
@@ -52,7 +55,7 @@ def text_of(report):
 
 
 def test_word_sets_every_table_with_three_lines_and_a_numbered_caption(lasso):
-    document = docx.Document(io.BytesIO(word_report(lasso, ZH)))
+    document = docx.Document(io.BytesIO(word_report(Findings(lasso), ZH)))
     described = tables_in(describe(Findings(lasso), ZH))
     assert len(document.tables) == len(described) and len(document.inline_shapes) == 5
     for number, (table, source) in enumerate(zip(document.tables, described.values(), strict=True), 1):
@@ -86,7 +89,7 @@ def test_the_finding_states_an_effect_in_the_columns_own_units(lasso):
 def test_the_summary_agrees_with_pandas():
     table = houses()[["price", "area", "floor"]]
     found = Findings(analyse(table, target="price", intercept=False, folds=3).result)
-    figures = tables_of(found, EN)["summary"]().frame.iloc[:, 1:].to_numpy()
+    figures = on_offer(found)["summary"](found).frame.iloc[:, 1:].to_numpy()
     expected = np.column_stack([table.mean(), table.std(), table.corr()["price"].replace(1, np.nan)])
     np.testing.assert_allclose(figures, expected)
 
@@ -115,12 +118,12 @@ def test_the_methods_state_each_option(choices, phrases):
 
 
 def test_names_stay_text_in_word(hostile):
-    document = docx.Document(io.BytesIO(word_report(hostile, ZH)))
+    document = docx.Document(io.BytesIO(word_report(Findings(hostile), ZH)))
     assert {*HOSTILE, "kind=a\\x07b"} <= {cell.text for cell in document.tables[1].columns[0].cells}
 
 
 def test_names_stay_text_in_html(hostile):
-    page = html_report(hostile, EN).decode().split("<body>")[1]
+    page = html_report(Findings(hostile), EN).decode().split("<body>")[1]
     assert all(f"<td>{escape(name).replace('&quot;', '&#34;')}</td>" in page for name in HOSTILE)
     assert "<b>y" not in page and "<i>" not in page
     assert page.count("</script>") == page.count("<script") == 3
@@ -138,7 +141,7 @@ def test_reports_quote_no_cells(tmp_path):
     (tmp_path / "t.csv").write_text(f"SECRET title\n{table.to_csv(index=False)}SECRET note\n")
     result = analyse(load_table(tmp_path / "t.csv"), target="price", folds=3).result
     assert "SECRET" in str([str(notice.message) for notice in result.analysis.notices])
-    page = html_report(result, EN).decode()
+    page = html_report(Findings(result), EN).decode()
     assert "SECRET" not in page
     assert "Cells in area that could not be read" in page and "for 240 of the 240 rows" in page
 
@@ -154,13 +157,13 @@ def test_a_wide_table_is_cut_short_and_says_so(monkeypatch):
     assert "Of 400 terms, the strongest 25" in tables["ridge"].note
     assert not tables.keys() & {"least_squares", "comparison", "selection"}
     assert text_of(report).count("left out") == 3
-    assert len(tables_of(Findings(result), EN)["coefficients"]().frame) == 401
+    assert len(result.coefficients) == 401
 
 
 @pytest.mark.parametrize("choices", [{"model": "ols"}, {"lambda_": 1e9}, {"model": "ridge", "lambda_": 0}])
 def test_the_ends_of_the_path_have_reports(choices):
     result = analyse(houses(30), target="price", features=["area"], folds=3, **choices).result
-    page = html_report(result, ZH).decode().split("<body>")[1]
+    page = html_report(Findings(result), ZH).decode().split("<body>")[1]
     assert "主要结论" in page and not re.search(r">[^<{]*\bnan\b", page)
 
 

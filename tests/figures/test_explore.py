@@ -6,8 +6,10 @@ import pytest
 from scipy import stats
 
 import regression_core as rc
+from regression_core.analysis.findings import Findings
+from regression_core.analysis.tables import fit as tables
 from regression_core.figures.explore import exact_scene, explore_scene
-from regression_core.figures.explore.summary import coefficient_table, equation, order_table, sentence
+from regression_core.figures.explore.summary import equation, sentence
 from regression_core.figures.payload import frame_json, scene_json
 from regression_core.locales import Translator
 from regression_core.locales.numbers import format_number
@@ -88,7 +90,7 @@ def test_awkward_tables_get_a_whole_page(rows, terms, model, language):
     assert len(json.loads(scene_json(scene))["charts"]) == 4
     for text in [sentence(analysis.result, words), *(stop.caption for stop in scene.tour)]:
         assert not {"nan", "{"} & set(text.split())
-    assert len(coefficient_table(analysis.result, words)) == terms + 1
+    assert len(tables.coefficients(Findings(analysis.result), True).translated(words).frame) == terms + 1
 
 
 def test_the_tour_tells_what_these_data_show():
@@ -96,7 +98,10 @@ def test_the_tour_tells_what_these_data_show():
     scene = explore_scene(analysis, t)
     overfits, leaving, best, simplest, _ = scene.tour
     assert overfits.title == "Least squares overfits"
-    assert f"The last to go will be {order_table(analysis, t).Term[0]}." in leaving.caption
+    assert (
+        f"The last to go will be {tables.order(Findings(analysis.result)).translated(t).frame.Term[0]}."
+        in leaving.caption
+    )
     assert format_number(analysis.validation.mean_error.min()) in best.caption
     assert f"{np.count_nonzero(analysis.at('1se').fit.coef)} of 50 terms" in simplest.caption
     assert [stop.frame for stop in scene.tour] == sorted({stop.frame for stop in scene.tour})
@@ -109,10 +114,10 @@ def test_the_tour_tells_what_these_data_show():
 
 def test_the_tables_and_equation_give_the_published_figures():
     analysis = rc.analyse(load_sample("diabetes"), test_size=0)
-    order = order_table(analysis, t)
+    order = tables.order(Findings(analysis.result)).translated(t).frame
     assert order.iloc[0].tolist() == ["bmi", "enters", pytest.approx(45.16003), 1]
     assert order.iloc[10].tolist() == ["hdl", "leaves", pytest.approx(0.10380, abs=1e-5), 9]
-    table = coefficient_table(analysis.at(0), t).set_index("Term")
-    assert table.loc["bmi", "In own units"] == pytest.approx(5.603, abs=1e-3)
+    table = analysis.at(0).coefficients.set_index("term")
+    assert table.loc["bmi", "estimate"] == pytest.approx(5.603, abs=1e-3)
     assert ("− 22.86 ×", "sex") in equation(analysis.at(0), t)
     assert "keeps 2 of 10 terms" in sentence(analysis.at(30), t)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from regression_core.analysis.result import ShownRows
+from regression_core.analysis.study import ShownRows
 from regression_core.lessons.catalogue import LESSONS, OWN_TABLE, scene_of
 from regression_core.lessons.derivations import FORMULAS
 from regression_core.lessons.simulations import zeros

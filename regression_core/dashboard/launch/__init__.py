@@ -25,7 +25,9 @@ def serve(start_with: "Choices | None", port: int | None, host: str | None, brow
     opened = start_with
     keep_private()
     use_one_heap()
-    flags = [f"--server.port={port}"] * (port is not None) + ["--server.headless=true"] * (not browser)
+    flags = [] if browser else ["--server.headless=true"]
+    if port is not None:
+        flags.append(f"--server.port={port}")
     if host is not None:
         flags += [f"--server.address={host}", *(f"--server.allowedHosts={name}" for name in _names_for(host))]
     # The libraries load while the browser is still starting.

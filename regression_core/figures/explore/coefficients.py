@@ -7,7 +7,7 @@ import numpy as np
 from regression_core.analysis.result import Analysis
 from regression_core.figures.axes import axis, names_axis, span
 from regression_core.figures.explore.frames import Frames
-from regression_core.figures.paths import Terms
+from regression_core.figures.paths import DrawnTerms
 from regression_core.figures.scene import Chart, Layer, View
 from regression_core.figures.theme import safe
 from regression_core.locales import Translator
@@ -16,11 +16,11 @@ from regression_core.models.least_squares import infer, t_quantile
 
 # Least squares on collinear terms can dwarf every penalised bar; its ghost is cut off at this multiple.
 LONGEST_GHOST = 1.5
-FEWEST_ROWS = 6  # so that three bars are not slabs
+FEWEST_ROWS = 6  # Fewer bars than this are slimmed, so that they are not slabs.
 VALUE_HOVER = "<b>%{text}</b><br>%{x:,.4~g}"
 
 
-def coefficient_chart(grid: Frames, shown: Frames, terms: Terms, t: Translator) -> Chart:
+def coefficient_chart(grid: Frames, shown: Frames, terms: DrawnTerms, t: Translator) -> Chart:
     ghost = _ghost(grid.analysis)
     views = [_bars(grid, shown, terms, ghost, t)]
     if len(terms.drawn) > len(terms.named):
@@ -28,14 +28,14 @@ def coefficient_chart(grid: Frames, shown: Frames, terms: Terms, t: Translator) 
     return Chart(t("explore.coefficients"), views)
 
 
-def interval_chart(frames: Frames, terms: Terms, t: Translator) -> Chart:
+def interval_chart(frames: Frames, terms: DrawnTerms, t: Translator) -> Chart:
     """Least squares has no λ, but it has 95% intervals."""
-    training, named = frames.analysis.path.training, terms.named
-    values = frames.standardized[:, named]
+    training, named = frames.analysis.training, terms.named
+    values = frames.per_sd[:, named]
     reach, note = np.zeros(len(named)), ""
     if not frames.analysis.settings.positive and _ghost(frames.analysis) is not None:
         inference = infer(training)
-        errors = (inference.std_errors * training.problem.scale)[named]
+        errors = (inference.std_errors * training.moments.deviation)[named]
         reach, note = np.nan_to_num(errors * t_quantile(0.95, inference.residual_df)), t("explore.intervals")
     ends = np.column_stack([values[0] - reach, values[0] + reach, np.full(len(named), np.nan)]).ravel()
     whiskers = Layer("line", ends, np.repeat(np.arange(len(named)), 3), size=1.5)
@@ -47,9 +47,9 @@ def interval_chart(frames: Frames, terms: Terms, t: Translator) -> Chart:
 
 
 def _ghost(analysis: Analysis) -> np.ndarray | None:
-    """Least squares, unless there are so many terms that it has no one answer."""
-    is_wide = analysis.path.training.problem.varies.sum() >= analysis.train_rows
-    return None if is_wide or analysis.least_squares is None else analysis.least_squares.fit.standardized
+    """The grey bars behind the others are least squares, unless it has no single answer."""
+    is_wide = analysis.training.varies.sum() >= analysis.train_rows
+    return None if is_wide or analysis.least_squares is None else analysis.least_squares.fit.per_sd
 
 
 def _range(path: np.ndarray, ghost: np.ndarray) -> list[float]:
@@ -67,35 +67,35 @@ def _ghost_trace(names: list[str], hover: str, t: Translator) -> dict[str, Any]:
     }
 
 
-def _bars(grid: Frames, shown: Frames, terms: Terms, ghost: np.ndarray | None, t: Translator) -> View:
+def _bars(grid: Frames, shown: Frames, terms: DrawnTerms, ghost: np.ndarray | None, t: Translator) -> View:
     named = terms.named
     behind = np.zeros(len(named)) if ghost is None else ghost[named]
     trace = _ghost_trace(terms.names_of(named), VALUE_HOVER, t)
     trace |= {"x": behind, "y": np.arange(len(named)), "orientation": "h", "width": 0.86 * _slimming(terms)}
-    layout = _bar_layout(terms, _range(grid.standardized[:, named], behind), t)
+    layout = _bar_layout(terms, _range(grid.per_sd[:, named], behind), t)
     return View(
         {"data": [] if ghost is None else [trace], "layout": layout},
-        _bar_layers(shown.standardized[:, named], terms),
+        _bar_layers(shown.per_sd[:, named], terms),
         name=t("explore.strongest", count=len(named)),
         note="" if ghost is None else t("explore.ghost"),
     )
 
 
-def _slimming(terms: Terms) -> float:
+def _slimming(terms: DrawnTerms) -> float:
     return min(len(terms.named) / FEWEST_ROWS, 1)
 
 
-def _bar_layout(terms: Terms, limits: list[float], t: Translator) -> dict[str, Any]:
+def _bar_layout(terms: DrawnTerms, limits: list[float], t: Translator) -> dict[str, Any]:
     """The bars' axis, and beside it a blank one for the column of figures."""
     return {
-        "xaxis": axis(t("explore.standardized"), range=limits, domain=[0, 0.87], zeroline=True),
+        "xaxis": axis(t("common.axis_per_sd"), range=limits, domain=[0, 0.87], zeroline=True),
         "xaxis2": {"domain": [0.87, 1], "range": [0, 1], "visible": False, "fixedrange": True, "anchor": "y"},
         "yaxis": names_axis(terms.labels),
         "margin": {"t": 4, "r": 2},
     }
 
 
-def _bar_layers(values: np.ndarray, terms: Terms) -> list[Layer]:
+def _bar_layers(values: np.ndarray, terms: DrawnTerms) -> list[Layer]:
     places, names = np.arange(len(terms.named)), terms.names_of(terms.named)
     figures = [[format_number(value, 3) for value in row] for row in values.tolist()]
     return [
@@ -104,7 +104,7 @@ def _bar_layers(values: np.ndarray, terms: Terms) -> list[Layer]:
     ]
 
 
-def _columns(grid: Frames, shown: Frames, terms: Terms, ghost: np.ndarray | None, t: Translator) -> View:
+def _columns(grid: Frames, shown: Frames, terms: DrawnTerms, ghost: np.ndarray | None, t: Translator) -> View:
     """Every drawn term, strongest first."""
     drawn, hover = terms.drawn, "<b>%{text}</b><br>%{y:,.4~g}"
     places, names = np.arange(1, len(drawn) + 1), terms.names_of(drawn)
@@ -112,15 +112,11 @@ def _columns(grid: Frames, shown: Frames, terms: Terms, ghost: np.ndarray | None
     trace = _ghost_trace(names, hover, t) | {"x": places, "y": behind, "width": 0.9}
     layout = {
         "xaxis": axis(t("explore.rank_axis"), [0, len(drawn) + 1], pad=0.005, showgrid=False),
-        "yaxis": axis(
-            t("explore.standardized"), range=_range(grid.standardized[:, drawn], behind), zeroline=True
-        ),
+        "yaxis": axis(t("common.axis_per_sd"), range=_range(grid.per_sd[:, drawn], behind), zeroline=True),
     }
     colours = terms.colours + ["muted"] * (len(drawn) - len(terms.named))
     thickness = 0.6 if len(drawn) < 100 else 1.0
-    bars = Layer(
-        "columns", places, shown.standardized[:, drawn], colours, thickness, texts=names, hover=hover
-    )
+    bars = Layer("columns", places, shown.per_sd[:, drawn], colours, thickness, texts=names, hover=hover)
     is_all = len(drawn) == len(terms.names)
     return View(
         {"data": [] if ghost is None else [trace], "layout": layout},

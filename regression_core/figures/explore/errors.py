@@ -14,7 +14,6 @@ from regression_core.locales import Translator
 MEASURES = {"mse": "MSE", "rmse": "RMSE", "r2": "R²"}
 # An overfitted end may be thousands of times worse than the mean, and would flatten the rest.
 WORST_SHOWN = 2.0
-STEEP = 25  # where the mean is this many times worse than the best λ, only a log axis shows the minimum
 DASHES = {"train": "solid", "test": "dash", "cv": "solid"}
 
 
@@ -36,30 +35,20 @@ def chosen_lines(grid: Frames) -> list[dict[str, Any]]:
 def _view(measure: str, grid: Frames, shown: Frames, margin: int, t: Translator) -> View:
     def measured(error: Any, rows: str) -> np.ndarray:
         if measure == "r2":
-            return 1 - np.asarray(error) / getattr(grid.analysis.variance, rows)
+            return grid.analysis.r_squared(error, rows)
         return np.sqrt(error) if measure == "rmse" else np.asarray(error)
 
-    x, cv = grid.lambdas, grid.errors["cv"]
-    ceiling = WORST_SHOWN * max((cv + grid.cv_spread).min(), *(error[-1] for error in grid.errors.values()))
-    is_log = measure != "r2" and 0 < STEEP * cv.min() < cv[-1]
-    floor = cv.min() / STEEP if is_log else 0
-    low, high = np.maximum(cv - grid.cv_spread, floor), cv + grid.cv_spread
+    x, is_log = grid.lambdas, measure != "r2" and grid.is_steep
+    low, high, floor = grid.error_band(is_log)
+    ceiling = WORST_SHOWN * max(high.min(), *(error[-1] for error in grid.errors.values()))
     drawn = [*grid.errors.items(), ("cv", low), ("cv", high)]
     extent = np.concatenate([measured(np.clip(error, floor, ceiling), rows) for rows, error in drawn])
     curves = {rows: measured(error, rows) for rows, error in grid.errors.items()}
     names = {rows: t(f"explore.rows_{rows}") for rows in curves}
 
     outline = band(x, measured(low, "cv"), measured(high, "cv"), "cv")
-    data: list[dict[str, Any]] = [
-        {
-            "x": outline.x,
-            "y": outline.y,
-            "mode": "none",
-            "fill": "toself",
-            "fillcolor": "cv/0.16",
-            "hoverinfo": "skip",
-        }
-    ]
+    shading = {"mode": "none", "fill": "toself", "fillcolor": "cv/0.16", "hoverinfo": "skip"}
+    data: list[dict[str, Any]] = [{"x": outline.x, "y": outline.y} | shading]
     for rows, curve in curves.items():
         line = {"color": rows, "width": 2.5 if rows == "cv" else 2, "dash": DASHES[rows]}
         hover = f"<b>{names[rows]}</b><br>{MEASURES[measure]} %{{y:,.4~g}}<br>λ %{{x:,.4~g}}<extra></extra>"
@@ -89,15 +78,11 @@ def _view(measure: str, grid: Frames, shown: Frames, margin: int, t: Translator)
 
 
 def _chosen_names(grid: Frames, t: Translator) -> list[dict[str, Any]]:
-    """Each leans away from the other, so that they never collide."""
+    """The two chosen λs' names lean away from each other, so that they never collide."""
     sides = [(grid.best, t("explore.min"), "right", 6), (grid.simplest, t("explore.one_se"), "left", -6)]
+    on_top, is_roomy = {"yref": "paper", "y": 1, "yanchor": "bottom"}, grid.simplest - grid.best > 4
     return [
         {"text": safe(name), "x": float(np.log10(grid.lambdas[frame])), "xanchor": anchor}
-        | {
-            "xshift": shift if grid.simplest - grid.best > 4 else 0,
-            "yref": "paper",
-            "y": 1,
-            "yanchor": "bottom",
-        }
+        | {"xshift": shift if is_roomy else 0, **on_top}
         for frame, name, anchor, shift in sides
     ]

@@ -1,26 +1,60 @@
-"""What an analysis says at each λ of the control, as arrays with one row a frame."""
+"""What an analysis says at each λ of the control. The page and the printed figures both draw from this."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from regression_core.analysis.result import Analysis, Result
-from regression_core.figures.paths import Terms
+from regression_core.analysis.result import Analysis
+from regression_core.figures.paths import DrawnTerms
 from regression_core.locales import Translator
+from regression_core.models.validation import CrossValidation, narrowed
 
 # With 2,000 rows shown, this many frames keep the scene under 5 MB.
 MOST_FRAMES = 125
+STEEP = 25  # Where the mean is this many times worse than the best λ, only a log axis shows the minimum.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Frames:
+    """Each array has a row for each frame, and λ ascends."""
+
     analysis: Analysis
-    lambdas: np.ndarray  # (F,), ascending
-    standardized: np.ndarray  # (F, p)
-    errors: dict[str, np.ndarray]  # "train", "cv", and "test" if there are test rows: (F,)
-    cv_spread: np.ndarray  # (F,), the standard error
-    sizes: np.ndarray  # (F,), terms kept, or ridge's degrees of freedom
-    fitted: np.ndarray  # (F, rows shown)
+    validation: CrossValidation  # at the frames' λs
+
+    @property
+    def lambdas(self) -> np.ndarray:
+        return self.validation.path.lambdas
+
+    @cached_property
+    def per_sd(self) -> np.ndarray:
+        return self.validation.path.per_sd
+
+    @cached_property
+    def errors(self) -> dict[str, np.ndarray]:
+        return self.analysis.errors_along(self.validation)
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        return self.analysis.sizes(self.validation.path)
+
+    @property
+    def fitted(self) -> np.ndarray:
+        """The predictions for the rows shown."""
+        path = self.validation.path
+        used = np.flatnonzero(path.coef.any(axis=0))
+        terms = used if 2 * len(used) < path.coef.shape[1] else slice(None)
+        return path.coef[:, terms] @ self.analysis.shown.terms[:, terms].T + path.intercept[:, None]
+
+    @property
+    def is_steep(self) -> bool:
+        return bool(0 < STEEP * self.errors["cv"].min() < self.errors["cv"][-1])
+
+    def error_band(self, on_log_axis: bool) -> tuple[np.ndarray, np.ndarray, float]:
+        """The CV error less and plus its standard error, and the floor below which nothing is drawn."""
+        cv, spread = self.errors["cv"], self.validation.std_error
+        floor = cv.min() / STEEP if on_log_axis else 0
+        return np.maximum(cv - spread, floor), cv + spread, floor
 
     def nearest(self, lambda_: float) -> int:
         return int(np.abs(self.lambdas - lambda_).argmin())
@@ -35,64 +69,16 @@ class Frames:
         return self.nearest(self.analysis.validation.lambda_1se)
 
     def r_squared(self, rows: str) -> np.ndarray:
-        return 1 - self.errors[rows] / getattr(self.analysis.variance, rows)
+        return self.analysis.r_squared(self.errors[rows], rows)
 
 
 def grid_frames(analysis: Analysis) -> Frames:
-    """The path's own λs; of a much extended grid, an even selection with both chosen λs."""
-    path, validation = analysis.path, analysis.validation
-    chosen = np.flatnonzero(np.isin(path.lambdas, [validation.lambda_min, validation.lambda_1se]))
-    evenly = np.linspace(0, len(path.lambdas) - 1, min(len(path.lambdas), MOST_FRAMES)).round().astype(int)
-    kept = np.union1d(evenly, chosen)[::-1]
-    errors = {"train": analysis.train_error, "test": analysis.test_error, "cv": validation.mean_error}
-    return _frames(
-        analysis,
-        path.lambdas[kept],
-        path.standardized[kept],
-        path.intercept[kept],
-        {rows: error[kept] for rows, error in errors.items() if error is not None},
-        validation.std_error[kept],
-    )
+    """The path's own λs or, if the grid was much extended, an even selection that has both chosen λs."""
+    lambdas, validation = analysis.path.lambdas, analysis.validation
+    chosen = np.flatnonzero(np.isin(lambdas, [validation.lambda_min, validation.lambda_1se]))
+    evenly = np.linspace(0, len(lambdas) - 1, min(len(lambdas), MOST_FRAMES)).round().astype(int)
+    return Frames(analysis, narrowed(validation, np.union1d(evenly, chosen)[::-1]))
 
 
-def one_frame(result: Result) -> Frames:
-    return _frames(
-        result.analysis,
-        np.array([result.lambda_]),
-        result.fit.standardized[None],
-        np.array([result.fit.intercept]),
-        {rows: np.array([error]) for rows, error in vars(result.errors).items() if error is not None},
-        np.array([result.cv_error[1]]),
-    )
-
-
-def _frames(
-    analysis: Analysis,
-    lambdas: np.ndarray,
-    standardized: np.ndarray,
-    intercepts: np.ndarray,
-    errors: dict[str, np.ndarray],
-    cv_spread: np.ndarray,
-) -> Frames:
-    used = np.flatnonzero(standardized.any(axis=0))
-    columns = used if 2 * len(used) < standardized.shape[1] else slice(None)
-    coef = standardized[:, columns] * analysis.path.training.problem.inverse_scale[columns]
-    fitted = coef @ analysis.shown.terms[:, columns].T + intercepts[:, None]
-    return Frames(
-        analysis, lambdas, standardized, errors, cv_spread, sizes(analysis, lambdas, standardized), fitted
-    )
-
-
-def only_shrinks(analysis: Analysis) -> bool:
-    """Whether the penalty is ridge's, which drops no term."""
-    return analysis.path.l1_ratio == 0 and analysis.settings.model != "ols"
-
-
-def sizes(analysis: Analysis, lambdas: np.ndarray, standardized: np.ndarray) -> np.ndarray:
-    if only_shrinks(analysis):
-        return analysis.path.degrees_of_freedom(lambdas)
-    return np.count_nonzero(standardized, axis=1)
-
-
-def ranked_terms(analysis: Analysis, t: Translator) -> Terms:
-    return Terms.ranked(analysis.terms(t), analysis.strength)
+def ranked_terms(analysis: Analysis, t: Translator) -> DrawnTerms:
+    return DrawnTerms.ranked(analysis.terms(t), analysis.strength)

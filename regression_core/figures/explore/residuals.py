@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from regression_core.figures.axes import axis, shorten, span
+from regression_core.figures.axes import axis, normal_scores, shorten, span
 from regression_core.figures.explore.frames import Frames
 from regression_core.figures.scene import Layer, View
 from regression_core.locales import Translator
@@ -22,11 +22,13 @@ class ResidualViews:
     def __init__(self, grid: Frames, shown: Frames, t: Translator) -> None:
         analysis = grid.analysis
         self.t, self.rows = t, analysis.shown
-        self.fitted, self.residuals = shown.fitted, self.rows.target - shown.fitted
+        everywhere = grid.fitted
+        self.fitted = everywhere if shown is grid else shown.fitted
+        self.residuals = self.rows.target - self.fitted
         # Of a perfect fit only rounding is left, which the Q–Q plot would blow up into a pattern.
         self.residuals[np.abs(self.residuals) < 1e-12 * np.ptp(self.rows.target)] = 0
-        self.fitted_range = span(grid.fitted)
-        self.residual_range = span(self.rows.target - grid.fitted, 0, pad=0.04)
+        self.fitted_range = span(everywhere)
+        self.residual_range = span(self.rows.target - everywhere, 0, pad=0.04)
         self.target = shorten(analysis.target_label(t), 24)
         count = len(self.rows.target)
         # Marks get smaller and fainter from 20 rows to 2,000.
@@ -61,7 +63,7 @@ class ResidualViews:
         """Each set of rows is standardised by itself, so that only its shape shows."""
         layers = []
         for rows, members in self._groups():
-            ranks, normal = _normal_quantiles(int(members.sum()))
+            ranks, normal = _thinned_scores(int(members.sum()))
             ordered = np.sort(_standardised(self.residuals[:, members]), axis=1)[:, ranks]
             layers.append(Layer("points", normal, ordered, size=self.size, opacity=0.8, **self._style(rows)))
         reach = -NormalDist().inv_cdf(0.5 / (len(self.rows.target) + 1))
@@ -113,7 +115,7 @@ class ResidualViews:
                 self.fitted[:, members],
                 y[..., members],
                 size=self.size,
-                opacity=min(self.opacity + 0.2 * (rows == "test"), 1),
+                opacity=min(self.opacity + 0.2, 1) if rows == "test" else self.opacity,
                 texts=[str(number) for number in self.rows.number[members].tolist()],
                 hover=hover,
                 **self._style(rows),
@@ -123,26 +125,19 @@ class ResidualViews:
 
     def _view(self, kind: str, layout: dict[str, Any], layers: list[Layer]) -> View:
         """The note shares the legend's line, since the heading is full of buttons."""
-        note = {
-            "text": self.note,
-            "xref": "paper",
-            "x": 0,
-            "xanchor": "left",
-            "yref": "paper",
-            "y": 1,
-            "yanchor": "bottom",
-        }
+        note = {"text": self.note, "xref": "paper", "x": 0, "xanchor": "left"}
+        note |= {"yref": "paper", "y": 1, "yanchor": "bottom"}
         common = {"margin": {"t": 26, "r": 2}, "showlegend": True, "annotations": [note] if self.note else []}
         return View({"layout": layout | common}, layers, name=self.t(f"explore.view_{kind}"))
 
 
-def _normal_quantiles(count: int) -> tuple[np.ndarray, np.ndarray]:
-    """Ranks and their normal scores; thinned in the middle, where points overlap, and not in the tails."""
+def _thinned_scores(count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Ranks and their normal scores. They are thinned in the middle, where points overlap."""
     ranks = np.arange(count)
     if count > MOST_QUANTILES:
         along = (1 - np.cos(np.linspace(0, np.pi, MOST_QUANTILES))) / 2
         ranks = np.unique((along * (count - 1)).round().astype(int))
-    return ranks, np.array([NormalDist().inv_cdf((rank + 0.5) / count) for rank in ranks.tolist()])
+    return ranks, normal_scores(ranks, count)
 
 
 def _standardised(residuals: np.ndarray) -> np.ndarray:

@@ -2,14 +2,23 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from regression_core.analysis.result import Analysis, Result
 from regression_core.figures.explore.coefficients import coefficient_chart, interval_chart
 from regression_core.figures.explore.errors import chosen_lines, error_chart, lambda_axis
-from regression_core.figures.explore.frames import Frames, grid_frames, one_frame, only_shrinks, ranked_terms
+from regression_core.figures.explore.frames import Frames, grid_frames, ranked_terms
 from regression_core.figures.explore.residuals import ResidualViews
 from regression_core.figures.explore.summary import error_text, r_squared_text
 from regression_core.figures.explore.tour import tour
-from regression_core.figures.paths import Terms, count_text, label_margin, paths_view
+from regression_core.figures.paths import (
+    Curves,
+    DrawnTerms,
+    count_text,
+    label_margin,
+    lambda_control,
+    paths_view,
+)
 from regression_core.figures.scene import Chart, Control, Readout, Scene
 from regression_core.locales import Translator
 
@@ -17,30 +26,22 @@ from regression_core.locales import Translator
 def explore_scene(analysis: Analysis, t: Translator, start: float | None = None) -> Scene:
     """It opens at the λ nearest to `start`, by default at the best. Least squares gives a still picture."""
     grid, terms = grid_frames(analysis), ranked_terms(analysis, t)
-    if analysis.settings.model == "ols":
+    if not analysis.has_lambda:
         return _least_squares_scene(grid, terms, t)
     scene = _scene(grid, grid, terms, t)
-    marks = {t("explore.min"): grid.best, t("explore.one_se"): grid.simplest}
-    control = Control(
-        "λ",
-        grid.lambdas,
-        log=True,
-        marks=marks,
-        start=grid.best if start is None else grid.nearest(start),
-        description=t("explore.penalty_strength"),
-        ends=(t("explore.weak_end"), t("explore.strong_end")),
-        typed=True,
-    )
+    opening = grid.best if start is None else grid.nearest(start)
+    control = replace(lambda_control(grid.lambdas, grid.best, grid.simplest, t), start=opening, typed=True)
     return replace(scene, control=control, tour=tour(grid, terms, t))
 
 
 def exact_scene(result: Result, t: Translator) -> Scene:
     """The same picture with one frame, solved at exactly the result's λ."""
-    return _scene(grid_frames(result.analysis), one_frame(result), ranked_terms(result.analysis, t), t)
+    analysis = result.analysis
+    return _scene(grid_frames(analysis), Frames(analysis, result.validation), ranked_terms(analysis, t), t)
 
 
-def _scene(grid: Frames, shown: Frames, terms: Terms, t: Translator) -> Scene:
-    # One margin for both λ charts, so that their cursors make one line.
+def _scene(grid: Frames, shown: Frames, terms: DrawnTerms, t: Translator) -> Scene:
+    # Both λ charts get the same margin, so that their cursors make one line.
     margin = label_margin([*terms.labels, *(t(f"explore.rows_{rows}") for rows in grid.errors)])
     charts = [
         _paths_chart(grid, shown, terms, margin, t),
@@ -52,18 +53,15 @@ def _scene(grid: Frames, shown: Frames, terms: Terms, t: Translator) -> Scene:
     return Scene(charts, control, _readouts(shown, t), widths=(8, 7), row_height=None, title=_title(grid, t))
 
 
-def _paths_chart(grid: Frames, shown: Frames, terms: Terms, margin: int, t: Translator) -> Chart:
-    top = t("explore.top_df" if only_shrinks(grid.analysis) else "explore.top_terms"), grid.sizes
-    x_axis = lambda_axis(grid, t)
-    frames = shown.lambdas, shown.standardized
-    view = paths_view(
-        terms, grid.lambdas, grid.standardized, x_axis, t, frames=frames, top=top, margin=margin
-    )
+def _paths_chart(grid: Frames, shown: Frames, terms: DrawnTerms, margin: int, t: Translator) -> Chart:
+    top = t("explore.top_df" if grid.analysis.only_shrinks else "explore.top_terms"), grid.sizes
+    curves, frames = Curves(grid.lambdas, grid.per_sd, terms), (shown.lambdas, shown.per_sd)
+    view = paths_view(curves, lambda_axis(grid, t), t, frames=frames, top=top, margin=margin)
     layout = view.figure["layout"] | {"shapes": chosen_lines(grid)}
     return Chart(t("explore.paths"), [replace(view, figure={**view.figure, "layout": layout})])
 
 
-def _least_squares_scene(frames: Frames, terms: Terms, t: Translator) -> Scene:
+def _least_squares_scene(frames: Frames, terms: DrawnTerms, t: Translator) -> Scene:
     views = ResidualViews(frames, frames, t)
     charts = [
         interval_chart(frames, terms, t),
@@ -79,14 +77,14 @@ def _title(frames: Frames, t: Translator) -> str:
 
 
 def _readouts(frames: Frames, t: Translator) -> list[Readout]:
-    label = t("explore.degrees_of_freedom" if only_shrinks(frames.analysis) else "explore.terms_kept")
-    total = frames.standardized.shape[1]
+    label = t("explore.degrees_of_freedom" if frames.analysis.only_shrinks else "explore.terms_kept")
+    total = frames.per_sd.shape[1]
     size = Readout(label, [f"{count_text(size)} / {total:,}" for size in frames.sizes.tolist()])
-    rounding = 1e-24 * frames.analysis.variance.train
+    rounding = 1e-24 * frames.analysis.training.moments.target_deviation**2
     errors = [
         Readout(
             t(f"explore.mse_{rows}"),
-            [error_text(value) for value in (error * (error > rounding)).tolist()],
+            [error_text(value) for value in np.where(error > rounding, error, 0).tolist()],
             rows,
         )
         for rows, error in frames.errors.items()

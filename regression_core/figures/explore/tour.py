@@ -3,18 +3,19 @@
 import numpy as np
 
 from regression_core.figures.axes import shorten
-from regression_core.figures.explore.frames import Frames, only_shrinks
+from regression_core.figures.explore.frames import Frames
 from regression_core.figures.explore.summary import error_text, r_squared_text
-from regression_core.figures.paths import Terms, count_text
+from regression_core.figures.paths import DrawnTerms, count_text
 from regression_core.figures.scene import Stop
 from regression_core.locales import Translator
 
 PATHS, COEFFICIENTS, ERRORS = 0, 1, 2
-NOTABLE_GAP = 1.1  # CV error over training error, below which least squares cannot fairly be said to overfit
+# Least squares is said to overfit only if its CV error is this many times its training error.
+NOTABLE_GAP = 1.1
 
 
-def tour(grid: Frames, terms: Terms, t: Translator) -> list[Stop]:
-    thinning = _shrinking(grid, t) if only_shrinks(grid.analysis) else _leaving(grid, terms, t)
+def tour(grid: Frames, terms: DrawnTerms, t: Translator) -> list[Stop]:
+    thinning = _shrinking(grid, t) if grid.analysis.only_shrinks else _leaving(grid, terms, t)
     return [_unpenalised(grid, t), thinning, _best(grid, t), _simplest(grid, t), _too_much(grid, t)]
 
 
@@ -29,8 +30,8 @@ def _gain(grid: Frames) -> float:
 
 
 def _size(grid: Frames, frame: int, t: Translator) -> str:
-    key = "tour.size_df" if only_shrinks(grid.analysis) else "tour.size_terms"
-    return t(key, size=count_text(grid.sizes[frame].item()), count=grid.standardized.shape[1])
+    key = "tour.size_df" if grid.analysis.only_shrinks else "tour.size_terms"
+    return t(key, size=count_text(grid.sizes[frame].item()), count=grid.per_sd.shape[1])
 
 
 def _unpenalised(grid: Frames, t: Translator) -> Stop:
@@ -39,12 +40,12 @@ def _unpenalised(grid: Frames, t: Translator) -> Stop:
     return _stop(name, 0, ERRORS, t, train=error_text(train), cv=error_text(cv))
 
 
-def _leaving(grid: Frames, terms: Terms, t: Translator) -> Stop:
-    """Halfway, by count, to the best λ; or to no terms at all, if the best drops none."""
+def _leaving(grid: Frames, terms: DrawnTerms, t: Translator) -> Stop:
+    """Stops where half of the terms that the best λ drops have gone, or half of all if it drops none."""
     kept = grid.sizes
     goal = kept[grid.best] if kept[grid.best] < kept[0] else kept[-1]
     frame = int((kept <= (kept[0] + goal) / 2).argmax())
-    is_in = grid.standardized != 0
+    is_in = grid.per_sd != 0
     gone = np.flatnonzero(is_in[0] & ~is_in[frame])
     if not len(gone):
         return _shrinking(grid, t)
@@ -55,7 +56,7 @@ def _leaving(grid: Frames, terms: Terms, t: Translator) -> Stop:
     exits = is_in[::-1, leavers].argmax(axis=0)
     final = leavers[exits == exits.min()]
     # Between terms that go within one step of the grid, the larger one lasts longer.
-    last = final[np.abs(grid.standardized[-1 - exits.min(), final]).argmax()] if len(final) else first
+    last = final[np.abs(grid.per_sd[-1 - exits.min(), final]).argmax()] if len(final) else first
     values = {
         "gone": shorten(names[first], 30),
         "last": shorten(names[last], 30),
@@ -65,18 +66,11 @@ def _leaving(grid: Frames, terms: Terms, t: Translator) -> Stop:
 
 
 def _shrinking(grid: Frames, t: Translator) -> Stop:
-    lengths = np.linalg.norm(grid.standardized, axis=1)
+    lengths = np.linalg.norm(grid.per_sd, axis=1)
     frame = int((lengths <= 0.7 * lengths[0]).argmax())
     share = f"{lengths[frame] / (lengths[0] or 1):.0%}"
-    return _stop(
-        "shrinking",
-        frame,
-        PATHS,
-        t,
-        value=float(grid.lambdas[frame]),
-        share=share,
-        size=_size(grid, frame, t),
-    )
+    value, size = float(grid.lambdas[frame]), _size(grid, frame, t)
+    return _stop("shrinking", frame, PATHS, t, value=value, share=share, size=size)
 
 
 def _best(grid: Frames, t: Translator) -> Stop:

@@ -10,22 +10,10 @@ from pathlib import Path
 
 from regression_core.figures.payload import scene_json
 from regression_core.figures.scene import Scene
-from regression_core.locales import Translator
+from regression_core.locales import Translator, catalogue
 
 _FOLDER = Path(__file__).parent
-_SCRIPTS = (
-    "dom",
-    "decode",
-    "look",
-    "canvas",
-    "traces",
-    "labels",
-    "chart",
-    "control",
-    "presenter",
-    "keys",
-    "player",
-)
+_SCRIPTS = "dom decode look canvas traces labels chart control presenter keys player"
 
 
 @cache
@@ -35,7 +23,7 @@ def read_asset(name: str) -> str:
 
 def player_source() -> str:
     """JavaScript that defines `Player`; see player.js."""
-    return "\n".join(read_asset(f"{name}.js") for name in _SCRIPTS)
+    return "\n".join(read_asset(f"{name}.js") for name in _SCRIPTS.split())
 
 
 def player_css() -> str:
@@ -51,23 +39,7 @@ def plotly_folder() -> Path:
 
 def words(t: Translator) -> dict[str, str]:
     """The text of the player's own buttons."""
-    return {
-        "play": t("player.play"),
-        "pause": t("player.pause"),
-        "present": t("player.present"),
-        "presentHint": t("player.present_hint"),
-        "leave": t("player.leave"),
-        "tour": t("player.tour"),
-        "previous": t("player.previous"),
-        "next": t("player.next"),
-        "keys": t("player.keys"),
-        "alone": t("player.alone"),
-        "all": t("player.all"),
-        "download": t("player.download"),
-        "unzoom": t("player.unzoom"),
-        "type": t("player.type"),
-        "notANumber": t("player.not_a_number"),
-    }
+    return {name: t(f"player.{name}") for name in catalogue(t.language, "player")}
 
 
 def head() -> str:

@@ -63,7 +63,7 @@ class Slider {
     field.addEventListener("change", () => {
       const value = parseNumber(field.value);
       if (value <= LARGEST_TYPED) return this.player.type(value);
-      field.setCustomValidity(words.notANumber);
+      field.setCustomValidity(words.not_a_number);
       field.reportValidity();
     });
     return field;

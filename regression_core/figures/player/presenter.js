@@ -14,7 +14,7 @@ class Presenter {
     const labelled = (name, onClick) => button(`ls-chip ls-${name}`, onClick, icon(name), words[name]);
     const present = withAttributes(
       labelled("present", () => this.enter(null)),
-      { title: words.presentHint },
+      { title: words.present_hint },
     );
     const tour = scene.tour.length ? [labelled("tour", () => this.goTo(0))] : [];
     this.actions = element("div", "ls-actions", ...tour, present);

@@ -24,7 +24,7 @@ def readout(label: str, values: np.ndarray, colour: str = "ink", digits: int = 3
 
 
 def fixed(values: np.ndarray, places: int) -> list[str]:
-    """With a steady number of decimals, so that a moving figure does not flicker."""
+    """Spells numbers with a steady count of decimals, so that a moving figure does not flicker."""
     return [f"{value:z.{places}f}".replace("-", "−").replace("nan", "–") for value in values.tolist()]
 
 

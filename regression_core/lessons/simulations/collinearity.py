@@ -64,7 +64,7 @@ def _breakdown(tables: list[tuple[np.ndarray, np.ndarray]], worst: np.ndarray) -
     parts = np.full((2, 3, len(tables), tables[-1][0].shape[1]), np.nan)  # method, field, frame, column
     for frame, (X, y) in enumerate(tables):
         count, rank = X.shape[1], np.linalg.matrix_rank(X)
-        eigenvalues = np.linalg.eigvalsh(curvature_of(X))[::-1] * (np.arange(count) < rank)
+        eigenvalues = np.where(np.arange(count) < rank, np.linalg.eigvalsh(curvature_of(X))[::-1], 0)
         parts[:, 0, frame, :count] = eigenvalues + lambdas[:, None]
         parts[:, 1, frame, :count] = fit_path(X, y, 0, lambdas).coef
         parts[:, 2, frame, :count] = fit_path(X, y + NUDGE * (np.arange(ROWS) == row), 0, lambdas).coef

@@ -1,12 +1,11 @@
-"""How much work ridge takes at each λ: by gradient descent, and by the estimators' iterative solvers."""
+"""How much work ridge takes at each λ: by gradient descent, and by scikit-learn's iterative solvers."""
 
-import warnings
 from dataclasses import dataclass
 
 import numpy as np
 
 from regression_core.lessons.simulations.pairs import correlated_pair, curvature_of, standardised
-from regression_core.models.arrays import fit_path
+from regression_core.models.arrays import fit_path, iterate_ridge
 
 LAMBDAS = np.geomspace(0.01, 10, 181)
 START = np.array([-2.6, 2.2])
@@ -38,7 +37,7 @@ class Race:
 
 
 def descend(correlation: float) -> Descent:
-    """With the best fixed step, 2 / (largest + smallest curvature), at every λ at once."""
+    """Descends with the best fixed step, 2 / (largest + smallest curvature), at every λ at once."""
     X, y = correlated_pair(correlation, (0.6, 0.6))
     curvatures = curvature_of(X) + LAMBDAS[:, None, None] * np.eye(2)
     smallest, largest = np.linalg.eigvalsh(curvatures).T
@@ -76,15 +75,11 @@ def race() -> Race:
 
 
 def _runs(X: np.ndarray, y: np.ndarray, solver: str, lambda_: float, exact: np.ndarray) -> np.ndarray:
-    """(budgets, 2): iterations and error. A solver shows no iterates, so it is stopped later and later."""
-    from regression_core.estimators import Ridge
-
+    """The iterations and the error (budgets, 2). A solver hides its steps, so it is stopped ever later."""
     runs = np.empty((len(BUDGETS), 2))
     for index, budget in enumerate(BUDGETS):
-        model = Ridge(len(y) * lambda_, solver=solver, max_iter=budget, tol=TOLERANCE, random_state=0)
-        with warnings.catch_warnings(action="ignore"):  # stopping short is the point
-            model.fit(X, y)
-        runs[index:] = np.max(model.n_iter_), np.linalg.norm(model.coef_ - exact) / np.linalg.norm(exact)
+        coef, iterations = iterate_ridge(X, y, lambda_, solver, budget, TOLERANCE)
+        runs[index:] = iterations, np.linalg.norm(coef - exact) / np.linalg.norm(exact)
         if runs[index, 0] < budget:
             break
     return runs

@@ -35,6 +35,6 @@ def contours(centres: np.ndarray, curvatures: np.ndarray, heights: np.ndarray | 
 
 
 def circle() -> np.ndarray:
-    """(points, 2), closed, with a point on each half-axis."""
+    """The unit circle as a closed line (points, 2), with a point on each half-axis."""
     angles = np.linspace(0, 2 * np.pi, CONTOUR_POINTS + 1)
     return np.column_stack([np.cos(angles), np.sin(angles)])

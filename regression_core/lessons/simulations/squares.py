@@ -22,7 +22,7 @@ class Lines:
     intercepts: np.ndarray  # (frames,)
 
     def at(self, x: np.ndarray) -> np.ndarray:
-        """(frames, len(x))"""
+        """Each frame's line at these x, as (frames, len(x))."""
         return self.intercepts[:, None] + self.slopes[:, None] * x
 
     @property
@@ -49,7 +49,7 @@ class Projection:
 
     @property
     def angle(self) -> np.ndarray:
-        """In degrees, between the residual and the column x."""
+        """The angle, in degrees, between the residual and the column x."""
         residuals = self.target - self.fitted
         return np.degrees(np.arccos(residuals[:, 0] / np.linalg.norm(residuals, axis=1)))
 

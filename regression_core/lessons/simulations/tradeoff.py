@@ -55,7 +55,7 @@ def resample(degree: int) -> Tradeoff:
 
 
 def _smoothers(degree: int) -> np.ndarray:
-    """(L, n, m). Ridge is linear in y, so its fits to the n unit vectors give its fit to every sample."""
+    """Ridge is linear in y, so its fits (L, n, m) to the n unit vectors give its fit to every sample."""
     X, X_test = powers(TRAINING_X, degree), powers(TEST_X, degree)
     paths = (fit_path(X, unit, 0, LAMBDAS[::-1]) for unit in np.eye(len(X)))
     return np.stack([path.coef @ X_test.T + path.intercept[:, None] for path in paths], axis=1)[::-1]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regression_core.analysis.result import ShownRows
+from regression_core.analysis.study import ShownRows
 from regression_core.errors import InputError
 from regression_core.lessons.simulations.pairs import (
     circle,

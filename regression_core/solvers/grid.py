@@ -1,4 +1,4 @@
-"""Which λs a path is solved at, and how the unit-free mix becomes ρ."""
+"""The λs at which a least squares path is solved by default."""
 
 import numpy as np
 
@@ -6,13 +6,9 @@ from regression_core.solvers.l1 import largest_l1
 from regression_core.solvers.solver import Solver
 
 GRID_SIZE = 100
-RIDGE_MARGIN = 100  # the ends leave 1% of the strongest direction, and take 1% off the weakest
+# Ridge's largest λ leaves 1% of the strongest direction, and its smallest takes 1% off the weakest.
+RIDGE_MARGIN = 100
 SMALLEST_PLAIN_MIX = 0.01
-
-
-def l1_ratio_of(mix: float, target_deviation: float) -> float:
-    """ρ for glmnet's `alpha`, so that the target's units change nothing."""
-    return mix if mix in (0, 1) else mix * target_deviation / (mix * target_deviation + 1 - mix)
 
 
 def default_grid(solver: Solver, l1_ratio: float) -> np.ndarray:
@@ -28,11 +24,5 @@ def default_grid(solver: Solver, l1_ratio: float) -> np.ndarray:
         bottom = top * (1e-2 if problem.varies.sum() >= problem.count else 1e-4)
         mix = l1_ratio / (l1_ratio + (1 - l1_ratio) * problem.target_deviation)
         if max(mix, l1_ratio) < SMALLEST_PLAIN_MIX:
-            bottom *= mix / SMALLEST_PLAIN_MIX  # or the L2 part would still flatten every coefficient
+            bottom *= mix / SMALLEST_PLAIN_MIX  # Otherwise the L2 part would flatten every coefficient.
     return top * (bottom / top) ** (np.arange(GRID_SIZE) / (GRID_SIZE - 1))
-
-
-def beyond(end: float, neighbour: float, decades: float) -> np.ndarray:
-    """The grid continued past one end at its own spacing, nearest first."""
-    ratio = end / neighbour
-    return end * ratio ** np.arange(1, np.ceil(decades / abs(np.log10(ratio))) + 1)

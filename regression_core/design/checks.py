@@ -31,7 +31,7 @@ def as_non_negative(values: Any, name: str, length: int) -> np.ndarray:
 
 
 def as_lambdas(values: Any) -> np.ndarray:
-    """Descending."""
+    """Gives them in descending order."""
     lambdas = np.atleast_1d(_as_numbers(values, "λ"))
     return np.sort(as_non_negative(lambdas, "λ", max(len(lambdas), 1)))[::-1].copy()
 
@@ -43,8 +43,9 @@ def as_share(value: Any, name: str) -> float:
     return share
 
 
-def column_names(X: Any, count: int) -> list[str]:
-    return [str(name) for name in getattr(X, "columns", [])] or [f"V{j + 1}" for j in range(count)]
+def column_names(X: Any) -> tuple[str, ...]:
+    """A DataFrame's column names. An array has none."""
+    return tuple(map(str, getattr(X, "columns", ())))
 
 
 def _as_numbers(values: Any, name: str) -> np.ndarray:

@@ -1,0 +1,20 @@
+"""A fit's coefficients on their three scales. Every table of coefficients starts from this one."""
+
+import numpy as np
+import pandas as pd
+
+from regression_core.analysis.study import Study
+from regression_core.locales import Translator
+from regression_core.models.path import Fit
+
+
+def coefficients_of(study: Study, fit: Fit, has_intercept: bool) -> pd.DataFrame:
+    """`fit` is on the final rows."""
+    t, per_sd = Translator(), np.append(np.nan, fit.per_sd) + 0.0  # Adding 0 turns −0 into 0.
+    columns = {
+        "term": [t("term.intercept"), *study.final_terms(t)],
+        "estimate": np.append(fit.intercept, fit.coef) + 0.0,
+        "per_sd": per_sd,
+        "beta": per_sd / study.final_training.moments.target_deviation,
+    }
+    return pd.DataFrame(columns).iloc[0 if has_intercept else 1 :].reset_index(drop=True)

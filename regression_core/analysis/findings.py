@@ -1,0 +1,79 @@
+"""A result with the two choices that only its diagnostics depend on. Pages and reports both start here."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regression_core.analysis.result import Analysis, Result
+from regression_core.analysis.study import LARGEST_DECOMPOSED
+from regression_core.models import collinearity as theory
+from regression_core.models.ridge_trace import K_GRID, RidgeTrace, trace_with_suggestions
+from regression_core.models.validation import validate
+from regression_core.once import once
+from regression_core.progress import Progress, silent
+
+# Where terms × the smaller of rows and terms is past this, fitting many more models would take minutes.
+LARGEST_REFITTED = 500_000
+
+
+@once
+def ridge_trace(analysis: Analysis, *, progress: Progress = silent) -> RidgeTrace:
+    family = analysis.family.textbook()
+    training = family.train(analysis.design.split.times(with_test_rows=False))
+    validation = validate(family, training, analysis.folds, 0.0, progress=progress)
+    return trace_with_suggestions(analysis.textbook_training, validation.lambda_min)
+
+
+@once
+def collinearity(result: Result) -> theory.Collinearity:
+    analysis = result.analysis
+    l2 = result.lambda_ * (1 - analysis.path.l1_ratio)
+    return theory.collinearity(analysis.textbook_training, analysis.final_training, l2)
+
+
+@dataclass(frozen=True)
+class Findings:
+    result: Result
+    ridge_k: float | None = None  # as chosen on the ridge trace
+    hc3: bool = False  # whether least squares gets robust standard errors
+
+    @property
+    def analysis(self) -> Analysis:
+        return self.result.analysis
+
+    @property
+    def terms(self) -> int:
+        return len(self.result.final.coef)
+
+    @property
+    def can_refit(self) -> bool:
+        return self.terms * min(self.terms, self.analysis.final_rows) <= LARGEST_REFITTED
+
+    @property
+    def can_decompose(self) -> bool:
+        return min(self.terms, self.analysis.final_rows) <= LARGEST_DECOMPOSED
+
+    @property
+    def can_examine(self) -> bool:
+        return self.can_decompose or int(np.count_nonzero(self.result.final.coef)) <= LARGEST_DECOMPOSED
+
+    @property
+    def has_spare_rows(self) -> bool:
+        """Whether least squares leaves residuals to judge it by."""
+        return self.terms < self.analysis.final_rows - self.analysis.settings.intercept
+
+    @property
+    def k_is_lambda(self) -> bool:
+        """Whether the model is itself the ridge regression that the trace shows."""
+        return self.analysis.only_shrinks and self.analysis.is_textbook
+
+    @property
+    def k(self) -> float:
+        if self.k_is_lambda:
+            return self.result.lambda_
+        return ridge_trace(self.analysis).suggestions["cv"] if self.ridge_k is None else float(self.ridge_k)
+
+    @property
+    def ks(self) -> np.ndarray:
+        """Values of K from 0 to 1, or far enough to take in the chosen one."""
+        return np.union1d(K_GRID * max(1.0, 1.25 * self.k), [self.k])

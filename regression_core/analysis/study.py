@@ -1,0 +1,198 @@
+"""What was fitted, and on which rows. Every derived result starts from a `Study`.
+
+The path and its errors rest on the training rows. The final model is refitted on all rows, and has its own
+terms, since more rows may support more levels. Errors are those of the log if the target is logged.
+"""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from regression_core.design.design import Design
+from regression_core.design.roles import Roles
+from regression_core.design.rows import collect
+from regression_core.design.settings import Settings
+from regression_core.design.source import Source
+from regression_core.families.gaussian import Gaussian, GaussianTraining
+from regression_core.locales import Message, Translator
+from regression_core.matrix import PREDICTORS
+from regression_core.models.least_squares import Inference, least_squares
+from regression_core.models.path import Path, solve_path
+from regression_core.models.penalties import PENALTIES
+from regression_core.models.validation import CrossValidation, Fold
+from regression_core.once import once
+
+MOST_ROWS_SHOWN = 2000
+# Past this many of both rows and terms, least squares would take far longer than a penalised path.
+LARGEST_DECOMPOSED = 1500
+# Under these settings every term is centred, standardised and penalised alike, as ridge's K assumes.
+TEXTBOOK = {"standardize": True, "intercept": True, "positive": False, "unpenalised": ()}
+
+
+@dataclass(frozen=True)
+class ShownRows:
+    """Every used row or, past `MOST_ROWS_SHOWN`, a fixed random sample of them, in the table's order."""
+
+    terms: np.ndarray  # (n, p): the path's terms, in their own units
+    target: np.ndarray
+    is_test: np.ndarray
+    number: np.ndarray  # in the table, from 1
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    source: Source = field(repr=False)
+    settings: Settings
+    roles: Roles = field(repr=False)
+    design: Design = field(repr=False)
+    family: Gaussian = field(repr=False)
+    training: GaussianTraining = field(repr=False)
+    folds: list[Fold] = field(repr=False)
+    validation: CrossValidation = field(repr=False)
+
+    @property
+    def path(self) -> Path:
+        return self.validation.path
+
+    @property
+    def target(self) -> str:
+        return self.design.target
+
+    @property
+    def features(self) -> list[str]:
+        return self.roles.features
+
+    @property
+    def has_lambda(self) -> bool:
+        """Whether the model is penalised. If it is not, the path is the single point λ = 0."""
+        return PENALTIES[self.settings.model].has_lambda
+
+    @property
+    def selects(self) -> bool:
+        """Whether the penalty can drop terms."""
+        return self.path.l1_ratio > 0
+
+    @property
+    def only_shrinks(self) -> bool:
+        return self.has_lambda and not self.selects
+
+    @property
+    def is_textbook(self) -> bool:
+        return all(getattr(self.settings, name) == value for name, value in TEXTBOOK.items())
+
+    @property
+    def has_least_squares(self) -> bool:
+        """Whether least squares is the model, or is quick enough to be shown beside it."""
+        return not self.has_lambda or min(self.train_rows, len(self.training.varies)) <= LARGEST_DECOMPOSED
+
+    @property
+    def split_in_words(self) -> Message:
+        rows = {"train": self.train_rows, "test": self.test_rows}
+        return Message("cli.rows", folds=len(self.folds), seed=str(self.settings.seed), **rows)
+
+    def target_label(self, t: Translator) -> str:
+        return t("term.reading_log", name=self.target) if self.settings.log_target else self.target
+
+    @once
+    def terms(self, t: Translator) -> list[str]:
+        """The names of the path's terms."""
+        return self.design.encoder.labels(self.training.preparation.named_after, t)
+
+    @once
+    def final_terms(self, t: Translator) -> list[str]:
+        return self.design.encoder.labels(self.final_training.preparation.named_after, t)
+
+    @cached_property
+    def strength(self) -> np.ndarray:
+        """What ranks the terms on every chart: their size at the best λ, then along the whole path."""
+        size = np.abs(self.path.per_sd)
+        return size[self.validation.best] + 1e-3 * size.mean(axis=0)
+
+    @property
+    def final_strength(self) -> np.ndarray:
+        """The same for the final model's terms. A term that the path lacks comes last."""
+        by_column = np.zeros(self.design.encoder.width)
+        by_column[self.training.preparation.named_after] = self.strength
+        return by_column[self.final_training.preparation.named_after]
+
+    @property
+    def train_rows(self) -> int:
+        return self.training.moments.rows
+
+    @property
+    def test_rows(self) -> int:
+        return int(self.family.blocks.counts[self.design.split.test_block])
+
+    @property
+    def rows_used(self) -> int:
+        return self.train_rows + self.test_rows
+
+    @property
+    def final_rows(self) -> int:
+        return self.rows_used if self.refits else self.train_rows
+
+    @property
+    def refits(self) -> bool:
+        """Whether the final model takes in the test rows."""
+        return self.test_rows > 0 and self.settings.refit and self.settings.split_column is None
+
+    @property
+    def final_times(self) -> np.ndarray:
+        """For each block, 1 if the final model rests on it, and otherwise 0."""
+        return self.design.split.times(with_test_rows=self.refits)
+
+    @property
+    @once
+    def final_training(self) -> GaussianTraining:
+        return self.family.train(self.final_times) if self.refits else self.training
+
+    @property
+    @once
+    def final_path(self) -> Path:
+        """The final rows, solved at the λs of the path."""
+        return solve_path(self.final_training, self.path.l1_ratio, self.path.lambdas)
+
+    @property
+    @once
+    def textbook_training(self) -> GaussianTraining:
+        """The final rows with every term centred and standardised, whatever the model was told."""
+        return self.final_training if self.is_textbook else self.family.textbook().train(self.final_times)
+
+    @property
+    @once
+    def inference(self) -> Inference:
+        """Least squares on the final rows, whatever the model."""
+        return least_squares(self.family, self.final_training, self.final_times)
+
+    def errors_along(self, validation: CrossValidation) -> dict[str, np.ndarray]:
+        """The error at each λ, on the rows called "train", "test" (if there are any) and "cv"."""
+        errors = {"train": self.training.error(validation.path)}
+        if self.test_rows:
+            errors["test"] = self.score_on_test_rows(validation.path)[0]
+        return errors | {"cv": validation.mean_error}
+
+    def score_on_test_rows(self, path: Path) -> tuple[np.ndarray, float]:
+        """The error at each λ, and that of the model without terms."""
+        return self.family.score(self.training, self.design.split.test_block, path)
+
+    def r_squared(self, error: np.ndarray | float, rows: str) -> np.ndarray:
+        """Test rows are judged by their own variance, and the others by the training rows'."""
+        variance = self.training.moments.target_deviation**2
+        if rows == "test":
+            variance = self.family.blocks.block(self.design.split.test_block).target_variance
+        return 1 - np.asarray(error) / (variance or np.nan)
+
+    def sizes(self, path: Path) -> np.ndarray:
+        """How large the model is at each λ: its number of terms or, for ridge, its degrees of freedom."""
+        if self.only_shrinks:
+            return self.training.degrees_of_freedom(path.lambdas)
+        return np.count_nonzero(path.coef, axis=1)
+
+    @property
+    @once
+    def shown(self) -> ShownRows:
+        rows = collect(self.source, self.design, MOST_ROWS_SHOWN)
+        terms = self.training.preparation.apply(rows.encoded)[:, PREDICTORS]
+        is_test = rows.placement.block == self.design.split.test_block
+        return ShownRows(terms, rows.target, is_test, rows.placement.number)

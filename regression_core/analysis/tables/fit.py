@@ -1,0 +1,133 @@
+"""The tables that describe the model: its coefficients, its errors and its rivals."""
+
+import numpy as np
+import pandas as pd
+
+from regression_core.analysis.comparison import compare
+from regression_core.analysis.findings import Findings
+from regression_core.analysis.result import Analysis
+from regression_core.analysis.stability import resamples, selection_frequency
+from regression_core.analysis.tables.table import ResultTable, by_term, rests_on
+from regression_core.locales import Message, Translator
+from regression_core.models.equivalents import equivalents
+from regression_core.once import once
+
+MOST_KNOTS = 60
+ENGLISH = Translator()
+
+
+def coefficients(found: Findings, beside_training: bool = False) -> ResultTable:
+    """The intercept, then the strongest terms first. The index keeps the order of the table's columns."""
+    analysis, frame = found.analysis, found.result.coefficients
+    if beside_training and analysis.refits:
+        charted = pd.Series(found.result.fit.per_sd, analysis.terms(ENGLISH))
+        frame["training_per_sd"] = frame["term"].map(charted)
+    frame = frame.sort_values("per_sd", key=lambda sizes: -sizes.abs(), kind="stable", na_position="first")
+    notes = [rests_on(analysis.final_rows), Message("table.scales")]
+    return ResultTable("coefficients", frame, notes, analysis.final_terms)
+
+
+def accuracy(found: Findings) -> ResultTable:
+    errors, explained = vars(found.result.errors), vars(found.result.r_squared)
+    rows = [
+        (Message(f"table.on_{part}"), error, error**0.5, explained[part])
+        for part, error in errors.items()
+        if error is not None
+    ]
+    frame = pd.DataFrame(rows, columns=["measured_on", "mse", "rmse", "r2"])
+    return ResultTable("accuracy", frame, [_errors_note(found.analysis)])
+
+
+def summary(found: Findings) -> ResultTable:
+    """It has no extremes or medians, since those are cells of the user's table."""
+    analysis, training = found.analysis, found.analysis.textbook_training
+    moments, rows = training.moments, analysis.final_rows
+    columns = {
+        "term": [analysis.target_label(ENGLISH), *analysis.final_terms(ENGLISH)],
+        "mean": np.append(moments.target_mean, moments.mean),
+        "deviation": np.append(moments.target_deviation, moments.deviation) * np.sqrt(rows / (rows - 1)),
+        "correlation": np.append(np.nan, training.correlations),
+    }
+    filled = Message("table.summary_filled") if len(analysis.design.learner.flagged) else None
+    weighted = Message("table.summary_weighted") if analysis.settings.weights else None
+    return ResultTable(
+        "summary", pd.DataFrame(columns), [rests_on(rows), filled, weighted], analysis.final_terms
+    )
+
+
+def path(found: Findings) -> ResultTable:
+    analysis, path = found.analysis, found.analysis.path
+    frame = by_term({"lambda": path.lambdas, "intercept": path.intercept}, path.coef, analysis.terms(ENGLISH))
+    note = Message("table.path_note", count=analysis.train_rows)
+    return ResultTable("path", frame, [note], analysis.terms, by_term=True)
+
+
+def errors(found: Findings) -> ResultTable:
+    analysis, validation = found.analysis, found.analysis.validation
+    along = analysis.errors_along(validation)
+    columns = {"lambda": analysis.path.lambdas, "train_mse": along["train"], "cv_mse": along["cv"]}
+    columns |= {"std_error": validation.std_error} | ({"test_mse": along["test"]} if "test" in along else {})
+    return ResultTable("errors", pd.DataFrame(columns), [_errors_note(analysis)])
+
+
+def order(found: Findings) -> ResultTable:
+    analysis, frame = found.analysis, _knots(found.analysis)
+    cut = Message("table.order_is_cut", count=MOST_KNOTS) if len(frame) == MOST_KNOTS else None
+    return ResultTable(
+        "order", frame, [Message("table.order_note", count=analysis.train_rows), cut], analysis.terms
+    )
+
+
+def selection(found: Findings) -> ResultTable:
+    analysis, final, frequency = found.analysis, found.result.final, selection_frequency(found.result)
+    frame = pd.DataFrame({"term": final.names, "frequency": frequency, "estimate": final.coef})
+    ever_kept = np.lexsort([-np.abs(final.per_sd), -frequency])[: np.count_nonzero(frequency)]
+    note = Message("table.selection_note", resamples=resamples(analysis), count=analysis.final_rows)
+    title = Message("table.selection", value=final.lambda_)
+    return ResultTable("selection", frame.iloc[ever_kept], [note], analysis.final_terms, title)
+
+
+def comparison(found: Findings) -> ResultTable:
+    note = Message("table.comparison_note", count=found.analysis.train_rows, folds=len(found.analysis.folds))
+    return ResultTable("comparison", compare(found.analysis).frame, [note])
+
+
+def lambda_elsewhere(found: Findings) -> ResultTable:
+    analysis, settings = found.analysis, found.analysis.settings
+    same = equivalents(analysis.final_training, analysis.path.l1_ratio, found.result.lambda_)
+    lambda_, mix = same.lambda_, same.l1_ratio
+    calls = {0.0: "Ridge(alpha={})", 1.0: "Lasso(alpha={})"}
+    call = calls.get(mix, f"ElasticNet(alpha={{}}, l1_ratio={mix:.10g})")
+    rows: list[tuple[str | Message, str, float]] = [("scikit-learn", call, lambda_ if mix else same.on_sums)]
+    rows.append(("R glmnet", f"glmnet(lambda = {{}}, alpha = {same.glmnet_alpha:.10g})", same.glmnet_lambda))
+    if found.k_is_lambda and not settings.weights:
+        rows.append(("R MASS", "lm.ridge(lambda = {})", same.on_sums))
+    if found.k_is_lambda:
+        rows.append((Message("table.textbook"), "K = {}", lambda_))
+    if mix in (0, 1):
+        rows.append(("RSS + k‖b‖₁" if mix else "RSS + k‖b‖²", "k = {}", same.on_sums * (1 + mix)))
+    cells = [(tool, call.format(f"{value:.8g}"), value) for tool, call, value in rows]
+    notes = [
+        rests_on(analysis.final_rows),
+        Message("table.standardise_first") if settings.standardize else None,
+        Message("table.pass_options") if settings.weights or not analysis.is_textbook else None,
+        Message("table.tighten"),
+        None if found.k_is_lambda else Message("table.no_textbook"),
+    ]
+    return ResultTable("lambda_elsewhere", pd.DataFrame(cells, columns=["tool", "call", "value"]), notes)
+
+
+def _errors_note(analysis: Analysis) -> Message:
+    return Message("table.accuracy_note", count=analysis.train_rows, name=analysis.target_label(ENGLISH))
+
+
+@once
+def _knots(analysis: Analysis) -> pd.DataFrame:
+    """The first terms to enter and leave as λ falls, with the exact λ of each event."""
+    names, kept, rows = analysis.terms(ENGLISH), np.count_nonzero(analysis.path.coef[0]), []
+    for knot in analysis.path.knots(MOST_KNOTS):
+        kept += 1 if knot.enters else -1
+        rows.append(
+            (names[knot.term], Message("table.enters" if knot.enters else "table.leaves"), knot.lambda_, kept)
+        )
+    return pd.DataFrame(rows, columns=["term", "event", "lambda", "terms_kept"])

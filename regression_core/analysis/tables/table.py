@@ -1,0 +1,64 @@
+"""A table of results. Code reads it by fixed headings, which are translated only when it is shown."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pandas as pd
+
+from regression_core.locales import Message, Translator, prose
+
+P_VALUE = "p"  # the heading of every column of p-values, in every language
+
+
+@dataclass(frozen=True)
+class TranslatedTable:
+    name: str
+    title: str
+    frame: pd.DataFrame
+    note: str
+
+
+@dataclass(frozen=True)
+class ResultTable:
+    """Numbers keep all their digits, and are NaN where a figure does not exist. Our words are `Message`s."""
+
+    name: str  # for its file
+    frame: pd.DataFrame  # Each heading is an entry of `heading.toml`.
+    notes: Sequence[Message | None] = ()  # which rows it rests on, and how to read it
+    terms: Callable[[Translator], list[str]] | None = None  # The frame holds these names in English.
+    title: Message | None = None  # by default, the table's entry in the list of tables
+    by_term: bool = False  # whether its last columns are one for each term
+
+    def cut(self, rows: Any, note: Message | None = None, without: Sequence[str] = ()) -> "ResultTable":
+        """The rows at these positions, without some columns, and with a note that says so."""
+        return replace(
+            self, frame=self.frame.iloc[rows].drop(columns=list(without)), notes=[*self.notes, note]
+        )
+
+    def translated(self, t: Translator) -> TranslatedTable:
+        frame, terms = self.frame.copy(deep=False), self.terms(t) if self.terms else []
+        fixed = frame.columns[: -len(terms)] if self.by_term else frame.columns
+        if self.terms and not self.by_term and t != (english := Translator()):
+            names = dict(
+                zip(
+                    [english("term.intercept"), *self.terms(english)],
+                    [t("term.intercept"), *terms],
+                    strict=True,
+                )
+            )
+            frame["term"] = [names.get(name, name) for name in frame["term"].tolist()]
+        for name in frame.columns[frame.dtypes == object]:  # noqa: E721
+            frame[name] = [t(cell) if isinstance(cell, Message) else cell for cell in frame[name]]
+        frame.columns = [t(f"heading.{name}") for name in fixed] + (terms if self.by_term else [])
+        title = t(self.title or f"table.name_{self.name}")
+        return TranslatedTable(self.name, title, frame, prose(self.notes, t))
+
+
+def rests_on(rows: int) -> Message:
+    return Message("table.rests_on", count=rows)
+
+
+def by_term(leading: dict[str, Any], values: Any, names: list[str]) -> pd.DataFrame:
+    """A term may share its name with a leading column, so the two parts are joined by position."""
+    return pd.concat([pd.DataFrame(leading), pd.DataFrame(values, columns=names)], axis=1)

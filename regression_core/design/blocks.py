@@ -1,0 +1,55 @@
+"""Rows of numbers in blocks: the form in which arrays and tables alike reach a family.
+
+A block is the smallest set of rows that is ever trained on or held out together: a fold, the test rows,
+or a bag of the bootstrap. `times` says, for each block, how many times its rows count in a fit.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, Protocol, TypeVar
+
+import numpy as np
+
+from regression_core.design.preparation import Preparation
+from regression_core.progress import StepProgress
+
+Outcome = TypeVar("Outcome")
+
+
+class Run(NamedTuple):
+    """Some of the rows of one block. Whoever receives `values` may overwrite them."""
+
+    block: int
+    values: np.ndarray
+    weights: np.ndarray | None
+
+
+class BlockedRows(Protocol):
+    @property
+    def shape(self) -> tuple[int, int, int]:
+        """The number of rows, of columns with the target's, and of blocks."""
+
+    def reduce(
+        self,
+        job: Callable[[Iterator[Run]], Outcome],
+        combine: Callable[[Outcome, Outcome], Outcome],
+        on_share: StepProgress,
+    ) -> Outcome:
+        """Visits all rows a part at a time, perhaps in other processes, and combines what `job` finds."""
+
+    def whole(self, on_share: StepProgress) -> tuple[np.ndarray, np.ndarray | None, np.ndarray]:
+        """All rows at once, their weights, and the block of each."""
+
+    def refuse_columns(self, faulty: np.ndarray) -> Exception:
+        """The error that names these columns, which hold a blank or an infinity."""
+
+    def learn(self, mean: np.ndarray, sums: np.ndarray, count: float) -> Preparation:
+        """What training rows with these weighted means and plain sums teach about the columns."""
+
+
+def sort_by_block(blocks: np.ndarray) -> tuple[np.ndarray, list[tuple[int, slice]]]:
+    """The order that sorts rows by their block, and each block with its stretch of that order."""
+    # NumPy sorts 16-bit numbers by radix, which is several times quicker.
+    order = np.argsort(blocks.astype(np.int16) if blocks.max() < 2**15 else blocks, kind="stable")
+    counts = np.bincount(blocks).tolist()
+    ends = np.cumsum(counts).tolist()
+    return order, [(block, slice(ends[block] - n, ends[block])) for block, n in enumerate(counts) if n]

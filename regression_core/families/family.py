@@ -1,0 +1,74 @@
+"""The seam for the loss: a family fits training rows at some λs, and scores held-out rows.
+
+Paths and validation use nothing else of it. Coefficients cross the seam in their columns' own units.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+
+from regression_core.solvers.knots import Knot
+
+
+@dataclass(frozen=True)
+class Moments:
+    """The weighted means and standard deviations (divisor n) of some rows' terms and target."""
+
+    rows: int
+    weight: float
+    mean: np.ndarray
+    deviation: np.ndarray
+    target_mean: float
+    target_deviation: float
+
+
+@dataclass(frozen=True, eq=False)
+class Solutions:
+    """The fits of one set of rows at L descending λs."""
+
+    lambdas: np.ndarray  # (L,)
+    coef: np.ndarray  # (L, p)
+    intercept: np.ndarray  # (L,)
+    converged: np.ndarray  # (L,)
+
+
+class Training(Protocol):
+    """Some rows, prepared and scaled by what they alone show, and ready to be fitted at any λ."""
+
+    moments: Moments
+    varies: np.ndarray  # for each term, whether these rows let it have any effect
+    null_error: float  # the mean loss of the model without terms
+
+    def fit(self, lambdas: np.ndarray, l1_ratio: float, start: np.ndarray | None = None) -> Solutions:
+        """Solves exactly at each λ. `start` is the coefficients at a somewhat larger one, if known."""
+
+    def error(self, solutions: Solutions) -> np.ndarray:
+        """The mean loss of each solution on these rows."""
+
+    def grid(self, l1_ratio: float) -> np.ndarray:
+        """Descending λs that run from in effect no terms to in effect no penalty."""
+
+    def knots(self, solutions: Solutions, l1_ratio: float) -> Iterator[Knot]:
+        """The λs, within the range of the solutions, at which terms enter and leave."""
+
+    def degrees_of_freedom(self, lambdas: np.ndarray) -> np.ndarray:
+        """Ridge's effective number of terms at each λ, the intercept aside."""
+
+
+class Family(Protocol):
+    """A loss, with the rows that it is applied to. See `design/blocks.py` for blocks and `times`."""
+
+    @property
+    def block_weights(self) -> np.ndarray:
+        """The total weight of each block's rows."""
+
+    @property
+    def is_worth_threads(self) -> bool:
+        """Whether a fit is slow enough to be given a thread."""
+
+    def train(self, times: np.ndarray) -> Training: ...
+
+    def score(self, training: Any, block: int, solutions: Solutions) -> tuple[np.ndarray, float]:
+        """The mean loss on a held-out block: of each of the training's solutions, and of no terms."""

@@ -1,0 +1,133 @@
+"""Least squares, with any of the penalties: the loss is the squared error.
+
+Whatever is learnt from data (filling, levels, scaling) is learnt in `Gaussian.train`, from the chosen
+blocks alone. That is why nothing leaks from a held-out block.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from regression_core.design.blocks import BlockedRows
+from regression_core.design.preparation import Preparation
+from regression_core.families.family import Moments, Solutions
+from regression_core.families.summaries import RowBlocks, SummarisedBlocks, is_tall
+from regression_core.matrix import TARGET
+from regression_core.progress import StepProgress, silent
+from regression_core.solvers.grid import default_grid
+from regression_core.solvers.knots import Knot, find_knots
+from regression_core.solvers.problem import Objective, Problem
+from regression_core.solvers.solver import Solver
+from regression_core.solvers.summary import Summary, squared_errors
+
+FEWEST_COLUMNS_THREADED = 41
+
+
+class GaussianTraining:
+    """See `Training`. The solvers work on columns of unit length, and this converts to and from them."""
+
+    def __init__(self, problem: Problem, preparation: Preparation) -> None:
+        self.problem, self.solver, self.preparation = problem, Solver(problem), preparation
+        self.varies, self.null_error = problem.varies, problem.total
+        self.moments = Moments(
+            int(problem.count),
+            problem.weight,
+            problem.mean,
+            problem.deviation,
+            problem.target_mean,
+            problem.target_deviation,
+        )
+
+    def fit(self, lambdas: np.ndarray, l1_ratio: float, start: np.ndarray | None = None) -> Solutions:
+        problem = self.problem
+        coef, converged = self.solver.solve(
+            lambdas, l1_ratio, None if start is None else start * problem.scale
+        )
+        coef *= problem.inverse_scale
+        return Solutions(lambdas, coef, problem.target_centre - coef @ problem.centre, converged)
+
+    def error(self, solutions: Solutions) -> np.ndarray:
+        return self.problem.mean_squared_error(solutions.coef * self.problem.scale)
+
+    def grid(self, l1_ratio: float) -> np.ndarray:
+        return default_grid(self.solver, l1_ratio)
+
+    def knots(self, solutions: Solutions, l1_ratio: float) -> Iterator[Knot]:
+        return find_knots(self.problem, l1_ratio, solutions.lambdas, solutions.coef * self.problem.scale)
+
+    def degrees_of_freedom(self, lambdas: np.ndarray) -> np.ndarray:
+        curvatures, free = self.solver.ridge.curvatures(), self.varies & (self.problem.l2_weight == 0)
+        return free.sum() + (curvatures / (curvatures + lambdas[:, None])).sum(axis=1)
+
+    @property
+    def correlations(self) -> np.ndarray:
+        """Each term's correlation with the target. Without an intercept it is taken about zero."""
+        return np.where(self.varies, self.problem.correlation / np.sqrt(self.null_error), np.nan)
+
+
+@dataclass(frozen=True, eq=False)
+class Gaussian:
+    """See `Family`."""
+
+    rows: BlockedRows
+    blocks: SummarisedBlocks | RowBlocks
+    objective: Objective
+
+    @classmethod
+    def of(
+        cls, rows: BlockedRows, objective: Objective, on_share: StepProgress = silent, keep_rows: bool = False
+    ) -> "Gaussian":
+        """Reads the rows once. With `keep_rows`, even tall ones are kept as they are."""
+        form = RowBlocks if keep_rows or not is_tall(*rows.shape) else SummarisedBlocks
+        return cls(rows, form(rows, on_share), objective)
+
+    @property
+    def block_weights(self) -> np.ndarray:
+        return self.blocks.weights
+
+    @property
+    def is_worth_threads(self) -> bool:
+        return self.rows.shape[1] >= FEWEST_COLUMNS_THREADED
+
+    def textbook(self) -> "Gaussian":
+        """The same rows with every term centred, standardised and penalised alike."""
+        return replace(self, objective=Objective())
+
+    def train(self, times: np.ndarray, preparation: Preparation | None = None) -> GaussianTraining:
+        """With a `preparation`, the terms are those given, and are not learnt from these blocks."""
+        summary, objective = self.blocks.summary(times), self.objective
+        preparation = preparation or self.rows.learn(summary.mean, summary.sums, summary.count)
+        if isinstance(objective.penalty_factor, np.ndarray):
+            objective = replace(objective, penalty_factor=objective.penalty_factor[preparation.named_after])
+        refactor = None if summary.factored else partial(self._factored, times, preparation)
+        return GaussianTraining(Problem(_of_terms(summary, preparation), objective, refactor), preparation)
+
+    def score(self, training: GaussianTraining, block: int, solutions: Solutions) -> tuple[np.ndarray, float]:
+        held_out, problem = _of_terms(self.blocks.block(block), training.preparation), training.problem
+        # Measuring from the training centre, and not from the intercept, keeps the digits of large values.
+        errors = squared_errors(held_out, problem.centre, problem.target_centre, solutions.coef)
+        bias = held_out.mean[TARGET] - problem.target_centre
+        return errors / held_out.weight, held_out.target_variance + bias**2
+
+    def _factored(self, times: np.ndarray, preparation: Preparation) -> Summary:
+        return _of_terms(self.blocks.factored(times), preparation)
+
+
+def _of_terms(summary: Summary, preparation: Preparation) -> Summary:
+    """Turns a summary of encoded columns into that of the terms, which are linear in them."""
+    if preparation.changes_nothing:
+        return summary
+    spread = preparation.apply(summary.spread)
+    if not summary.factored:
+        spread = preparation.apply(spread.T)
+    prepared = replace(
+        summary, mean=preparation.apply(summary.mean), sums=preparation.apply(summary.sums), spread=spread
+    )
+    # Where columns cancel (the only observed value is also the fill), nothing but rounding is left.
+    cancelled = np.abs(prepared.squares()) < 1e-14 * preparation.apply(summary.squares(), squared=True)
+    spread[:, cancelled] = 0
+    if not summary.factored:
+        spread[cancelled] = 0
+    return prepared

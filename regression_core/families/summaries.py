@@ -1,0 +1,106 @@
+"""The fast form of least squares: any fold's training rows as one summary, put together from their blocks.
+
+Tall data is kept as a summary for each block, so its rows are read once. Wide data is kept as its rows.
+"""
+
+import threading
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from regression_core.design.blocks import BlockedRows, Run
+from regression_core.progress import StepProgress, silent
+from regression_core.solvers.summary import Summary, merge, summarise
+
+ByBlock = dict[int, Summary]
+
+CELLS_ALWAYS_AFFORDABLE = 2**24
+
+
+class SummarisedBlocks:
+    """It passes over the rows a second time only if cross-products turn out to be too ill-conditioned."""
+
+    def __init__(self, rows: BlockedRows, on_share: StepProgress) -> None:
+        self._rows, self._lock = rows, threading.Lock()
+        self._summaries = self._scan(False, on_share)
+        self._factors: ByBlock = {}
+        self.counts, self.weights = np.zeros((2, rows.shape[2]))
+        for block, summary in self._summaries.items():
+            self.counts[block], self.weights[block] = summary.count, summary.weight
+
+    def summary(self, times: np.ndarray) -> Summary:
+        return self._merged(self._summaries, times)
+
+    def block(self, index: int) -> Summary:
+        return self._summaries[index]
+
+    def factored(self, times: np.ndarray) -> Summary:
+        with self._lock:
+            self._factors = self._factors or self._scan(True, silent)
+        return self._merged(self._factors, times)
+
+    def _scan(self, factored: bool, on_share: StepProgress) -> ByBlock:
+        found = self._rows.reduce(partial(_summarise, factored), _merge_by_block, on_share)
+        _require_finite(self._rows, np.array([summary.squares() for summary in found.values()]))
+        return found
+
+    def _merged(self, summaries: ByBlock, times: np.ndarray) -> Summary:
+        chosen = np.flatnonzero(times * self.counts)
+        return merge([summaries[block] for block in chosen.tolist()], times[chosen])
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_lock": None}  # A lock cannot be pickled.
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=threading.Lock())
+
+
+class RowBlocks:
+    def __init__(self, rows: BlockedRows, on_share: StepProgress) -> None:
+        values, self._row_weights, self._blocks = rows.whole(on_share)
+        _require_finite(rows, np.einsum("ij,ij->j", values, values)[None])
+        self._by_column = np.ascontiguousarray(values.T)
+        self.counts = np.bincount(self._blocks, minlength=rows.shape[2]).astype(float)
+        self.weights = np.bincount(self._blocks, self._row_weights, rows.shape[2]).astype(float)
+
+    def summary(self, times: np.ndarray) -> Summary:
+        repeats = times[self._blocks]
+        chosen = np.flatnonzero(repeats)
+        weights = None if self._row_weights is None else self._row_weights[chosen]
+        if repeats.max() > 1:
+            weights = repeats[chosen] * (1 if weights is None else weights)
+        return summarise(self._by_column.take(chosen, axis=1).T, weights, factored=True)
+
+    factored = summary
+
+    def block(self, index: int) -> Summary:
+        return self.summary((np.arange(len(self.counts)) == index).astype(float))
+
+
+def is_tall(rows: int, columns: int, blocks: int) -> bool:
+    """Whether summaries serve better than rows: they must be smaller than the rows, or small anyway."""
+    return rows > columns and blocks * columns**2 <= max(2.5 * rows * columns, CELLS_ALWAYS_AFFORDABLE)
+
+
+def _summarise(factored: bool, runs: Iterator[Run]) -> ByBlock:
+    found: ByBlock = {}
+    with np.errstate(invalid="ignore", over="ignore"):
+        for block, values, weights in runs:
+            summary = summarise(values, weights, factored=factored)
+            if factored:
+                summary = merge([summary])  # Merging shrinks the rows to their triangular factor.
+            found[block] = merge([found[block], summary]) if block in found else summary
+    return found
+
+
+def _merge_by_block(left: ByBlock, right: ByBlock) -> ByBlock:
+    with np.errstate(invalid="ignore", over="ignore"):
+        return left | right | {block: merge([left[block], right[block]]) for block in left.keys() & right}
+
+
+def _require_finite(rows: BlockedRows, squares: np.ndarray) -> None:
+    """A blank or an infinity anywhere in a column shows in its sum of squares, at no cost to clean data."""
+    if not np.isfinite(squares).all():
+        raise rows.refuse_columns(np.flatnonzero(~np.isfinite(squares).all(axis=0)))
