@@ -107,7 +107,7 @@ def test_settings_and_lambda_survive_pages_and_languages(visitor, tmp_path):
     visitor.settle().go("Diagnose").click("中文").go("探索")
     expected = rc.analyse(houses(), model="ridge", seed=5, lambda_=0.0123).result
     expect(visitor.page.locator(".explore-equation")).to_contain_text(format_number(expected.final.intercept))
-    assert format_number(expected.test_error) in Charts(visitor.page).readouts().values()
+    assert format_number(expected.errors.test) in Charts(visitor.page).readouts().values()
     assert visitor.page.url == f"{visitor.url}/?model=ridge&lang=zh"
 
 
