@@ -2,22 +2,27 @@
 
 from collections.abc import Callable
 from functools import wraps
+from threading import Lock
 from typing import Any, TypeVar, cast
+from weakref import WeakKeyDictionary
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# The locks are kept apart from their owners, which must be able to be pickled.
+_locks: WeakKeyDictionary[Any, dict[tuple, Lock]] = WeakKeyDictionary()
+
 
 def once(function: Function) -> Function:
-    """Keeps the result on the first argument, for as long as that lives.
-
-    Further positional arguments tell results apart. Keywords, such as `progress`, must not affect them.
-    """
+    """Keeps the result on the first argument. The other arguments, but for `progress`, tell results apart."""
 
     @wraps(function)
     def remembering(owner: Any, *arguments: Any, **keywords: Any) -> Any:
-        kept, key = vars(owner).setdefault("_once", {}), (function.__name__, *arguments)
+        key = (function.__name__, *arguments, *(pair for pair in keywords.items() if pair[0] != "progress"))
+        kept = vars(owner).setdefault("_once", {})
         if key not in kept:
-            kept[key] = function(owner, *arguments, **keywords)
+            with _locks.setdefault(owner, {}).setdefault(key, Lock()):
+                if key not in kept:  # Another thread may have finished it meanwhile.
+                    kept[key] = function(owner, *arguments, **keywords)
         return kept[key]
 
     return cast(Function, remembering)

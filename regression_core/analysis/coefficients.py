@@ -1,4 +1,4 @@
-"""A fit's coefficients on their three scales. Every table of coefficients starts from this one."""
+"""A fit's coefficients on their three scales."""
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ from regression_core.models.path import Fit
 
 
 def coefficients_of(study: Study, fit: Fit, has_intercept: bool) -> pd.DataFrame:
-    """`fit` is on the final rows."""
+    """The table for a fit on the final rows."""
     t, per_sd = Translator(), np.append(np.nan, fit.per_sd) + 0.0  # Adding 0 turns −0 into 0.
     columns = {
         "term": [t("term.intercept"), *study.final_terms(t)],

@@ -55,10 +55,10 @@ def compare(analysis: Analysis, *, progress: Progress = silent) -> Comparison:
     net = min(nets, key=lambda net: net.validation.mean_error.min())
     rows[net.settings.model] = _at_best_lambda(net)
     frame = pd.DataFrame.from_dict(rows, orient="index")
-    frame.insert(4, "cv_r2", analysis.r_squared(frame["cv_mse"], "cv"))
+    frame.insert(4, "cv_r2", analysis.explained(frame["cv_mse"], "cv"))
     if not analysis.test_rows:
         return Comparison(frame.drop(columns="test_mse"), net.settings.mix)
-    frame.insert(7, "test_r2", analysis.r_squared(frame["test_mse"], "test"))
+    frame.insert(7, "test_r2", analysis.explained(frame["test_mse"], "test"))
     return Comparison(frame, net.settings.mix)
 
 
@@ -102,7 +102,7 @@ def aligned_by_fit(first: Analysis, second: Analysis) -> tuple[np.ndarray, Path,
 
 
 def _training_r_squared(analysis: Analysis, path: Path) -> np.ndarray:
-    return analysis.r_squared(analysis.training.error(path), "train")
+    return analysis.explained(analysis.training.error(path), "train")
 
 
 def _at_fit(analysis: Analysis, wanted: np.ndarray) -> Path:

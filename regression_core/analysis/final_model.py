@@ -46,7 +46,7 @@ def final_model(study: Study, training_fit: Fit, fit: Fit) -> Model:
         highest=extremes[1],
         columns=preparation.named_after,
         centre=training.moments.mean,
-        coef=fit.coef,
+        coef=fit.coef.copy(),
         intercept=fit.intercept,
         interval=_interval(study, training_fit, fit),
     )

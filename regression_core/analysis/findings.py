@@ -18,9 +18,10 @@ LARGEST_REFITTED = 500_000
 
 @once
 def ridge_trace(analysis: Analysis, *, progress: Progress = silent) -> RidgeTrace:
-    family = analysis.family.textbook()
-    training = family.train(analysis.design.split.times(with_test_rows=False))
-    validation = validate(family, training, analysis.folds, 0.0, progress=progress)
+    validation, family = analysis.validation, analysis.family.textbook()
+    if not (analysis.only_shrinks and analysis.is_textbook):
+        training = family.train(analysis.design.split.times(with_test_rows=False))
+        validation = validate(family, training, analysis.folds, 0.0, progress=progress)
     return trace_with_suggestions(analysis.textbook_training, validation.lambda_min)
 
 
@@ -42,25 +43,23 @@ class Findings:
         return self.result.analysis
 
     @property
-    def terms(self) -> int:
+    def term_count(self) -> int:
         return len(self.result.final.coef)
 
     @property
     def can_refit(self) -> bool:
-        return self.terms * min(self.terms, self.analysis.final_rows) <= LARGEST_REFITTED
-
-    @property
-    def can_decompose(self) -> bool:
-        return min(self.terms, self.analysis.final_rows) <= LARGEST_DECOMPOSED
+        return self.term_count * min(self.term_count, self.analysis.final_rows) <= LARGEST_REFITTED
 
     @property
     def can_examine(self) -> bool:
-        return self.can_decompose or int(np.count_nonzero(self.result.final.coef)) <= LARGEST_DECOMPOSED
+        return (
+            self.analysis.can_decompose or int(np.count_nonzero(self.result.final.coef)) <= LARGEST_DECOMPOSED
+        )
 
     @property
     def has_spare_rows(self) -> bool:
         """Whether least squares leaves residuals to judge it by."""
-        return self.terms < self.analysis.final_rows - self.analysis.settings.intercept
+        return self.term_count < self.analysis.final_rows - self.analysis.settings.intercept
 
     @property
     def k_is_lambda(self) -> bool:

@@ -196,6 +196,6 @@ class Result:
     @property
     def r_squared(self) -> Errors:
         """R² of the fit on the training rows."""
-        errors, explained = self.errors, self.analysis.r_squared
+        errors, explained = self.errors, self.analysis.explained
         test = None if errors.test is None else float(explained(errors.test, "test"))
         return Errors(float(explained(errors.train, "train")), test, float(explained(errors.cv, "cv")))

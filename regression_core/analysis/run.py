@@ -99,8 +99,8 @@ def as_source(table: Any) -> Source:
 
 
 def _read_rows(source: Source, design: Design, on_share: StepProgress) -> Gaussian:
-    rows = TableRows(source, design, design.split.blocks)
-    return Gaussian.of(rows, objective_of(design), on_share, keep_rows=rows.outgrow_summaries)
+    rows = TableRows(source, design, design.split.block_count)
+    return Gaussian.of(rows, objective_of(design), on_share, as_rows=rows.outgrow_summaries)
 
 
 def _validate(

@@ -21,6 +21,7 @@ FEWER_RESAMPLES = 50
 BAGS = 200
 MOST_CELLS_DRAWN_BY_ROW = 2_000_000
 BAND = 0.9
+STEADY_SHARE = 0.8  # A term that this share of resamples keep is called steady.
 BANDED_TERMS = 12
 
 
@@ -45,12 +46,12 @@ def bootstrap(analysis: Analysis, *, progress: Progress = silent) -> Stability:
 
 
 @once
-def selection_frequency(result: Result, *, progress: Progress = silent) -> np.ndarray:
-    """The share of resamples that keep each term at exactly the result's λ."""
-    analysis, along_path = result.analysis, already(bootstrap, result.analysis)
-    if along_path is not None and result.lambda_ in analysis.path.lambdas:
-        return along_path.frequency[(analysis.path.lambdas == result.lambda_).argmax()]
-    return _resampled(analysis, np.array([result.lambda_]), progress).frequency[0]
+def stability_at(result: Result, *, progress: Progress = silent) -> Stability:
+    """Resamples at exactly the result's λ, unless the whole path's resamples already include it."""
+    whole, at = already(bootstrap, result.analysis), result.analysis.path.lambdas == result.lambda_
+    if whole is not None and at.any():
+        return Stability(whole.frequency[at], whole.banded, whole.low[at], whole.high[at])
+    return _resampled(result.analysis, np.array([result.lambda_]), progress)
 
 
 def _resampled(analysis: Analysis, lambdas: np.ndarray, progress: Progress) -> Stability:
@@ -60,7 +61,7 @@ def _resampled(analysis: Analysis, lambdas: np.ndarray, progress: Progress) -> S
     by_row = design.split.count * design.width <= MOST_CELLS_DRAWN_BY_ROW or design.width > 300
     bags = design.split.units if by_row else min(BAGS, design.split.units)
     rows = TableRows(analysis.source, design, bags + 1, partial(_bag_of, bags, analysis.final_times))
-    family = Gaussian.of(rows, analysis.family.objective, keep_rows=by_row or rows.outgrow_summaries)
+    family = Gaussian.of(rows, analysis.family.objective, as_rows=by_row or rows.outgrow_summaries)
     occupied = np.flatnonzero(family.blocks.counts[:bags])
 
     def resample(index: int) -> tuple[np.ndarray, np.ndarray]:

@@ -53,14 +53,17 @@ class Study:
 
     @property
     def path(self) -> Path:
+        """The fits on the training rows."""
         return self.validation.path
 
     @property
     def target(self) -> str:
+        """The column that is predicted."""
         return self.design.target
 
     @property
     def features(self) -> list[str]:
+        """The table's columns that are in use."""
         return self.roles.features
 
     @property
@@ -82,9 +85,15 @@ class Study:
         return all(getattr(self.settings, name) == value for name, value in TEXTBOOK.items())
 
     @property
+    def can_decompose(self) -> bool:
+        """Whether the eigenvalues of the terms, and all that rests on them, can be had quickly."""
+        terms = self.training.moments.deviation
+        return bool(terms.any()) and min(self.train_rows, len(terms)) <= LARGEST_DECOMPOSED
+
+    @property
     def has_least_squares(self) -> bool:
         """Whether least squares is the model, or is quick enough to be shown beside it."""
-        return not self.has_lambda or min(self.train_rows, len(self.training.varies)) <= LARGEST_DECOMPOSED
+        return self.can_decompose or not self.has_lambda
 
     @property
     def split_in_words(self) -> Message:
@@ -118,10 +127,12 @@ class Study:
 
     @property
     def train_rows(self) -> int:
+        """How many rows the path rests on."""
         return self.training.moments.rows
 
     @property
     def test_rows(self) -> int:
+        """How many rows were set aside."""
         return int(self.family.blocks.counts[self.design.split.test_block])
 
     @property
@@ -176,8 +187,8 @@ class Study:
         """The error at each λ, and that of the model without terms."""
         return self.family.score(self.training, self.design.split.test_block, path)
 
-    def r_squared(self, error: np.ndarray | float, rows: str) -> np.ndarray:
-        """Test rows are judged by their own variance, and the others by the training rows'."""
+    def explained(self, error: np.ndarray | float, rows: str) -> np.ndarray:
+        """R² for this error. Test rows are judged by their own variance, and others by the training rows'."""
         variance = self.training.moments.target_deviation**2
         if rows == "test":
             variance = self.family.blocks.block(self.design.split.test_block).target_variance

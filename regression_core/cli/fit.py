@@ -95,8 +95,10 @@ def _lines(result: Result, t: Translator) -> Iterator[str]:
     yield from ["", *_aligned(tables.accuracy(found).translated(t).frame), ""]
 
     kept = int((result.final.coef != 0).sum())
-    yield t("cli.final_model", rows=analysis.final_rows, kept=kept, terms=found.terms)
-    left_out = found.terms - min(kept, MOST_TERMS_PRINTED) if found.terms > MOST_TERMS_PRINTED else 0
+    yield t("cli.final_model", rows=analysis.final_rows, kept=kept, terms=found.term_count)
+    left_out = (
+        found.term_count - min(kept, MOST_TERMS_PRINTED) if found.term_count > MOST_TERMS_PRINTED else 0
+    )
     frame = tables.coefficients(found).translated(t).frame
     yield from _aligned(frame.head(len(frame) - left_out).sort_index())
     if left_out:

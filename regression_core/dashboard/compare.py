@@ -4,9 +4,9 @@ import streamlit as st
 
 from regression_core.analysis.comparison import THE_MEAN, compare
 from regression_core.analysis.findings import Findings
-from regression_core.analysis.result import Analysis
+from regression_core.analysis.result import Analysis, Result
 from regression_core.analysis.run import with_model
-from regression_core.analysis.stability import bootstrap, resamples, selection_frequency
+from regression_core.analysis.stability import bootstrap, resamples, stability_at
 from regression_core.analysis.tables import fit as tables
 from regression_core.dashboard.player import play
 from regression_core.dashboard.tables import show_table
@@ -67,14 +67,19 @@ def _stability(visit: Visit) -> None:
     scene = visit.remember(("stability scene", model), lambda: stability_scene(analysis, t))
     # Another model than the visitor's own keeps its own λ, since the two are not comparable.
     rival = visit.remember(("stability result", model), lambda: [analysis.at("min")])
-    news = play(scene, "stability", t, (visit.result if model == own else rival[0]).lambda_)
-    if news.value is not None and model == own:
-        visit.set_lambda(news.value)
-    elif news.value is not None:
-        rival[0] = analysis.at(news.value)
-    name = t(f"model.{model}")
+
+    def result_at(lambda_: float | None) -> Result:
+        if lambda_ is not None and model == own:
+            visit.set_lambda(lambda_)
+        elif lambda_ is not None:
+            rival[0] = analysis.at(lambda_)
+        result = visit.result if model == own else rival[0]
+        stability_at(result, progress=visit.progress)
+        return result
+
+    opening = (visit.result if model == own else rival[0]).lambda_
+    news = play(scene, "stability", t, opening, lambda value: stability_scene(analysis, t, result_at(value)))
+    result, name = result_at(news.value), t(f"model.{model}")
     st.caption(t("compare.resampled", model=name, resamples=resamples(analysis), count=analysis.final_rows))
     if analysis.selects:
-        result = visit.result if model == own else rival[0]
-        selection_frequency(result, progress=visit.progress)
         show_table(visit, tables.selection(Findings(result)))

@@ -13,7 +13,7 @@ from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
 from regression_core.dashboard.widgets import kept, section, setting
 from regression_core.figures.diagnose import collinearity_scene, residual_scene
-from regression_core.figures.ridge import ridge_scene
+from regression_core.figures.ridge import reach_for, ridge_scene
 from regression_core.locales import prose
 
 
@@ -82,10 +82,8 @@ def _row_controls(visit: Visit, residuals: Residuals) -> int:
 
 def _least_squares(visit: Visit) -> None:
     t, analysis = visit.t, visit.analysis
-    if not analysis.inference.residual_df > 0:
-        st.info(
-            t("notice.more_terms_than_rows", terms=len(analysis.inference.coef), rows=analysis.final_rows)
-        )
+    if not visit.findings.has_spare_rows:
+        st.info(t("report.no_spare_rows", terms=visit.findings.term_count, rows=analysis.final_rows))
         return
     least_squares_residuals(analysis, progress=visit.progress)
     show_table(visit, tables.least_squares_summary(visit.findings))
@@ -106,12 +104,15 @@ def _collinearity(visit: Visit) -> None:
 def _ridge(visit: Visit) -> None:
     t, analysis = visit.t, visit.analysis
     ridge_trace(analysis, progress=visit.progress)
-    scene = visit.remember("ridge scene", lambda: ridge_scene(analysis, t))
-    news = play(scene, "ridge", t, visit.findings.k, lambda value: ridge_scene(analysis, t, value))
+    k, reach = visit.findings.k, reach_for(visit.findings.k)
+    scene = visit.remember("ridge scene", lambda: ridge_scene(analysis, t, reach, k), reach)
+    news = play(scene, "ridge", t, k, lambda value: ridge_scene(analysis, t, reach, only=value))
     if news.value is not None:
         visit.kept["ridge_k"] = news.value
         if visit.findings.k_is_lambda:
             visit.set_lambda(news.value)
+        if reach_for(news.value) > reach:
+            st.rerun()  # A K that was typed beyond the axis needs a longer one.
     found = visit.findings
     if not found.k_is_lambda:
         label = t("diagnose.use_k" if analysis.is_textbook else "diagnose.use_k_plain", k=found.k)

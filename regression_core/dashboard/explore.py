@@ -40,12 +40,9 @@ def show(visit: Visit) -> None:
     )
 
     order = tables.order(visit.findings)
-    left, right = st.columns([3, 2], gap="large") if len(order.frame) else (st.container(), None)
-    with left:
-        show_table(visit, tables.coefficients(visit.findings, beside_training=True))
-    if right is not None:
-        with right:
-            show_table(visit, order)
+    show_table(visit, tables.coefficients(visit.findings, beside_training=True))
+    if len(order.frame):
+        show_table(visit, order)
 
 
 def _solve(visit: Visit, value: float) -> Scene:

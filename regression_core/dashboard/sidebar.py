@@ -106,7 +106,7 @@ def _paste(visit: Visit) -> None:
 
 
 def set_features(visit: Visit, chosen: list[str]) -> None:
-    """It is stored as its difference from the default, which carries over to another target or file."""
+    """Stores the features as differences from the default, which carry over to another target or file."""
     if (roles := visit.roles) is not None:
         wanted = {*chosen, *roles.reasons}
         exclude = [name for name in _candidates(visit, roles) if name not in wanted]

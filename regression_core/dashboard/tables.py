@@ -10,6 +10,7 @@ from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
 from regression_core.dashboard.widgets import download
 from regression_core.export.spreadsheet import csv_bytes
+from regression_core.figures.axes import text_width
 from regression_core.locales.numbers import format_number, format_p_value
 
 MOST_ROWS = 1000
@@ -27,7 +28,12 @@ def show_table(visit: Visit, source: ResultTable) -> None:
     formats = {
         name: format_p_value if name == P_VALUE else format_number for name in shown.select_dtypes(float)
     }
-    st.dataframe(shown.style.format(formats), hide_index=True, placeholder="–")
+    # Names get the room that they need, which Streamlit would share out among the numbers.
+    letters = max(
+        text_width(cell) if isinstance(cell, str) else 8 for cell in [shown.columns[0], *shown.iloc[:, 0]]
+    )
+    columns = {shown.columns[0]: st.column_config.Column(width=min(24 + 7 * letters, 340))}
+    st.dataframe(shown.style.format(formats), hide_index=True, placeholder="–", column_config=columns)
     cut = t("app.rows_shown", shown=len(shown), count=len(frame)) if len(frame) > len(shown) else ""
     st.caption(plain(f"{table.note} {cut}"))
 

@@ -17,6 +17,7 @@ from regression_core.parallel import in_parallel, slice_length
 from regression_core.progress import StepProgress
 
 FLOPS_WORTH_THREADS = 2e8
+MOST_CELLS_COPIED = 2**17
 
 
 class ArrayRows:
@@ -26,15 +27,16 @@ class ArrayRows:
         self.X, self.names = checks.as_matrix(X), checks.column_names(X)
         count, columns = self.X.shape
         self.y = checks.as_vector(y, "y", count)
-        self.blocks = np.zeros(count, np.int64) if blocks is None else blocks
+        self.block_of_row = np.zeros(count, np.int64) if blocks is None else blocks
         self.weights = None if weights is None else checks.as_non_negative(weights, "weights", count)
-        if self.weights is not None and not self.weights.all():
-            used = self.weights > 0
-            self.X, self.y, self.blocks = self.X[used], self.y[used], self.blocks[used]
-            self.weights = self.weights[used]
+        used = np.ones(count, bool) if self.weights is None else self.weights > 0
+        # An ill-conditioned path may read its rows again, so a small X is copied in case it changes.
+        if self.X.size <= MOST_CELLS_COPIED or not used.all():
+            self.X, self.y, self.block_of_row = self.X[used], self.y[used], self.block_of_row[used]
+            self.weights = None if self.weights is None else self.weights[used]
         if len(self.y) == 0:
             raise InputError("fit.too_few_rows", count=0, fewest=FEWEST_ROWS)
-        self.shape = len(self.y), columns + 1, int(self.blocks.max()) + 1
+        self.shape = len(self.y), columns + 1, int(self.block_of_row.max()) + 1
         self._preparation = Preparation.unchanged(columns)
 
     def reduce(
@@ -52,7 +54,7 @@ class ArrayRows:
         return reduce(combine, in_parallel(lambda part: job(self._runs(part)), parts, threads=threads))
 
     def whole(self, on_share: StepProgress) -> tuple[np.ndarray, np.ndarray | None, np.ndarray]:
-        return _joined(self.X, self.y, "F"), self.weights, self.blocks
+        return _joined(self.X, self.y, "F"), self.weights, self.block_of_row
 
     def refuse_columns(self, faulty: np.ndarray) -> Exception:
         return InputError("fit.not_finite", name=self.names_of(faulty)[0])
@@ -62,7 +64,7 @@ class ArrayRows:
 
     def names_of(self, columns: np.ndarray) -> list[str]:
         names = [*(self.names or (f"V{j + 1}" for j in range(self.X.shape[1]))), "y"]
-        return [names[column] for column in columns]
+        return [str(names[column]) for column in columns]
 
     def _runs(self, part: slice) -> Iterator[Run]:
         X, y = self.X[part], self.y[part]
@@ -70,7 +72,7 @@ class ArrayRows:
         if self.shape[2] == 1:
             yield Run(0, _joined(X, y, "C" if X.flags.c_contiguous else "F"), weights)
             return
-        X, (order, stretches) = np.ascontiguousarray(X), sort_by_block(self.blocks[part])
+        X, (order, stretches) = np.ascontiguousarray(X), sort_by_block(self.block_of_row[part])
         for block, stretch in stretches:
             rows = order[stretch]
             yield Run(block, _joined(X[rows], y[rows], "C"), None if weights is None else weights[rows])

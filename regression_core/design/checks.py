@@ -43,9 +43,9 @@ def as_share(value: Any, name: str) -> float:
     return share
 
 
-def column_names(X: Any) -> tuple[str, ...]:
-    """A DataFrame's column names. An array has none."""
-    return tuple(map(str, getattr(X, "columns", ())))
+def column_names(X: Any) -> tuple:
+    """The labels of a table's columns, which Arrow calls by another name. An array has none."""
+    return tuple(getattr(X, "column_names" if hasattr(type(X), "column_names") else "columns", ()))
 
 
 def _as_numbers(values: Any, name: str) -> np.ndarray:

@@ -18,7 +18,7 @@ from regression_core.limits import MAX_TERMS
 
 @dataclass(frozen=True)
 class Design:
-    """It holds no rows, so it is cheap to send to each partition."""
+    """A design holds no rows, so it is cheap to send to each partition."""
 
     settings: Settings
     target: str

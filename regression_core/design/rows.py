@@ -41,17 +41,17 @@ class TableRows:
 
     source: Source
     design: Design
-    blocks: int
+    block_count: int
     block_of: Callable[[Placement], np.ndarray] = attrgetter("block")
 
     @property
     def shape(self) -> tuple[int, int, int]:
-        return self.design.split.count, self.design.width, self.blocks
+        return self.design.split.count, self.design.width, self.block_count
 
     @property
     def outgrow_summaries(self) -> bool:
         """Whether the summaries of the several partitions that are visited at once would be too large."""
-        return 8 * self.blocks * self.design.width**2 > MAX_CELLS
+        return 8 * self.block_count * self.design.width**2 > MAX_CELLS
 
     def reduce(
         self,
@@ -103,7 +103,7 @@ def encode(
             raise InputError("design.log_of_non_positive", name=name, value=float(frame[name].min()))
     fill, target = design.encoder.filler(frame), frame[design.target].to_numpy()
     weights = None if settings.weights is None else frame[settings.weights].to_numpy()
-    values, length = design.encoder.width, slice_length(design.split.blocks, design.width)
+    values, length = design.encoder.width, slice_length(design.split.block_count, design.width)
     for start in range(0, len(frame), length):
         rows = slice(start, start + length)
         encoded = np.empty((len(target[rows]), design.width), order="F")

@@ -1,6 +1,7 @@
 """The one definition of what can be chosen. The page, the command line and Python all fill in this."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass, fields
 from numbers import Integral, Real
 from typing import Any, Literal, get_args
@@ -117,7 +118,7 @@ class Settings:
         if self.model not in MODELS:
             raise InputError("setting.not_one_of", name="model", allowed=MODELS, value=str(self.model))
         if self.lambda_ not in ("min", "1se") and not _is_between(self.lambda_, Real, 0, 1e300):
-            raise InputError("setting.bad_lambda", value=str(self.lambda_))
+            raise InputError("setting.bad_lambda", value=repr(self.lambda_))
         for name, (kind, low, high) in RANGES.items():
             value = getattr(self, name)
             if not _is_between(value, kind, low, high) and not (value is None and name in _OPTIONAL):
@@ -157,7 +158,7 @@ _OPTIONAL = ("test_size", "folds")
 
 
 def _is_between(value: Any, kind: type, low: float, high: float) -> bool:
-    return isinstance(value, kind) and not math.isnan(value) and low <= value <= high  # type: ignore[arg-type, operator]
+    return isinstance(value, kind) and low <= float(value) <= high  # type: ignore[arg-type]
 
 
 def _listed(given: Any) -> tuple:
@@ -171,10 +172,6 @@ def _pairs(name: str, given: Any) -> Pairs:
     if items and isinstance(items[0], str):
         items = (items,)
     for pair in items:
-        if not (
-            isinstance(pair, list | tuple)
-            and len(pair) == 2
-            and all(isinstance(part, str | Real) for part in pair)
-        ):
+        if isinstance(pair, str) or not isinstance(pair, Collection) or len(pair) != 2:
             raise InputError("setting.not_pairs", name=name, value=str(given))
     return tuple((str(left), str(right)) for left, right in items)

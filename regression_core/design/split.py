@@ -81,7 +81,7 @@ class Split:
     edges: np.ndarray | None = None  # for a split by time: where each block after the first begins
 
     @property
-    def blocks(self) -> int:
+    def block_count(self) -> int:
         return self.test_block + 1
 
     @property

@@ -119,7 +119,7 @@ class LinearEstimator(MultiOutputMixin, RegressorMixin, BaseEstimator):
     def _problem(
         self, X: np.ndarray, y: np.ndarray, weights: Any, objective: Objective, rows: bool = False
     ) -> Problem:
-        return Gaussian.of(ArrayRows(X, y, weights), objective, keep_rows=rows).train(np.ones(1)).problem
+        return Gaussian.of(ArrayRows(X, y, weights), objective, as_rows=rows).train(np.ones(1)).problem
 
     def _solve(self, solver: Solver, target: int) -> Iterated:
         raise NotImplementedError

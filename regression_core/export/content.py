@@ -9,7 +9,7 @@ import numpy as np
 from regression_core.analysis.comparison import compare
 from regression_core.analysis.findings import Findings
 from regression_core.analysis.residuals import residuals_of
-from regression_core.analysis.stability import selection_frequency
+from regression_core.analysis.stability import STEADY_SHARE, stability_at
 from regression_core.analysis.tables import on_offer
 from regression_core.analysis.tables.diagnostics import along_k, collinearity_in_words
 from regression_core.analysis.tables.table import ResultTable, TranslatedTable
@@ -20,7 +20,7 @@ from regression_core.export.overview import decisions, finding
 from regression_core.figures.diagnose import residual_scene
 from regression_core.figures.explore import explore_scene
 from regression_core.figures.explore.summary import equation, sentence
-from regression_core.figures.ridge import ridge_scene
+from regression_core.figures.ridge import reach_for, ridge_scene
 from regression_core.figures.scene import Scene
 from regression_core.locales import Message, Translator, prose
 from regression_core.models.ridge_trace import VIF_LIMIT
@@ -28,7 +28,6 @@ from regression_core.models.ridge_trace import VIF_LIMIT
 MOST_ROWS_LISTED = 25
 MOST_ROWS_IN_BRIEF = 15
 MOST_DIRECTIONS_LISTED = 3
-STEADY_SHARE = 0.8
 
 
 def describe(found: Findings, t: Translator) -> Report:
@@ -84,7 +83,7 @@ class _Writer:
         caption = t("report.scene_explore" if analysis.has_lambda else "report.scene_fit")
         yield Picture(
             figures if analysis.has_lambda else [],
-            lambda: replace(explore_scene(analysis, t, result.lambda_), row_height=270, tour=()),
+            lambda: replace(explore_scene(analysis, t, result), row_height=270, tour=()),
             caption,
         )
         kept = np.count_nonzero(result.final.coef)
@@ -108,7 +107,7 @@ class _Writer:
         if "selection" not in self.tables:
             yield prose([*sentences, t("report.no_selection")], t)
         else:
-            frequency = selection_frequency(found.result)
+            (frequency,) = stability_at(found.result).frequency
             steady = [names[j] for j in strongest if frequency[j] >= STEADY_SHARE and coef[j]]
             sentences.append(t("report.steady", names=steady) if steady else t("report.steady_none"))
             yield prose(sentences, t)
@@ -126,14 +125,14 @@ class _Writer:
     def collinearity(self) -> Iterator[Element]:
         t, found = self.t, self.found
         if not found.has_spare_rows:
-            yield t("report.no_spare_rows", terms=found.terms, rows=self.analysis.final_rows)
+            yield t("report.no_spare_rows", terms=found.term_count, rows=self.analysis.final_rows)
             return
         if "eigenvalues" not in self.tables:
             yield t("report.no_decomposition")
         else:
             headline, relief, details = collinearity_in_words(found, t)
             inflated = int((self.analysis.inference.vif > VIF_LIMIT).sum())
-            yield prose([headline, relief, t("report.inflated", count=inflated, terms=found.terms)], t)
+            yield prose([headline, relief, t("report.inflated", count=inflated, terms=found.term_count)], t)
             if details:
                 yield Points(details[:MOST_DIRECTIONS_LISTED])
             yield self._first("eigenvalues", MOST_ROWS_IN_BRIEF, at_both_ends=True)
@@ -160,7 +159,8 @@ class _Writer:
             self._figure("trace", prose([note, close_up, t("report.k_line"), self._named()], t)),
             self._figure("inflation", prose([note, t("report.k_line"), t("report.vif_line")], t)),
         ]
-        yield Picture(figures, self._ridge_scene, prose([t("report.scene_ridge"), note], t))
+        scene = partial(ridge_scene, self.analysis, t, reach_for(found.k), found.k)
+        yield Picture(figures, scene, prose([t("report.scene_ridge"), note], t))
         yield self._whole("ridge_suggestions")
         yield self._without_intervals(self._strongest("ridge", "beta", "report.cut_coefficients"))
         yield self._whole("ridge_summary")
@@ -190,22 +190,16 @@ class _Writer:
             yield self.tables["lambda_elsewhere"]().cut(slice(None), without=["value"]).translated(self.t)
 
     def _residual_scene(self) -> Scene:
-        """It has no chart against a feature, which would put that column's cells in the file."""
+        """A report has no chart against a feature, which would put that column's cells in the file."""
         scene = residual_scene(self.found.result, self.t)
         *others, by_row = scene.charts
         return replace(scene, charts=[*others, replace(by_row, across=2)])
-
-    def _ridge_scene(self) -> Scene:
-        scene = ridge_scene(self.analysis, self.t)
-        assert scene.control
-        start = int(np.abs(np.asarray(scene.control.values) - self.found.k).argmin())
-        return replace(scene, control=replace(scene.control, start=start))
 
     def _figure(self, name: str, note: str) -> Figure:
         return Figure(self.t(f"report.figure_{name}"), partial(getattr(plots, name), self.found), note)
 
     def _named(self) -> Message | None:
-        is_cut = self.found.terms > plots.MOST_NAMED
+        is_cut = self.found.term_count > plots.MOST_NAMED
         return Message("report.strongest_named", count=plots.MOST_NAMED) if is_cut else None
 
     def _whole(self, name: str) -> TranslatedTable:
@@ -214,8 +208,10 @@ class _Writer:
     def _strongest(self, name: str, column: str, cut: str) -> ResultTable:
         """Keeps the terms with the largest figures in `column`, in their order, under the leading row."""
         table = self.tables[name]()
-        lead = len(table.frame) - self.found.terms
+        lead = len(table.frame) - self.found.term_count
         sizes = table.frame[column].abs().fillna(-1).to_numpy()[lead:]
+        if name == "coefficients":  # Without an intercept, a constant term can be kept and have no spread.
+            sizes = np.where(table.frame["estimate"].to_numpy()[lead:] == 0, 0, sizes + 1e-300)
         if len(sizes) <= MOST_ROWS_LISTED:
             return table
         shown = min(MOST_ROWS_LISTED, np.count_nonzero(sizes)) or 1

@@ -21,7 +21,12 @@ _REWORDED = ("unreadable", "spellings_merged", "decimal_guessed", "short_rows", 
 def finding(found: Findings, t: Translator) -> Iterator[Element]:
     result, analysis = found.result, found.analysis
     kept = int(np.count_nonzero(result.final.coef))
-    values = {"name": analysis.target_label(t), "kept": kept, "count": found.terms, "value": result.lambda_}
+    values = {
+        "name": analysis.target_label(t),
+        "kept": kept,
+        "count": found.term_count,
+        "value": result.lambda_,
+    }
     judge = "test" if analysis.test_rows else "cv"
     miss = getattr(result.errors, judge) ** 0.5
     sentences = [

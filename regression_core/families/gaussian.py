@@ -77,10 +77,10 @@ class Gaussian:
 
     @classmethod
     def of(
-        cls, rows: BlockedRows, objective: Objective, on_share: StepProgress = silent, keep_rows: bool = False
+        cls, rows: BlockedRows, objective: Objective, on_share: StepProgress = silent, as_rows: bool = False
     ) -> "Gaussian":
-        """Reads the rows once. With `keep_rows`, even tall ones are kept as they are."""
-        form = RowBlocks if keep_rows or not is_tall(*rows.shape) else SummarisedBlocks
+        """Reads the rows once. With `as_rows`, even tall ones are kept as they are."""
+        form = RowBlocks if as_rows or not is_tall(*rows.shape) else SummarisedBlocks
         return cls(rows, form(rows, on_share), objective)
 
     @property

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from regression_core.design.blocks import BlockedRows, Run
+from regression_core.errors import InputError
 from regression_core.progress import StepProgress, silent
 from regression_core.solvers.summary import Summary, merge, summarise
 
@@ -20,7 +21,7 @@ CELLS_ALWAYS_AFFORDABLE = 2**24
 
 
 class SummarisedBlocks:
-    """It passes over the rows a second time only if cross-products turn out to be too ill-conditioned."""
+    """A summary for each block. The rows are read again only if the cross-products prove ill-conditioned."""
 
     def __init__(self, rows: BlockedRows, on_share: StepProgress) -> None:
         self._rows, self._lock = rows, threading.Lock()
@@ -39,7 +40,10 @@ class SummarisedBlocks:
     def factored(self, times: np.ndarray) -> Summary:
         with self._lock:
             self._factors = self._factors or self._scan(True, silent)
-        return self._merged(self._factors, times)
+        found, before = self._merged(self._factors, times), self.summary(times)
+        if not np.allclose(found.squares(), before.squares(), 1e-6, 1e-20 * before.weight * before.mean**2):
+            raise InputError("fit.rows_changed")
+        return found
 
     def _scan(self, factored: bool, on_share: StepProgress) -> ByBlock:
         found = self._rows.reduce(partial(_summarise, factored), _merge_by_block, on_share)

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from regression_core.analysis.comparison import aligned_by_fit, compare
-from regression_core.analysis.result import Analysis
-from regression_core.analysis.stability import BAND, bootstrap
+from regression_core.analysis.result import Analysis, Result
+from regression_core.analysis.stability import BAND, STEADY_SHARE, bootstrap, stability_at
 from regression_core.figures.axes import axis, log_axis, names_axis, shorten
 from regression_core.figures.explore.summary import r_squared_text
 from regression_core.figures.paths import Curves, DrawnTerms, count_text, lambda_control, paths_view
@@ -83,12 +83,18 @@ def comparison_scene(analysis: Analysis, t: Translator) -> Scene:
     return Scene([chart], widths=(1,), row_height=270, title=t("table.name_comparison"))
 
 
-def stability_scene(analysis: Analysis, t: Translator) -> Scene:
+def stability_scene(analysis: Analysis, t: Translator, only: Result | None = None) -> Scene:
+    """With `only`, it is the same picture with one frame, at exactly that result's λ."""
     stability, path, names = bootstrap(analysis), analysis.final_path, analysis.final_terms(t)
     lambdas, curves = path.lambdas[::-1], path.per_sd[::-1]
     low, high, frequency = stability.low[::-1], stability.high[::-1], stability.frequency[::-1]
     terms = DrawnTerms(names, stability.banded)
-    view = paths_view(Curves(lambdas, curves, terms), log_axis(t("explore.lambda_axis"), lambdas), t)
+    shown, frames = stability, (lambdas, curves)
+    if only is not None:
+        shown, frames = stability_at(only), (np.array([only.lambda_]), only.final.per_sd[None])
+    view = paths_view(
+        Curves(lambdas, curves, terms), log_axis(t("explore.lambda_axis"), lambdas), t, frames=frames
+    )
     bands = [
         {"x": np.concatenate([lambdas, lambdas[::-1]]), "y": np.concatenate([low[:, k], high[::-1, k]])}
         | {"mode": "none", "fill": "toself", "fillcolor": f"{colour}/0.13", "hoverinfo": "skip"}
@@ -105,20 +111,26 @@ def stability_scene(analysis: Analysis, t: Translator) -> Scene:
 
     best = len(lambdas) - 1 - analysis.validation.best
     if analysis.selects:
-        second = Chart(t("compare.frequency"), [_frequency_view(terms, frequency, best, t)])
+        steadiness = frequency[best] + 1e-3 * frequency.mean(axis=0)
+        second = Chart(t("compare.frequency"), [_frequency_view(terms, shown.frequency[::-1], steadiness, t)])
     else:
-        second = Chart(t("explore.coefficients"), [_spread_view(terms, curves, low, high, t)])
+        second = Chart(
+            t("explore.coefficients"), [_spread_view(terms, frames[1], shown.low[::-1], shown.high[::-1], t)]
+        )
     sparing = int(np.searchsorted(lambdas, analysis.validation.lambda_1se))
-    control = lambda_control(lambdas, best, sparing, t)
-    steady = Readout(t("compare.steady"), [f"{count:,}" for count in (frequency >= 0.8).sum(axis=1).tolist()])
+    control = lambda_control(lambdas, best, sparing, t) if only is None else Control("λ", frames[0], log=True)
+    steady = Readout(
+        t("compare.steady"),
+        [f"{count:,}" for count in (shown.frequency[::-1] >= STEADY_SHARE).sum(axis=1).tolist()],
+    )
     charts, readouts = [Chart(t("explore.paths"), [view]), second], [steady] if analysis.selects else []
     return Scene(
         charts, control, readouts, widths=(3, 2), row_height=400, title=t("compare.section_stability")
     )
 
 
-def _frequency_view(terms: DrawnTerms, frequency: np.ndarray, best: int, t: Translator) -> View:
-    order = np.argsort(-(frequency[best] + 1e-3 * frequency.mean(axis=0)), kind="stable")[:MOST_BARS]
+def _frequency_view(terms: DrawnTerms, frequency: np.ndarray, steadiness: np.ndarray, t: Translator) -> View:
+    order = np.argsort(-steadiness, kind="stable")[:MOST_BARS]
     names, places = [terms.names[j] for j in order], np.arange(len(order))
     colours = dict(zip(terms.named.tolist(), terms.colours, strict=True))
     shares = frequency[:, order]
@@ -128,7 +140,7 @@ def _frequency_view(terms: DrawnTerms, frequency: np.ndarray, best: int, t: Tran
         Layer("bars", shares, places, bar_colours, min(0.6, len(order) / 10)),
         Layer("text", shares + 0.015, places, texts=texts, align="left"),
     ]
-    x_axis = axis(t("heading.frequency"), range=[0, 1.14], tickformat=".0%", tickvals=[0, 0.25, 0.5, 0.75, 1])
+    x_axis = axis(t("heading.frequency"), range=[0, 1.22], tickformat=".0%", tickvals=[0, 0.25, 0.5, 0.75, 1])
     note = (
         t("diagnose.highest_of", shown=len(order), count=len(terms.names))
         if len(order) < len(terms.names)

@@ -136,7 +136,8 @@ def _grey_trace(
 
 
 def _top_axis(x: np.ndarray, x_axis: dict[str, Any], title: str, counts: np.ndarray) -> dict[str, Any]:
-    picked = np.unique(((np.arange(TOP_TICKS) + 0.5) / TOP_TICKS * len(x)).astype(int))
+    ticks = TOP_TICKS if counts.max() < 100 else TOP_TICKS // 2  # Longer numbers would run together.
+    picked = np.unique(((np.arange(ticks) + 0.5) / ticks * len(x)).astype(int))
     return {
         "xaxis2": {
             "type": x_axis["type"],

@@ -1,4 +1,4 @@
-"""The ridge trace (岭迹图), with VIF and R² beside it, against K on a linear axis from 0 to 1."""
+"""The ridge trace (岭迹图), with VIF and R² beside it, against K on a linear axis."""
 
 from dataclasses import replace
 
@@ -25,26 +25,36 @@ def ridge_curves(analysis: Analysis, ks: np.ndarray, t: Translator) -> tuple[Cur
     return Curves(ks, trace.betas(ks), terms, "common.axis_beta"), Curves(ks, vifs, terms, "heading.vif")
 
 
-def ridge_scene(analysis: Analysis, t: Translator, only: float | None = None) -> Scene:
-    """With `only`, it is the same picture with a single frame, at that K."""
+def reach_for(k: float) -> float:
+    """Where the axis of K ends: at 1, or at the first power of ten that takes in this K."""
+    return float(10 ** np.ceil(np.log10(max(k, 1))))
+
+
+def ridge_scene(
+    analysis: Analysis, t: Translator, reach: float = 1, start: float | None = None, only: float | None = None
+) -> Scene:
+    """The trace opens at exactly `start`. With `only`, it is the same picture with one frame, at that K."""
     trace = ridge_trace(analysis)
-    on_axis = {rule: k for rule, k in trace.suggestions.items() if k <= 1}
-    grid = np.union1d(K_GRID, list(on_axis.values()))
+    on_axis = {rule: k for rule, k in trace.suggestions.items() if k <= reach}
+    start = min(trace.suggestions["cv"], reach) if start is None else start
+    grid, near_end = np.union1d(K_GRID * reach, [*on_axis.values(), start]), CLOSE_UP * reach
     ks = grid if only is None else np.array([only])
     (betas, inflation), frames = ridge_curves(analysis, grid, t), (ks, trace.betas(ks))
     vifs, terms, fit = inflation.values, betas.terms, trace.r_squared(grid)
-    k_axis = axis(t("diagnose.k_axis"), range=[-0.01, 1])
+    k_axis = axis(t("diagnose.k_axis"), range=[-0.01 * reach, reach])
 
     # Strong collinearity spends the whole height of the chart on K = 0, and flattens the rest.
-    near = (grid > 0) & (grid <= CLOSE_UP)
+    near = (grid > 0) & (grid <= near_end)
     close_up, near_axis = (
         replace(betas, x=grid[near], values=betas.values[near]),
-        k_axis | {"range": [0, CLOSE_UP]},
+        k_axis | {"range": [0, near_end]},
     )
     views = [
-        replace(paths_view(betas, k_axis, t, frames=frames), name="0 – 1"),
-        replace(paths_view(close_up, near_axis, t, frames=frames), name=f"0 – {CLOSE_UP}"),
+        replace(paths_view(betas, k_axis, t, frames=frames), name=f"0 – {reach:g}"),
+        replace(paths_view(close_up, near_axis, t, frames=frames), name=f"0 – {near_end:g}"),
     ]
+    if 0 < start < near_end / 2:
+        views.reverse()
 
     largest, fit_now = trace.vifs(ks).max(axis=1), trace.r_squared(ks)
     line = {"x": grid, "mode": "lines"}
@@ -71,7 +81,7 @@ def ridge_scene(analysis: Analysis, t: Translator, only: float | None = None) ->
     control = Control("K", ks, description=t("diagnose.k_axis"), typed=True)
     if only is None:
         marks = {t(f"diagnose.mark_{rule}"): int(np.searchsorted(grid, k)) for rule, k in on_axis.items()}
-        control = replace(control, marks=marks, start=next(iter(marks.values()), len(grid) - 1))
+        control = replace(control, marks=marks, start=int(np.searchsorted(grid, start)))
     return Scene(
         [
             Chart(t("diagnose.section_ridge"), views, down=2),

@@ -1,7 +1,8 @@
 """The calls for arrays: X (n, p) and y (n,) in, a path, a validation or a fit out. X is never modified."""
 
+from __future__ import annotations  # Otherwise `help` would spell out all that `ArrayLike` stands for.
+
 import warnings
-from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +13,7 @@ from regression_core.design import checks
 from regression_core.design.arrays import ArrayRows
 from regression_core.design.shuffle import shuffled_ranks
 from regression_core.errors import InputError
-from regression_core.families.gaussian import Gaussian, GaussianTraining
+from regression_core.families.gaussian import Gaussian
 from regression_core.locales import Message
 from regression_core.models.least_squares import Inference, least_squares
 from regression_core.models.path import Path, solve_path, warn_if_short
@@ -20,7 +21,6 @@ from regression_core.models.training import checked_training
 from regression_core.models.validation import CrossValidation, make_folds, validate
 from regression_core.solvers.iterative import ridge_by
 from regression_core.solvers.problem import Objective
-from regression_core.solvers.spectrum import is_well_conditioned
 
 
 def fit_path(
@@ -73,7 +73,7 @@ def fit_path(
     training = checked_training(family, np.ones(1), "y")
     path = solve_path(training, checks.as_share(l1_ratio, "l1_ratio"), _grid(lambdas))
     warn_if_short(path.converged)
-    return _independent_of(rows, training, path)
+    return replace(path, names=rows.names)
 
 
 def cross_validate(
@@ -124,7 +124,7 @@ def cross_validate(
         family, training, make_folds(times), checks.as_share(l1_ratio, "l1_ratio"), _grid(lambdas)
     )
     warn_if_short(found.converged)
-    return replace(found, path=_independent_of(rows, training, found.path))
+    return replace(found, path=replace(found.path, names=rows.names))
 
 
 def fit_ols(
@@ -162,7 +162,7 @@ def iterate_ridge(
     X: np.ndarray, y: np.ndarray, lambda_: float, method: str, budget: int, tolerance: float
 ) -> tuple[np.ndarray, int]:
     """Where an iterative solver gets to within a budget of iterations, and how many of them it took."""
-    problem = Gaussian.of(ArrayRows(X, y), Objective(), keep_rows=True).train(np.ones(1)).problem
+    problem = Gaussian.of(ArrayRows(X, y), Objective(), as_rows=True).train(np.ones(1)).problem
     solution, iterations, _ = ridge_by(method, problem, lambda_, budget, tolerance, random_state=0)
     return solution * problem.inverse_scale, iterations
 
@@ -179,19 +179,6 @@ def _objective(rows: ArrayRows, standardize: bool, intercept: bool, factor: Any,
         1.0 if factor is None else checks.as_non_negative(factor, "penalty_factor", columns).copy(),
         bool(positive) if np.ndim(positive) == 0 else checks.as_vector(positive, "positive", columns) != 0,
     )
-
-
-def _independent_of(rows: ArrayRows, training: GaussianTraining, path: Path) -> Path:
-    """Cuts the path loose from the caller's arrays, which may change afterwards.
-
-    Only ill-conditioned columns can need their rows again, at a tiny λ, so only those are copied.
-    """
-    problem = training.problem
-    if problem.refactor is None or is_well_conditioned(problem.gram[np.ix_(problem.varies, problem.varies)]):
-        problem.refactor = None
-    else:
-        vars(rows).update(deepcopy(vars(rows)))
-    return replace(path, names=rows.names)
 
 
 def _fold_of_each_row(folds: Any, count: int, seed: int) -> np.ndarray:

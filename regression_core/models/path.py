@@ -1,5 +1,7 @@
 """A solved path: plain arrays, and enough about its rows to solve any other λ exactly."""
 
+from __future__ import annotations  # Otherwise `help` would spell out all that `ArrayLike` stands for.
+
 import warnings
 from collections import Counter
 from dataclasses import dataclass, field, fields, replace
@@ -77,21 +79,19 @@ class Fit:
     def _in_order(self, X: Any) -> Any:
         given = column_names(X)
         # A DataFrame made from an array only numbers its columns, which says nothing beside real names.
-        numbered = tuple(map(str, range(len(self.coef))))
+        numbered = tuple(range(len(self.coef)))
         is_unnamed = numbered in (given, self.names) and set(given) != set(self.names)
         if is_unnamed or not (given and self.names) or given == self.names:
             return X
-        counts, places = Counter(given), {name: place for place, name in enumerate(given)}
-        if unclear := [
-            name for name, needed in Counter(self.names).items() if not counts[name] == needed == 1
-        ]:
+        have, need = Counter(given), Counter(self.names)
+        if unclear := [str(name) for name in need if not have[name] == need[name] == 1]:
             raise InputError("fit.unmatched_columns", names=unclear)
-        return X.iloc[:, [places[name] for name in self.names]]
+        return np.column_stack([X[name] for name in self.names])
 
 
 @dataclass(frozen=True, eq=False)
 class Path(Solutions):
-    """The fits along a grid of λs. It can be pickled, and does not change when X does.
+    """The fits along a grid of λs. It can be pickled.
 
     Attributes
     ----------

@@ -1,7 +1,7 @@
 """Cross-validation, for any family: every fold is prepared, scaled and solved from its own training rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -49,8 +49,8 @@ class CrossValidation:
     array([1.9])
     """
 
-    path: Path
-    fold_errors: np.ndarray
+    path: Path = field(repr=False)
+    fold_errors: np.ndarray = field(repr=False)
     fold_weights: np.ndarray
     null_errors: np.ndarray
     converged: np.ndarray
@@ -158,7 +158,7 @@ def validate(
     for _ in range(MOST_EXTENSIONS):
         if found.best < len(found.path.lambdas) - 1 or _has_stopped_moving(found):
             break
-        found = _joined(found, run(_beyond(found.path.lambdas, DECADES_PER_EXTENSION)))
+        found = joined(found, run(_beyond(found.path.lambdas, DECADES_PER_EXTENSION)))
     return found
 
 
@@ -178,7 +178,7 @@ def _has_stopped_moving(found: CrossValidation) -> bool:
     return bool(interpolates or before - last <= 1e-4 * last + 1e-10 * total)
 
 
-def _joined(first: CrossValidation, more: CrossValidation) -> CrossValidation:
+def joined(first: CrossValidation, more: CrossValidation) -> CrossValidation:
     paths = first.path, more.path
     both: Any = {name: np.concatenate([getattr(path, name) for path in paths]) for name in BY_LAMBDA}
     errors, converged = (

@@ -8,6 +8,7 @@ their units then move into u and v, which keeps the linear algebra well conditio
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -73,6 +74,12 @@ class Problem:
             self._gram *= multiplier[:, None]
             self.correlation = products[TARGET, PREDICTORS] * multiplier * self._multiplier[TARGET]
         self.is_wide = self._root is not None and self._root.shape[1] < self.terms
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickled problem takes its small root along, and not the table from which that comes."""
+        if self.refactor is not None:
+            self.root  # noqa: B018  (Asking for it computes it.)
+        return vars(self) | {"refactor": None}
 
     @property
     def terms(self) -> int:

@@ -4,13 +4,11 @@ They come from the cross-products where good conditioning or λ makes that harml
 of the centred, scaled columns.
 """
 
-from contextlib import nullcontext
 from dataclasses import dataclass
 
 import numpy as np
 
 from regression_core.matrix import PREDICTORS, TARGET
-from regression_core.parallel import one_blas_thread
 from regression_core.solvers.problem import EPSILON, Problem
 from regression_core.solvers.summary import triangular_factor
 
@@ -43,18 +41,6 @@ def decompose(problem: Problem, smallest_lambda: float) -> Spectrum:
     # A column far from zero has spent digits on its offset, so dependence is judged on those it has left.
     rounding = np.abs(problem.centre) * problem.inverse_scale
     return from_root(columns, target, rounding)
-
-
-def is_well_conditioned(gram: np.ndarray) -> bool:
-    """A quick and cautious test that `decompose` will never need more than these cross-products."""
-    floor = np.abs(gram).sum(axis=0).max() / HARMLESS_WITHOUT_PENALTY
-    try:
-        # Waking the BLAS threads for this would slow whatever runs next.
-        with one_blas_thread() if len(gram) > 32 else nullcontext():
-            np.linalg.cholesky(gram - floor * np.eye(len(gram)))
-    except np.linalg.LinAlgError:
-        return False
-    return True
 
 
 def from_root(columns: np.ndarray, target: np.ndarray, rounding: np.ndarray | None = None) -> Spectrum:

@@ -4,6 +4,7 @@ import pickle
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 import regression_core as rc
@@ -37,6 +38,19 @@ def test_a_path_outlives_its_arrays_and_its_process(kind, l1_ratio):
         for lambda_ in (0.0123, 0):
             np.testing.assert_allclose(path.at(lambda_).coef, expected.at(lambda_).coef, atol=1e-7)
         assert [knot.term for knot in path.knots(3)] == [knot.term for knot in expected.knots(3)]
+
+
+def test_a_large_x_that_has_changed_is_not_read_again():
+    X = np.random.default_rng(0).normal(size=(40_000, 4))[:, [0, 1, 2, 3, 3]]
+    path = rc.fit_path(X, X[:, 0] + np.arange(len(X)) % 3)
+    X *= 2
+    with pytest.raises(rc.InputError, match="has changed"):
+        path.at(0)
+
+
+def test_a_pickled_path_holds_no_cell_of_its_table():
+    analysis = rc.analyse(houses().assign(owner=[f"SECRET{row}" for row in range(240)]), target="price")
+    assert b"SECRET" not in pickle.dumps(analysis.validation)
 
 
 def test_a_pickled_validation_of_tall_data_holds_no_rows():
@@ -83,7 +97,13 @@ def test_a_fit_matches_columns_by_name():
     fits = [rc.fit_path(X, y).at(0.1), rc.cross_validate(X, y).path.at(0.1), rc.fit_ols(X, y)]
     for fit in [*fits, analysis.result.fit, analysis.result.final, analysis.at(0).final]:
         expected = X.to_numpy() @ fit.coef + fit.intercept
-        for rows in (X[["age", "floor", "area"]], table, X.to_numpy(), pd.DataFrame(X.to_numpy())):
+        for rows in (
+            X[["age", "floor", "area"]],
+            table,
+            pa.table(X.iloc[:, ::-1]),
+            X.to_numpy(),
+            pd.DataFrame(X.to_numpy()),
+        ):
             np.testing.assert_allclose(fit.predict(rows), expected)
         for rows in (X.rename(columns={"age": "years"}), X[["age", "area", "floor", "age"]]):
             with pytest.raises(rc.InputError, match=r"Check: age\."):

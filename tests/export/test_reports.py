@@ -174,3 +174,10 @@ def test_the_zip_holds_every_table_with_all_its_digits(lasso):
     assert archive.read("coefficients.csv").startswith(b"\xef\xbb\xbf")
     estimates = pd.read_csv(archive.open("coefficients.csv"), index_col=0)["系数"]
     assert estimates[lasso.analysis.final_terms(ZH)].to_numpy() == pytest.approx(lasso.final.coef, rel=1e-14)
+
+
+def test_the_html_charts_open_at_the_reports_own_lambda_and_k():
+    result = analyse(houses(), target="price", model="ridge", lambda_=5.0, folds=3).result
+    pictures = [block for block in blocks(describe(Findings(result), EN)) if isinstance(block, Picture)]
+    controls = [picture.scene().control for picture in pictures[:2]]
+    assert [control.values[control.start] for control in controls] == [5.0, 5.0]

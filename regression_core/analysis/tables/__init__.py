@@ -10,7 +10,7 @@ from regression_core.analysis.tables.table import ResultTable
 def on_offer(found: Findings) -> dict[str, Callable[[Findings], ResultTable]]:
     """The tables that exist for this result and are quick enough to export, by name. None is made yet."""
     analysis = found.analysis
-    has_least_squares = found.has_spare_rows and (found.can_decompose or not analysis.has_lambda)
+    has_least_squares = found.has_spare_rows and analysis.has_least_squares
     tables = {
         "coefficients": (fit.coefficients, True),
         "accuracy": (fit.accuracy, True),
@@ -23,11 +23,11 @@ def on_offer(found: Findings) -> dict[str, Callable[[Findings], ResultTable]]:
         "comparison": (fit.comparison, found.can_refit),
         "least_squares": (diagnostics.least_squares, has_least_squares),
         "least_squares_summary": (diagnostics.least_squares_summary, has_least_squares),
-        "eigenvalues": (diagnostics.eigenvalues, found.can_decompose),
-        "ridge_trace": (diagnostics.ridge_betas, found.can_decompose),
-        "ridge_suggestions": (diagnostics.ridge_suggestions, found.can_decompose),
-        "ridge": (diagnostics.ridge, found.can_decompose),
-        "ridge_summary": (diagnostics.ridge_summary, found.can_decompose),
+        "eigenvalues": (diagnostics.eigenvalues, analysis.can_decompose),
+        "ridge_trace": (diagnostics.ridge_betas, analysis.can_decompose),
+        "ridge_suggestions": (diagnostics.ridge_suggestions, analysis.can_decompose),
+        "ridge": (diagnostics.ridge, analysis.can_decompose),
+        "ridge_summary": (diagnostics.ridge_summary, analysis.can_decompose),
         "residual_checks": (diagnostics.residual_checks, found.can_examine),
         "residuals": (diagnostics.residuals, found.can_examine),
     }

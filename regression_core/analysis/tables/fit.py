@@ -6,7 +6,7 @@ import pandas as pd
 from regression_core.analysis.comparison import compare
 from regression_core.analysis.findings import Findings
 from regression_core.analysis.result import Analysis
-from regression_core.analysis.stability import resamples, selection_frequency
+from regression_core.analysis.stability import resamples, stability_at
 from regression_core.analysis.tables.table import ResultTable, by_term, rests_on
 from regression_core.locales import Message, Translator
 from regression_core.models.equivalents import equivalents
@@ -22,7 +22,7 @@ def coefficients(found: Findings, beside_training: bool = False) -> ResultTable:
     if beside_training and analysis.refits:
         charted = pd.Series(found.result.fit.per_sd, analysis.terms(ENGLISH))
         frame["training_per_sd"] = frame["term"].map(charted)
-    frame = frame.sort_values("per_sd", key=lambda sizes: -sizes.abs(), kind="stable", na_position="first")
+    frame = frame.iloc[np.lexsort([frame["estimate"] == 0, -frame["per_sd"].abs().fillna(np.inf)])]
     notes = [rests_on(analysis.final_rows), Message("table.scales")]
     return ResultTable("coefficients", frame, notes, analysis.final_terms)
 
@@ -39,7 +39,7 @@ def accuracy(found: Findings) -> ResultTable:
 
 
 def summary(found: Findings) -> ResultTable:
-    """It has no extremes or medians, since those are cells of the user's table."""
+    """The summary has no extremes or medians, since those are cells of the user's table."""
     analysis, training = found.analysis, found.analysis.textbook_training
     moments, rows = training.moments, analysis.final_rows
     columns = {
@@ -79,7 +79,7 @@ def order(found: Findings) -> ResultTable:
 
 
 def selection(found: Findings) -> ResultTable:
-    analysis, final, frequency = found.analysis, found.result.final, selection_frequency(found.result)
+    analysis, final, frequency = found.analysis, found.result.final, stability_at(found.result).frequency[0]
     frame = pd.DataFrame({"term": final.names, "frequency": frequency, "estimate": final.coef})
     ever_kept = np.lexsort([-np.abs(final.per_sd), -frequency])[: np.count_nonzero(frequency)]
     note = Message("table.selection_note", resamples=resamples(analysis), count=analysis.final_rows)

@@ -88,8 +88,8 @@ def _slimming(terms: DrawnTerms) -> float:
 def _bar_layout(terms: DrawnTerms, limits: list[float], t: Translator) -> dict[str, Any]:
     """The bars' axis, and beside it a blank one for the column of figures."""
     return {
-        "xaxis": axis(t("common.axis_per_sd"), range=limits, domain=[0, 0.87], zeroline=True),
-        "xaxis2": {"domain": [0.87, 1], "range": [0, 1], "visible": False, "fixedrange": True, "anchor": "y"},
+        "xaxis": axis(t("common.axis_per_sd"), range=limits, domain=[0, 0.83], zeroline=True),
+        "xaxis2": {"domain": [0.83, 1], "range": [0, 1], "visible": False, "fixedrange": True, "anchor": "y"},
         "yaxis": names_axis(terms.labels),
         "margin": {"t": 4, "r": 2},
     }

@@ -35,7 +35,7 @@ def chosen_lines(grid: Frames) -> list[dict[str, Any]]:
 def _view(measure: str, grid: Frames, shown: Frames, margin: int, t: Translator) -> View:
     def measured(error: Any, rows: str) -> np.ndarray:
         if measure == "r2":
-            return grid.analysis.r_squared(error, rows)
+            return grid.analysis.explained(error, rows)
         return np.sqrt(error) if measure == "rmse" else np.asarray(error)
 
     x, is_log = grid.lambdas, measure != "r2" and grid.is_steep

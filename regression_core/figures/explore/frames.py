@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from regression_core.analysis.result import Analysis
+from regression_core.analysis.result import Analysis, Result
 from regression_core.figures.paths import DrawnTerms
 from regression_core.locales import Translator
-from regression_core.models.validation import CrossValidation, narrowed
+from regression_core.models.validation import CrossValidation, joined, narrowed
 
 # With 2,000 rows shown, this many frames keep the scene under 5 MB.
 MOST_FRAMES = 125
@@ -69,15 +69,18 @@ class Frames:
         return self.nearest(self.analysis.validation.lambda_1se)
 
     def r_squared(self, rows: str) -> np.ndarray:
-        return self.analysis.r_squared(self.errors[rows], rows)
+        return self.analysis.explained(self.errors[rows], rows)
 
 
-def grid_frames(analysis: Analysis) -> Frames:
+def grid_frames(analysis: Analysis, also: Result | None = None) -> Frames:
     """The path's own λs or, if the grid was much extended, an even selection that has both chosen λs."""
     lambdas, validation = analysis.path.lambdas, analysis.validation
     chosen = np.flatnonzero(np.isin(lambdas, [validation.lambda_min, validation.lambda_1se]))
     evenly = np.linspace(0, len(lambdas) - 1, min(len(lambdas), MOST_FRAMES)).round().astype(int)
-    return Frames(analysis, narrowed(validation, np.union1d(evenly, chosen)[::-1]))
+    kept = narrowed(validation, np.union1d(evenly, chosen))
+    if also is not None and also.lambda_ > 0:  # A log axis has no place for 0.
+        kept = joined(kept, also.validation)
+    return Frames(analysis, narrowed(kept, np.unique(kept.path.lambdas, return_index=True)[1]))
 
 
 def ranked_terms(analysis: Analysis, t: Translator) -> DrawnTerms:

@@ -23,13 +23,13 @@ from regression_core.figures.scene import Chart, Control, Readout, Scene
 from regression_core.locales import Translator
 
 
-def explore_scene(analysis: Analysis, t: Translator, start: float | None = None) -> Scene:
-    """It opens at the λ nearest to `start`, by default at the best. Least squares gives a still picture."""
-    grid, terms = grid_frames(analysis), ranked_terms(analysis, t)
+def explore_scene(analysis: Analysis, t: Translator, start: Result | None = None) -> Scene:
+    """The scene opens at the λ of `start`, by default at the best. Least squares gives a still picture."""
+    grid, terms = grid_frames(analysis, start), ranked_terms(analysis, t)
     if not analysis.has_lambda:
         return _least_squares_scene(grid, terms, t)
     scene = _scene(grid, grid, terms, t)
-    opening = grid.best if start is None else grid.nearest(start)
+    opening = grid.best if start is None else grid.nearest(start.lambda_)
     control = replace(lambda_control(grid.lambdas, grid.best, grid.simplest, t), start=opening, typed=True)
     return replace(scene, control=control, tour=tour(grid, terms, t))
 

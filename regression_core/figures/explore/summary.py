@@ -32,7 +32,7 @@ def sentence(result: Result, t: Translator) -> str:
     def score(scored: Result) -> str:
         # The test error alone spares solving every fold at a λ that is off the grid.
         error = analysis.score_on_test_rows(scored.point)[0][0] if analysis.test_rows else scored.errors.cv
-        return r_squared_text(float(analysis.r_squared(error, judge)))
+        return r_squared_text(float(analysis.explained(error, judge)))
 
     values = {
         "count": len(result.fit.coef),
@@ -52,12 +52,15 @@ def equation(result: Result, t: Translator) -> list[tuple[str, str]]:
     fit, names = result.final, result.analysis.final_terms(t)
     used = np.flatnonzero(fit.coef)
     strongest = np.sort(used[np.argsort(-np.abs(fit.per_sd[used]))[:MOST_TERMS_IN_EQUATION]])
-    pieces = [("", result.analysis.target_label(t)), (f"≈ {format_number(fit.intercept)}", "")]
+    has_constant = result.analysis.settings.intercept or not len(used)
+    pieces = [
+        ("", result.analysis.target_label(t)),
+        (f"≈ {format_number(fit.intercept)}" if has_constant else "≈", ""),
+    ]
     for index in strongest.tolist():
         coefficient = float(fit.coef[index])
-        pieces.append(
-            (f"{'−' if coefficient < 0 else '+'} {format_number(abs(coefficient))} ×", names[index])
-        )
+        sign = "− " if coefficient < 0 else "+ " if has_constant or index != strongest[0] else ""
+        pieces.append((f"{sign}{format_number(abs(coefficient))} ×", names[index]))
     if len(used) > len(strongest):
         pieces.append((t("explore.more_terms", count=len(used) - len(strongest)), ""))
     return pieces

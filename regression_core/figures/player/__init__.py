@@ -13,7 +13,7 @@ from regression_core.figures.scene import Scene
 from regression_core.locales import Translator, catalogue
 
 _FOLDER = Path(__file__).parent
-_SCRIPTS = "dom decode look canvas traces labels chart control presenter keys player"
+_SCRIPTS = ["dom", "decode", "look", "canvas", "traces", "labels", "chart", "control", "presenter", "keys"]
 
 
 @cache
@@ -23,7 +23,7 @@ def read_asset(name: str) -> str:
 
 def player_source() -> str:
     """JavaScript that defines `Player`; see player.js."""
-    return "\n".join(read_asset(f"{name}.js") for name in _SCRIPTS.split())
+    return "\n".join(read_asset(f"{name}.js") for name in [*_SCRIPTS, "player"])
 
 
 def player_css() -> str:
