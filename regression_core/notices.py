@@ -26,7 +26,12 @@ class Notice:
     message: Message
     importance: Importance = Importance.CHOICE
     fix: Fix | None = None
+    other_fixes: tuple[Fix, ...] = ()  # where there are more than two readings to choose from
 
     @property
     def code(self) -> str:
         return self.message.key.split(".", 1)[1]
+
+    @property
+    def fixes(self) -> tuple[Fix, ...]:
+        return (self.fix, *self.other_fixes) if self.fix else ()

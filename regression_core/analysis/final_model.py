@@ -7,20 +7,20 @@ import numpy as np
 import pandas as pd
 
 from regression_core.analysis.held_out import held_out
-from regression_core.analysis.model import LEVELS, ExactInterval, Model, ReadingHabits
+from regression_core.analysis.model import LEVELS, ExactInterval, Model
 from regression_core.analysis.study import Study
 from regression_core.design.design import Design
 from regression_core.design.rows import encode
 from regression_core.models.least_squares import Inference
 from regression_core.models.path import Fit
+from regression_core.reading.recipe import Recipe
 
 
 def final_model(study: Study, training_fit: Fit, fit: Fit) -> Model:
     design, source, training = study.design, study.source, study.final_training
-    preparation, options = training.preparation, source.options
+    preparation = training.preparation
     job = partial(_extremes, design, study.final_times)
     extremes = np.fmax.reduce(list(source.map(job, design.columns)))
-    codes = {name: codes for name, codes in source.detected.missing_codes.items() if name in study.features}
     return Model(
         target=study.target,
         log_target=study.settings.log_target,
@@ -30,26 +30,36 @@ def final_model(study: Study, training_fit: Fit, fit: Fit) -> Model:
         rows=study.final_rows,
         data_digest=source.digest(),
         settings=asdict(replace(study.settings, lambda_=fit.lambda_)),
-        reading=ReadingHabits(
-            source.detected.day_first,
-            options.missing,
-            options.keep_markers,
-            options.keep_codes,
-            options.keep_spellings,
-            codes,
-        ),
-        kinds={name: study.roles.kinds[name] for name in study.features},
+        recipe=_recipe(study),
         encoder=design.encoder,
         term_of=preparation.term_of,
         fill=preparation.fill,
         lowest=-extremes[0],
         highest=extremes[1],
-        columns=preparation.named_after,
+        named_after=preparation.named_after,
         centre=training.moments.mean,
         coef=fit.coef.copy(),
         intercept=fit.intercept,
         interval=_interval(study, training_fit, fit),
     )
+
+
+def _recipe(study: Study) -> Recipe:
+    """The features' part of the table's recipe. It names no level that is too rare for the model to have."""
+    levels = {
+        group[0].column: group[0].levels
+        for group in study.design.encoder.groups
+        if group[0].transform == "level"
+    }
+    recipe = study.source.recipe
+    columns = {
+        name: replace(recipe.columns[name], levels=levels.get(name, ()), remarks=())
+        for name in study.features
+    }
+    recipe = replace(recipe, columns=columns)
+    for name, value in study.settings.as_missing:
+        recipe = recipe.with_codes({name: (float(value),)} if name in columns else {})
+    return recipe
 
 
 def _interval(study: Study, training_fit: Fit, fit: Fit) -> ExactInterval | np.ndarray:

@@ -10,20 +10,20 @@ import numpy as np
 import pandas as pd
 
 from regression_core.analysis.model_file import pack, unpack
-from regression_core.design.columns import Kind, kinds_of, respelt
+from regression_core.design.amendments import with_stand_ins
 from regression_core.design.encoding import Encoder, Factor
 from regression_core.errors import InputError
 from regression_core.files import write_atomically
 from regression_core.limits import MAX_TERMS
 from regression_core.locales import Translator
 from regression_core.models.least_squares import t_quantile
-from regression_core.reading import table_from_frame
-from regression_core.reading.levels import merge_spellings
+from regression_core.reading.new_rows import frame_like
+from regression_core.reading.recipe import ColumnRecipe, Mark, Recipe
 
 LEVELS = range(50, 100)  # the intervals on offer, in per cent
 CELLS_PER_SLICE = 2**22
 _BY_VALUE_COLUMN = ("term_of", "fill", "lowest", "highest")
-_BY_TERM = ("columns", "centre", "coef")
+_BY_TERM = ("named_after", "centre", "coef")
 
 
 @dataclass(frozen=True)
@@ -34,18 +34,6 @@ class ExactInterval:
     residual_df: float
     base_leverage: float  # 1/n with an intercept
     covariance_root: np.ndarray
-
-
-@dataclass(frozen=True)
-class ReadingHabits:
-    """How the training file was read, where a new file may be too short to show it."""
-
-    day_first: bool | None
-    missing: tuple[str, ...]
-    keep_markers: tuple[str, ...]
-    keep_codes: bool
-    keep_spellings: bool
-    missing_codes: dict[str, tuple[float, ...]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,8 +65,7 @@ class Model:
     rows: int
     data_digest: str
     settings: dict[str, Any]
-    reading: ReadingHabits
-    kinds: dict[str, Kind]  # of the features, as they were read
+    recipe: Recipe  # of the features alone
     encoder: Encoder
     # For each of the encoder's value columns:
     term_of: np.ndarray
@@ -86,7 +73,7 @@ class Model:
     lowest: np.ndarray
     highest: np.ndarray
     # For each term:
-    columns: np.ndarray
+    named_after: np.ndarray
     centre: np.ndarray
     coef: np.ndarray
     intercept: float
@@ -94,15 +81,15 @@ class Model:
 
     def terms(self, t: Translator) -> list[str]:
         """The terms' names, in the translator's language."""
-        return self.encoder.labels(self.columns, t)
+        return self.encoder.labels(self.named_after, t)
 
     @property
     def needed(self) -> list[str]:
         """The features that a prediction depends on, the strongest first."""
-        room = (self.highest[self.columns] - self.centre) * (self.centre - self.lowest[self.columns])
+        room = (self.highest[self.named_after] - self.centre) * (self.centre - self.lowest[self.named_after])
         strength = np.abs(self.coef) * np.sqrt(np.abs(room))  # This root bounds a standard deviation.
         order = np.argsort(-strength, kind="stable")
-        used = self.columns[
+        used = self.named_after[
             order if isinstance(self.interval, ExactInterval) else order[self.coef[order] != 0]
         ]
         return self.encoder.columns_behind(used)
@@ -119,11 +106,11 @@ class Model:
             if factor.is_categorical:
                 shares = self.fill[start : start + len(factor.levels)]
                 row[name] = factor.levels[shares.argmax()] if factor.levels else None
-            elif factor.reading == "days":
+            elif factor.transform == "days":
                 row[name] = pd.Timestamp(round(factor.origin + mean), unit="D")
             else:
                 looks_whole = self.lowest[start] % 1 == self.highest[start] % 1 == 0
-                mean = np.exp(mean) if factor.reading == "log" else mean
+                mean = np.exp(mean) if factor.transform == "log" else mean
                 row[name] = float(round(mean) if looks_whole else f"{mean:.4g}")
         return row
 
@@ -195,8 +182,8 @@ class Model:
 
     def _terms(self, values: np.ndarray) -> np.ndarray:
         filled = np.where(np.isnan(values), self.fill, values)
-        terms = filled[:, self.columns]
-        for pooled in np.setdiff1d(np.flatnonzero(self.term_of >= 0), self.columns):
+        terms = filled[:, self.named_after]
+        for pooled in np.setdiff1d(np.flatnonzero(self.term_of >= 0), self.named_after):
             terms[:, self.term_of[pooled]] += filled[:, pooled]
         return terms
 
@@ -221,7 +208,8 @@ class Model:
 
         matters = np.append(self.coef != 0, False)[self.term_of]
         is_amount = np.repeat(
-            [not any(f.is_categorical for f in g) for g in self.encoder.groups], np.diff(self.encoder.starts)
+            [not any(f.is_categorical or f.transform == "mark" for f in g) for g in self.encoder.groups],
+            np.diff(self.encoder.starts),
         )
         outside = ((values < self.lowest) | (values > self.highest))[:, matters & is_amount].any(axis=1)
         found = pd.DataFrame(bounds.T, columns=["prediction", "lower", "upper"])
@@ -241,36 +229,15 @@ class Model:
 
     def _conformed(self, table: pd.DataFrame) -> pd.DataFrame:
         """The features, typed and spelt as in training. One that no prediction depends on may be absent."""
-        frame = table_from_frame(table).frame
-        found = kinds_of(frame)
-        by_spelling = {name.casefold(): name for name in found if name not in self.kinds}
-        absent = [name for name in self.kinds if name not in found and name.casefold() in by_spelling]
-        frame = frame.rename(columns={by_spelling[name.casefold()]: name for name in absent})
-        found = kinds_of(frame)
-        if missing := [name for name in self.needed if name not in found]:
+        frame, columns = frame_like(table, self.recipe), self.recipe.columns
+        if missing := [name for name in self.needed if name not in frame]:
             raise InputError("predict.missing_columns", names=missing, count=len(missing))
-        frame = frame.reindex(columns=list(self.kinds))
-        for name, kind in self.kinds.items():
-            if kind == "text" and found.get(name) == "text":
-                frame[name] = self._respelt(frame[name], self.levels(name))
-            elif found.get(name) != kind and not self._main_factors[name][0].is_categorical:
-                if frame[name].notna().any():
-                    raise InputError(
-                        f"predict.not_a_{kind}", name=name, value=str(frame[name].dropna().iloc[0])
-                    )
-                frame[name] = np.full(len(frame), None, "datetime64[us]" if kind == "date" else float)
-            if codes := self.reading.missing_codes.get(name):
-                frame[name] = frame[name].mask(frame[name].isin(codes))
-        frame.attrs = {"absent": self.kinds.keys() - found.keys()}
+        absent = [name for name in columns if name not in frame]
+        frame = frame.reindex(columns=[*frame.columns, *absent])
+        frame = frame.astype({name: "datetime64[us]" for name in absent if columns[name].kind == "date"})
+        frame = with_stand_ins(frame, self.recipe)
+        frame.attrs = {"absent": set(absent)}
         return frame
-
-    def _respelt(self, column: pd.Series, levels_known: tuple[str, ...]) -> pd.Series:
-        known = set(levels_known)
-        strangers = [level for level in column.cat.categories if level not in known]
-        if self.reading.keep_spellings or not strangers:
-            return column
-        levels, _ = merge_spellings([*known, *strangers], np.repeat([1, 0], [len(known), len(strangers)]))
-        return respelt(column, dict(zip(strangers, levels[len(known) :], strict=True)))
 
 
 def load_model(file: str | os.PathLike[str] | bytes) -> Model:
@@ -299,15 +266,12 @@ def load_model(file: str | os.PathLike[str] | bytes) -> Model:
 
 def _model_from(body: dict[str, Any]) -> Model:
     """JSON has only lists and dicts; this gives each part its type again."""
-    body, reading = dict(body), dict(body["reading"])
-    groups = body["encoder"]["groups"]
-    factors = ([Factor(**one | {"levels": tuple(one["levels"])}) for one in group] for group in groups)
-    body["encoder"] = Encoder(tuple(map(tuple, factors)))
-    for name in ("missing", "keep_markers"):
-        reading[name] = tuple(reading[name])
-    body["reading"] = ReadingHabits(**reading)
+    body, recipe = dict(body), body["recipe"]
+    groups = (tuple(_restored(Factor, factor) for factor in group) for group in body["encoder"]["groups"])
+    columns = {name: _restored(ColumnRecipe, column) for name, column in recipe["columns"].items()}
+    body |= {"encoder": Encoder(tuple(groups)), "recipe": _restored(Recipe, recipe | {"columns": columns})}
     for name in _BY_VALUE_COLUMN + _BY_TERM:
-        body[name] = np.array(body[name], int if name in ("term_of", "columns") else float)
+        body[name] = np.array(body[name], int if name in ("term_of", "named_after") else float)
     interval = body["interval"]
     if "covariance_root" in interval:
         body["interval"] = ExactInterval(
@@ -318,14 +282,23 @@ def _model_from(body: dict[str, Any]) -> Model:
     return Model(**body)
 
 
+def _restored(kind: type, parts: dict[str, Any]) -> Any:
+    parts = {name: tuple(part) if isinstance(part, list) else part for name, part in parts.items()}
+    if parts.get("mark"):
+        parts["mark"] = Mark(**parts["mark"])
+    if parts.get("marks"):
+        parts["marks"] = tuple(Mark(**mark) for mark in parts["marks"])
+    return kind(**parts)
+
+
 def _is_consistent(model: Model) -> bool:
     terms, interval = len(model.coef), model.interval
     return (
         model.encoder.width <= MAX_TERMS
         and all(getattr(model, name).shape == (model.encoder.width,) for name in _BY_VALUE_COLUMN)
         and all(getattr(model, name).shape == (terms,) for name in _BY_TERM)
-        and np.array_equal(model.term_of[model.columns], np.arange(terms))
-        and set(model.encoder.columns) == model.kinds.keys()
+        and np.array_equal(model.term_of[model.named_after], np.arange(terms))
+        and set(model.encoder.columns) == model.recipe.columns.keys()
         and (
             interval.covariance_root.shape[1] == terms
             if isinstance(interval, ExactInterval)

@@ -6,7 +6,7 @@ classes in it, is a new version with a migration.
 
 import json
 import os
-from dataclasses import fields, is_dataclass
+from dataclasses import MISSING, fields, is_dataclass
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from typing import Any
 from regression_core.errors import InputError
 
 FORMAT = "lambdascope-model"
-VERSION = 1
+VERSION = 2
 
 
 def pack(model: Any) -> bytes:
@@ -36,14 +36,44 @@ def unpack(file: str | os.PathLike[str] | bytes) -> Any:
     version = content.get("version")
     if isinstance(version, int) and version > VERSION:
         raise InputError("predict.newer_model", version=version, known=VERSION)
-    if version != VERSION or content.get("checksum") != _checksum(content.get("model")):
+    if version not in (1, VERSION) or content.get("checksum") != _checksum(content.get("model")):
         raise InputError("predict.damaged_model")
-    return content["model"]
+    try:
+        return _from_version_1(content["model"]) if version == 1 else content["model"]
+    except (KeyError, TypeError, AttributeError):
+        raise InputError("predict.damaged_model") from None
+
+
+def _from_version_1(body: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 knew each feature's kind and codes. It read all times in UTC, and guessed the rest anew."""
+    body, columns = dict(body), {}
+    habits, kinds, body["named_after"] = body.pop("reading"), body.pop("kinds"), body.pop("columns")
+    levels: dict[str, list[str]] = {}
+    for group in body["encoder"]["groups"]:
+        for factor in group:
+            factor["transform"] = factor.pop("reading")
+            levels.setdefault(factor["column"], factor["levels"])
+    for name, kind in kinds.items():
+        columns[name] = {"kind": kind, "levels": levels[name], "codes": habits["missing_codes"].get(name, [])}
+        if kind == "text":
+            columns[name] |= {
+                "levels": [*levels[name], *habits["keep_markers"]],
+                "as_written": habits["keep_spellings"],
+                "restores_zeros": False,
+            }
+        elif kind == "date":
+            columns[name] |= {"day_first": habits["day_first"], "zone": "UTC"}
+    guesses = {"finds_units": True, "finds_codes": not habits["keep_codes"]}
+    return body | {"recipe": {"missing": habits["missing"], "columns": columns, **guesses}}
 
 
 def _plain(value: Any) -> Any:
+    """A field that has its default value is left out, which keeps the file of a wide table small."""
     if is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in fields(value)}
+        parts = ((field, getattr(value, field.name)) for field in fields(value))
+        return {
+            field.name: part for field, part in parts if field.default is MISSING or part != field.default
+        }
     return value.tolist()
 
 

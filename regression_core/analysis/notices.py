@@ -1,14 +1,17 @@
 """What a user should know about an analysis, each with its fix where there is one."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from regression_core.analysis.far_values import far_values
 from regression_core.analysis.study import Study
 from regression_core.design.guesses import MOST_CLASSES, Reason
 from regression_core.design.split import FEWEST_ROWS_FOR_TEST
 from regression_core.locales import Message
+from regression_core.locales.numbers import exact_text
 from regression_core.models.least_squares import dependent_terms
 from regression_core.notices import Fix, Importance, Notice
 
@@ -16,7 +19,7 @@ GIVEAWAY_CORRELATION = 0.995
 
 
 def notices_of(study: Study) -> list[Notice]:
-    found = [*_on_columns(study), *_on_rows(study), *study.source.notices, *_on_the_fit(study)]
+    found = [*_on_columns(study), *_on_rows(study), *_on_cells(study), *_on_the_fit(study)]
     return sorted(found, key=lambda notice: notice.importance)
 
 
@@ -72,19 +75,77 @@ def _on_columns(study: Study) -> Iterator[Notice]:
     for reason, names in by_reason.items():
         fix: Fix | None = _fix("notice.fix_put_back", include=(*settings.include, *names))
         if reason == "split_flag":
-            others = {"group_column": None, "time_column": None, "keep_order": False}
-            fix = _fix("notice.fix_split_by", split_column=names[0], **others)
-        importance = (
-            Importance.CHOICE if reason in ("adds_up", "split_flag", "other_target") else Importance.DETAIL
-        )
-        message = Message(f"notice.excluded_{reason}", names=names, target=roles.target)
-        yield Notice(message, importance, None if reason == "constant" else fix)
+            unset = {"group_column": None, "time_column": None, "keep_order": False}
+            fix = _fix("notice.fix_split_by", split_column=names[0], **unset)
+        others = [
+            name
+            for leak in roles.leaks
+            if leak.reason == reason
+            for name in leak.columns
+            if name not in names
+        ]
+        message = Message(f"notice.excluded_{reason}", names=names, target=roles.target, others=others)
+        yield Notice(message, fix=None if reason == "constant" else fix)
+    for leak in roles.leaks:
+        if set(leak.columns) <= set(roles.features):
+            yield Notice(
+                Message("notice.leak_in_use", names=leak.columns, target=roles.target), Importance.WARNING
+            )
 
     design = study.design
     if len(design.learner.flagged) and not settings.drop_incomplete:
         groups = design.encoder.group_of(design.learner.flagged)
         names = list(dict.fromkeys(design.encoder.groups[index][0].column for index in groups))
         yield Notice(Message("notice.blanks_filled", names=names), Importance.DETAIL)
+
+
+def _on_cells(study: Study) -> Iterator[Notice]:
+    """What reading said, corrected for what was then done to the target, and any far values."""
+    source, target, chosen = study.source, study.target, study.settings.as_missing
+    column, kept = source.recipe.columns[target], 0
+    if column.codes:
+        kept = sum(source.map(lambda frame, _: int(frame[target].isin(column.codes).sum()), [target]))
+    if kept:
+        yield Notice(Message("notice.target_code_kept", count=kept, name=target))
+    for mark in column.marks:
+        key = "notice.target_unit_left_out" if mark.is_unit else "notice.target_sign_kept"
+        yield Notice(Message(key, mark=mark.text, name=target), Importance.WARNING)
+    yield from filter(None, (_in_view_of_target(notice, target, kept) for notice in source.notices))
+    for far in far_values(study):
+        values = {"example": [exact_text(value) for value in far.values], "edge": exact_text(far.edge)}
+        message = Message(
+            "notice.far_value",
+            name=far.column,
+            numbers=list(map(str, far.rows)),
+            count=len(far.rows),
+            **values,
+        )
+        fix = _fix(
+            "notice.fix_as_missing",
+            as_missing=(*chosen, *((far.column, repr(value)) for value in far.values)),
+        )
+        yield Notice(message, Importance.WARNING, fix)
+    if chosen:
+        message = Message("notice.taken_as_missing", names=list(dict.fromkeys(name for name, _ in chosen)))
+        yield Notice(message, fix=_fix("notice.fix_bring_back", as_missing=()))
+
+
+def _in_view_of_target(notice: Notice, target: str, kept: int) -> Notice | None:
+    """Reading did not know that the target gets no terms for its marks, or that it may keep its codes."""
+    values = notice.message.values
+    if notice.code.startswith("mark_with") and values["name"] == target:
+        return None
+    of_part = notice.message.values.get("notice", notice.message)
+    if not kept or of_part.key != "reading.codes" or target not in of_part.values["by_column"]:
+        return notice
+    left = {
+        name: count - (kept if name == target else 0) for name, count in of_part.values["by_column"].items()
+    }
+    left = {name: count for name, count in left.items() if count > 0}
+    message = Message(
+        of_part.key, codes=of_part.values["codes"], count=sum(left.values()), columns=list(left)
+    )
+    return replace(notice, message=message) if left else None
 
 
 def _on_rows(study: Study) -> Iterator[Notice]:

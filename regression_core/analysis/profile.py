@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from regression_core.design.columns import days_of, levels_of
+from regression_core.design.columns import correlations, days_of, levels_of
 from regression_core.design.roles import Roles
 from regression_core.design.source import Source
 
@@ -34,11 +34,11 @@ def count_incomplete(source: Source, roles: Roles) -> int:
     return sum(source.map(count, [*features, *rule.columns]))
 
 
-def correlations(roles: Roles) -> pd.DataFrame:
+def correlation_matrix(roles: Roles) -> pd.DataFrame:
     """The correlations among the target and the numeric features that follow it most closely."""
     names = [name for name in roles.features if roles.kinds[name] == "number"]
     values, target = roles.judged[names].to_numpy(), roles.judged[roles.target].to_numpy()
-    strength = np.nan_to_num(np.abs(_correlation(values, target)))
+    strength = np.nan_to_num(np.abs(correlations(values, target)))
     chosen = np.sort(np.argsort(-strength, kind="stable")[:MOST_CORRELATED])
     return roles.judged[[*(names[j] for j in chosen), roles.target]].corr()
 
@@ -55,12 +55,4 @@ def _look(column: pd.Series, target: np.ndarray) -> tuple[list[int], float]:
         means = np.bincount(codes, target) / counts
         values = np.full(len(codes), np.nan) if 2 * len(counts) > len(codes) else means[codes]
         counts = np.sort(counts)[::-1][:BINS]
-    return counts.tolist(), float(_correlation(values[:, None], target)[0])
-
-
-def _correlation(values: np.ndarray, target: np.ndarray) -> np.ndarray:
-    known = np.isfinite(values)
-    with np.errstate(all="ignore"):
-        x, y = (np.where(known, side, 0) for side in (values, target[:, None]))
-        x, y = (known * (side - side.sum(axis=0) / known.sum(axis=0)) for side in (x, y))
-        return (x * y).sum(axis=0) / np.sqrt((x * x).sum(axis=0) * (y * y).sum(axis=0))
+    return counts.tolist(), float(correlations(values[:, None], target)[0])

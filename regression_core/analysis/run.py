@@ -56,11 +56,11 @@ def analyse(
     >>> rc.analyse(table, target="price", model="ols").result.final.coef.round(2)
     array([1.96])
     """
-    settings, source = replace(settings or Settings(), **choices), as_source(table)
+    settings = replace(settings or Settings(), **choices)
     on_share = partial(progress, Message("design.summarising"))
     on_share(0)
-    roles = roles or assign_roles(source, settings)
-    design = build_design(source, settings, roles)
+    roles = roles or assign_roles(as_source(table), settings)
+    source, design = roles.source, build_design(settings, roles)
     try:
         family = _read_rows(source, design, on_share)
     except UnflaggedBlanks as found:

@@ -1,7 +1,6 @@
 """A file of new rows, scored: every row comes back in order, with its cells as they were."""
 
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -9,11 +8,13 @@ import pandas as pd
 from regression_core.analysis.model import Model
 from regression_core.locales import Message, Translator
 from regression_core.notices import Importance, Notice
-from regression_core.reading import Detected, File, ReadOptions, load_cells, load_table
-from regression_core.reading.conform import read_like
+from regression_core.reading import File, ReadOptions, Table
+from regression_core.reading.new_rows import load_like
 from regression_core.reading.options import DETECT
 
 FLAGS = ("outside_range", "unseen_level", "filled")
+# A fix that would change what a column means is no use here, since the model has settled that.
+_SETTLED = {"text_columns", "number_columns", "keep_codes", "keep_markers", "keep_spellings"}
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Scored:
     cells: pd.DataFrame
     predictions: pd.DataFrame
     notices: list[Notice]
-    detected: Detected
+    source: Table = field(repr=False)  # the model's columns, as they were read
 
     def table(self, t: Translator) -> pd.DataFrame:
         """The input with four columns added. A column of its own is never replaced."""
@@ -53,6 +54,12 @@ class Scored:
             "prediction_upper": self.predictions["upper"],
             "prediction_note": np.array(notes, object)[combination],
         }
+        for name, units in self.source.strange_units.items():
+            told = units.map(
+                {unit: t("predict.flag_strange_unit", name=name, unit=unit) for unit in units.unique()}
+            )
+            so_far = added["prediction_note"][units.index]
+            added["prediction_note"][units.index] = np.where(so_far == "", told, told + "; " + so_far)
         suffix, copy = "", 1
         while any(f"{name}{suffix}" in self.cells for name in added):
             copy += 1
@@ -81,22 +88,17 @@ def score_file(model: Model, file: File, options: ReadOptions = DETECT, level: i
     >>> rc.score_file(model, b"x\\n3\\n").predictions["prediction"].round(1).tolist()
     [6.5]
     """
-    habits = model.reading
-    options = replace(
-        options,
-        missing=(*options.missing, *habits.missing),
-        keep_markers=(*options.keep_markers, *habits.keep_markers),
-        keep_codes=options.keep_codes or habits.keep_codes,
-    )
-    levels = {level for name in model.kinds for level in model.levels(name)}
-    table, typed = read_like(partial(load_table, file), options, model.kinds, levels, habits.day_first)
+    table, grid = load_like(file, model.recipe, options)
     predictions = model.predict(table.frame, level)
     notices = [
         Notice(Message(f"predict.rows_{flag}", count=count), Importance.WARNING)
         for flag in FLAGS
         if (count := int(predictions[flag].sum()))
     ]
-    present = {name.casefold() for name in table.frame.columns}
-    if absent := [name for name in model.kinds if name.casefold() not in present]:
+    if absent := [name for name in model.recipe.columns if name not in table.frame]:
         notices.append(Notice(Message("predict.absent_but_unused", names=absent), Importance.DETAIL))
-    return Scored(load_cells(file, typed), predictions, [*notices, *table.notices], table.detected)
+    notices += [
+        replace(one, fix=None) if one.fix and _SETTLED & one.fix.changes.keys() else one
+        for one in table.notices
+    ]
+    return Scored(grid.cells(), predictions, notices, table)

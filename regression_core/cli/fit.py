@@ -35,7 +35,7 @@ def run(
             raise InputError("cli.unknown_report", name=report)
     kernel.interpret_small_problems()
     progress = terminal_progress(t)
-    source, settings = open_source(file, given, progress)
+    source, settings = open_source(file, given, progress, t.language)
     result = analyse(source, settings, progress=progress).result
     if save:
         result.model.save(save)

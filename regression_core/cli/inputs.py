@@ -19,15 +19,17 @@ if TYPE_CHECKING:
     from regression_core.dashboard.state import Choices
 
 
-def open_source(file: str, given: dict[str, Any], progress: Progress) -> tuple[Source, Settings]:
+def open_source(
+    file: str, given: dict[str, Any], progress: Progress, language: str = "en"
+) -> tuple[Source, Settings]:
     options = build(ReadOptions, given)
     source: Source
     if given.get("scheduler") or (not Path(file).exists() and set(file) & set("*?[")) or Path(file).is_dir():
         from regression_core.design.parts import open_parts
 
-        source = open_parts(file, options, given.get("scheduler"))
+        source = open_parts(file, options, given.get("scheduler"), language)
     else:
-        source = InMemory(load_table(file, options, progress=progress), options)
+        source = InMemory(load_table(file, options, language=language, progress=progress), options)
     return source, build(Settings, given, source.head.columns)
 
 
@@ -39,7 +41,7 @@ def choices_for_page(file: str | None, given: dict[str, Any]) -> "Choices":
     if file is None:
         return Choices(Origin(FIRST_SAMPLE), settings=build(Settings, given))
     source, settings = open_source(file, given, terminal_progress(Translator()))
-    require_columns(settings.columns_named(), list(source.head.columns))
+    require_columns(settings.columns_named(), list(source.kinds))
     content = Path(file).resolve() if isinstance(source, InMemory) else None
     return Choices(Origin(source.name, content, source), build(ReadOptions, given), settings)
 

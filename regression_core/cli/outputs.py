@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from unicodedata import category
@@ -13,7 +14,9 @@ from regression_core.notices import Fix, Notice
 
 def check_outputs(outputs: Sequence[str], inputs: Sequence[str]) -> None:
     """This runs before the work, so that a long fit does not end in a refusal."""
-    read = [Path(name) for given in inputs for name in (given, *glob.glob(given), *glob.glob(f"{given}/*"))]  # noqa: PTH207
+    patterns = [pattern for given in inputs for pattern in (given, f"{given}/**")]
+    found = [name for pattern in patterns for name in glob.glob(pattern, recursive=True)]  # noqa: PTH207
+    read = list(map(Path, [*inputs, *found]))
     for index, name in enumerate(outputs):
         path = Path(name)
         if path.exists() and any(other.exists() and path.samefile(other) for other in read):
@@ -25,22 +28,29 @@ def check_outputs(outputs: Sequence[str], inputs: Sequence[str]) -> None:
 
 
 def notice_line(notice: Notice, t: Translator) -> str:
-    return printable(f"- {t(notice.message)}{_as_options(notice.fix, t)}")
+    return printable(f"- {t(notice.message)}{''.join(_as_options(fix, t) for fix in notice.fixes)}")
 
 
-def _as_options(fix: Fix | None, t: Translator) -> str:
+def _as_options(fix: Fix, t: Translator) -> str:
     """The fix that is a button on the page, as what to type."""
     options = []
-    for name, value in fix.changes.items() if fix else ():
+    for name, value in fix.changes.items():
         flag = name.replace("_", "-")
         if value in (None, ()) or (name == "keep_order" and not value):
             continue  # It clears an option, which is done by not typing it.
         if isinstance(value, bool):
             options.append(f"--{'' if value else 'no-'}{flag}")
+        elif isinstance(value, tuple) and isinstance(value[0], tuple):
+            options += [f"--{flag} {_typed(first)} {_typed(second)}" for first, second in value]
         else:
-            text = ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
-            options.append(f"--{flag} {text if text.replace(',', '').isalnum() else repr(text)}")
-    return f" ({t(fix.label)}: {' '.join(options)})" if fix and options else ""
+            options.append(
+                f"--{flag} {_typed(','.join(map(str, value)) if isinstance(value, tuple) else str(value))}"
+            )
+    return f" ({t(fix.label)}: {' '.join(options)})" if options else ""
+
+
+def _typed(text: str) -> str:
+    return text if re.fullmatch(r"[\w,.+-]+", text) else repr(text)
 
 
 def printable(line: str) -> str:

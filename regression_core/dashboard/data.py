@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from regression_core.analysis.profile import correlations, describe_columns
+from regression_core.analysis.profile import correlation_matrix, describe_columns
 from regression_core.dashboard import options
 from regression_core.dashboard.notices import show_all
 from regression_core.dashboard.player import play
@@ -40,9 +40,7 @@ def show(visit: Visit) -> None:
 def _reading(visit: Visit) -> None:
     source = visit.source
     if visit.choices.origin.content is not None:
-        reading_options(
-            visit, "table", visit.choices.options, source.detected if source else None, visit.change
-        )
+        reading_options(visit, "table", visit.choices.options, source.table if source else None, visit.change)
     if source is not None:
         show_all(visit, list(source.notices), "reading", visit.change)
         _preview(visit, source)
@@ -56,7 +54,7 @@ def _preview(visit: Visit, source: Source) -> None:
 
 def _correlations(visit: Visit, roles: Roles) -> None:
     t = visit.t
-    matrix = visit.cache.get(("correlations",), roles, lambda: correlations(roles))
+    matrix = visit.cache.get(("correlations",), roles, lambda: correlation_matrix(roles))
     if len(matrix) > 1:
         numeric = sum(roles.kinds[name] == "number" for name in roles.features)
         note = t("data.closest", shown=len(matrix) - 1, count=numeric) if numeric >= len(matrix) else ""

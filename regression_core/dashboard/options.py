@@ -7,7 +7,6 @@ import streamlit as st
 from regression_core.analysis.profile import count_incomplete
 from regression_core.dashboard.visit import Visit
 from regression_core.dashboard.widgets import bound, columns_setting, kept, setting
-from regression_core.design.columns import kinds_of
 from regression_core.design.settings import RANGES
 from regression_core.design.source import Source
 
@@ -22,7 +21,7 @@ _NO_SPLIT = {"split_column": None, "group_column": None, "time_column": None, "k
 
 
 def terms(visit: Visit, source: Source) -> None:
-    t, settings, kinds = visit.t, visit.settings, kinds_of(source.head)
+    t, settings, kinds = visit.t, visit.settings, source.kinds
     features = visit.roles.features if visit.roles else list(kinds)
     numbers = [name for name in features if kinds[name] == "number"]
     amounts = [name for name in numbers if name not in settings.categories]
@@ -54,7 +53,7 @@ def terms(visit: Visit, source: Source) -> None:
 
 
 def split(visit: Visit, source: Source) -> None:
-    t, settings, kinds = visit.t, visit.settings, kinds_of(source.head)
+    t, settings, kinds = visit.t, visit.settings, source.kinds
     active = next((name for name, field in _SPLITS.items() if field and getattr(settings, field)), None)
     awaiting = visit.kept.get("split")  # It has been chosen, but its column has not.
     chosen = active or (awaiting if awaiting in ("column", "group", "time") else "random")
@@ -132,7 +131,7 @@ def _interactions(visit: Visit, features: list[str]) -> None:
 
 def _reference(visit: Visit) -> None:
     groups = visit.analysis.design.encoder.groups if visit.has_analysis else ()
-    levels = {group[0].column: group[0].levels for group in groups if group[0].reading == "level"}
+    levels = {group[0].column: group[0].levels for group in groups if group[0].transform == "level"}
     if not levels:
         return
     t, chosen = visit.t, dict(visit.settings.reference)

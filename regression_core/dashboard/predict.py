@@ -108,7 +108,7 @@ def _file(visit: Visit, model: Model, level: int) -> None:
         show_rows(visit, shown.set_axis(shown.index + 1), len(table), column_config=columns, height=height)
         show_all(visit, scored.notices, "scored", change)
     with st.expander(t("data.section_reading")):
-        reading_options(visit, "new_rows", options, None if scored is None else scored.detected, change)
+        reading_options(visit, "new_rows", options, None if scored is None else scored.source, change)
 
 
 def _row(visit: Visit, model: Model, level: int) -> None:
@@ -137,13 +137,13 @@ def _row(visit: Visit, model: Model, level: int) -> None:
 
 def _input(visit: Visit, model: Model, index: int, name: str, typed: dict[str, Any], typical: Any) -> None:
     def store(value: Any) -> None:
-        is_date = model.kinds[name] == "date" and not levels
+        is_date = model.recipe.columns[name].kind == "date" and not levels
         typed[name] = typical if value is None else pd.Timestamp(value) if is_date else value
 
     key, value, levels = f"input_{index}", typed.get(name, typical), model.levels(name)
     if levels:
         bound(visit, st.selectbox, f"{key}_level", name, value, store, levels)
-    elif model.kinds[name] == "date":
+    elif model.recipe.columns[name].kind == "date":
         ends = {"min_value": "1700-01-01", "max_value": "2200-01-01"}
         bound(visit, st.date_input, f"{key}_date", name, value.date(), store, **ends)
     else:

@@ -7,22 +7,27 @@ import streamlit as st
 
 from regression_core.dashboard.visit import Visit
 from regression_core.dashboard.widgets import bound
-from regression_core.reading import ENCODINGS, Detected, ReadOptions
+from regression_core.reading import ReadOptions, Table
+from regression_core.reading.encodings import OTHERS, UNICODE
 
-_MORE_ENCODINGS = ("big5", "windows-1250", "windows-1251", "shift_jis", "euc-kr")
 _MARKS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "space", "|": "bar", ".": "point"}
 
 
 def reading_options(
-    visit: Visit, key: str, options: ReadOptions, detected: Detected | None, change: Callable[..., None]
+    visit: Visit, key: str, options: ReadOptions, table: Table | None, change: Callable[..., None]
 ) -> None:
-    """`detected` is None for a file that could not be read."""
-    t = visit.t
+    """`table` is None for a file that could not be read."""
+    t, recipe = visit.t, table.recipe if table else None
+    orders = (
+        [column.day_first for column in recipe.columns.values() if column.day_first is not None]
+        if recipe
+        else []
+    )
 
     def option(widget: Callable[..., Any], name: str, *arguments: Any, **details: Any) -> None:
         value = getattr(options, name)
         if value is None:
-            value = getattr(detected, name, None)
+            value = orders[0] if name == "day_first" else getattr(recipe, name, None)
         elif isinstance(value, tuple):
             value = list(value)
         if widget is st.selectbox and value not in (None, *arguments[0]):
@@ -33,18 +38,16 @@ def reading_options(
     def mark(character: str) -> str:
         return t(f"data.mark_{_MARKS[character]}") if character in _MARKS else character
 
-    kind = "text" if detected is None else detected.format
-    markers = [] if detected is None else list(detected.missing_markers)
+    kind = recipe.format if recipe else "text"
+    markers = table.markers if table else ()
     with st.container(horizontal=True):
-        if detected is not None and len(detected.sheets) > 1:
-            option(st.selectbox, "sheet", detected.sheets, width=200)
+        if table and len(table.sheets) > 1:
+            option(st.selectbox, "sheet", table.sheets, width=200)
         if kind == "text":
-            option(
-                st.selectbox, "encoding", [*ENCODINGS, *_MORE_ENCODINGS], accept_new_options=True, width=200
-            )
+            option(st.selectbox, "encoding", [*UNICODE, *OTHERS], accept_new_options=True, width=200)
             option(st.selectbox, "separator", [",", ";", "\t", " ", "|"], format_func=mark, width=200)
         option(st.selectbox, "decimal", [".", ","], format_func=mark, width=200)
-        if kind != "parquet":
+        if kind not in ("parquet", "stata", "spss"):
             option(st.number_input, "header_row", 0, 10_000, step=1, width=200)
     with st.container(horizontal=True):
         option(
@@ -56,10 +59,10 @@ def reading_options(
         )
         option(st.multiselect, "keep_markers", list(dict.fromkeys([*markers, *options.keep_markers])))
     with st.container(horizontal=True, gap="medium"):
-        for name in ("keep_codes", "keep_spellings", "keep_rows"):
+        for name in ("keep_codes", "keep_spellings", "keep_rows", "transpose"):
             option(st.checkbox, name)
-        if detected is not None and detected.day_first is not None:
+        if orders:
             option(st.checkbox, "day_first")
-    if detected is not None and detected.rows_set_aside:
-        st.caption(t("data.set_aside", count=detected.rows_set_aside_count))
-        st.text("\n".join(detected.rows_set_aside))
+    if table and table.rows_set_aside:
+        st.caption(t("data.set_aside", count=table.rows_set_aside_count))
+        st.text("\n".join(table.rows_set_aside))

@@ -8,7 +8,6 @@ from regression_core.dashboard.state import Origin
 from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit, sample_origin
 from regression_core.dashboard.widgets import bound, setting
-from regression_core.design.columns import kinds_of
 from regression_core.design.roles import Roles
 from regression_core.design.settings import MODELS
 from regression_core.figures.axes import text_width
@@ -24,7 +23,7 @@ def show(visit: Visit) -> None:
     t = visit.t
     _data(visit)
     if visit.source is not None:
-        numeric = [name for name, kind in kinds_of(visit.source.head).items() if kind == "number"]
+        numeric = [name for name, kind in visit.source.kinds.items() if kind == "number"]
         target = visit.roles.target if visit.roles else visit.settings.target
         setting(visit, st.selectbox, "target", numeric, value=target if target in numeric else None)
         setting(visit, st.checkbox, "log_target")
@@ -68,7 +67,7 @@ def _data(visit: Visit) -> None:
 
     def take_upload() -> None:
         if (upload := st.session_state["upload"]) is not None:
-            visit.open(Origin(upload.name, upload.getvalue()))
+            visit.open(Origin(upload.name, upload.getvalue(), language=t.language))
 
     def title(name: str) -> str:
         return own.name if own and name == _OWN else t(f"sample.title_{name}")
@@ -88,9 +87,9 @@ def _data(visit: Visit) -> None:
     )
     if origin.is_sample:
         st.caption(plain(t(f"sample.credit_{origin.name}")))
-    table = getattr(visit.source, "table", None)
-    if table is not None and len(table.detected.sheets) > 1:
-        sheet, sheets = table.detected.sheet, table.detected.sheets
+    table = visit.source.table if visit.source else None
+    if table is not None and len(table.sheets) > 1:
+        sheet, sheets = table.recipe.sheet, table.sheets
         bound(
             visit, st.selectbox, "sheet", t("app.sheet"), sheet, lambda new: visit.change(sheet=new), sheets
         )

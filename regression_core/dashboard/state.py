@@ -18,6 +18,7 @@ class Origin:
     name: str
     content: bytes | Path | None = field(default=None, repr=False)
     read: Source | None = field(default=None, repr=False)  # as the command line has already read it
+    language: str = "en"  # the visitor's when it was opened, so that switching does not change how it reads
 
     @property
     def is_sample(self) -> bool:
@@ -35,13 +36,15 @@ class Choices:
         reading = {name: changes.pop(name) for name in _READING & changes.keys()}
         if changes.keys() & {"model", "target", "log_target"} or "sheet" in reading:
             changes.setdefault("lambda_", "min")  # The same number would mean something else there.
-        if reading.keys() & {"sheet", "header_row", "keep_rows"}:
+        if reading.keys() & {"sheet", "header_row", "keep_rows", "transpose"}:
             changes["leave_out"] = ()  # Rows would be numbered differently.
         options = ReadOptions() if "sheet" in reading else self.options
         return Choices(self.origin, replace(options, **reading), replace(self.settings, **changes))
 
     def moved_to(self, origin: Origin) -> "Choices":
-        return Choices(origin, ReadOptions(), replace(self.settings, lambda_="min", leave_out=()))
+        return Choices(
+            origin, ReadOptions(), replace(self.settings, lambda_="min", leave_out=(), as_missing=())
+        )
 
     def limited_to(self, columns: set[str]) -> "Choices":
         """Drops the settings that name a column which the table lacks."""
@@ -54,7 +57,8 @@ class Choices:
         for name in SEVERAL_COLUMNS:
             kept = tuple(column for column in getattr(settings, name) or () if column in columns)
             changes[name] = kept or (None if name == "features" else ())
-        changes["reference"] = tuple(pair for pair in settings.reference if pair[0] in columns)
+        for name in ("reference", "as_missing"):
+            changes[name] = tuple(pair for pair in getattr(settings, name) if pair[0] in columns)
         changes["interactions"] = tuple(pair for pair in settings.interactions if set(pair) <= columns)
         changes["log_target"] = settings.log_target and settings.target in columns
         return replace(self, settings=replace(settings, **changes))

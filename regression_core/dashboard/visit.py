@@ -123,7 +123,7 @@ class Visit:
         try:
             source = self._stage("source", (choices.origin, choices.options), lambda: self._read(choices))
             reached = 1
-            choices = self.choices = choices.limited_to(set(source.head.columns))
+            choices = self.choices = choices.limited_to(set(source.kinds))
             on_terms = replace(choices.settings, lambda_="min", model="lasso", mix=0.5)
             roles = self._stage("roles", (source, on_terms), lambda: assign_roles(source, on_terms))
             reached = 2
@@ -151,7 +151,13 @@ class Visit:
             return origin.read
         if origin.content is None:
             return InMemory(load_sample(origin.name))
-        table = load_table(origin.content, choices.options, name=origin.name, progress=self.progress)
+        table = load_table(
+            origin.content,
+            choices.options,
+            name=origin.name,
+            language=origin.language,
+            progress=self.progress,
+        )
         if table.frame.size > 10**6:
             release_memory()  # The parser's memory goes back before the fit takes its own.
         return InMemory(table, choices.options)

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from difflib import get_close_matches
-from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from regression_core.errors import InputError
+from regression_core.reading.levels import levels_of
+from regression_core.reading.recipe import Kind
 
-Kind = Literal["number", "text", "date"]
 _KINDS: dict[str, Kind] = {"f": "number", "M": "date"}
 
 
@@ -39,16 +39,6 @@ def days_of(column: pd.Series) -> np.ndarray:
     return (column.to_numpy() - np.datetime64("1970-01-01", "s")) / np.timedelta64(1, "D")
 
 
-def levels_of(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
-    """Each row's code (−1 for a blank) and the text of each code, for a column of any kind."""
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return column.array.codes, column.array.categories
-    codes, values = pd.factorize(column)
-    if column.dtype.kind == "f":
-        return codes, pd.Index([np.format_float_positional(value + 0.0, trim="-") for value in values], str)
-    return codes, pd.Index(values).strftime("%Y-%m-%d %H:%M:%S").str.removesuffix(" 00:00:00")
-
-
 def count_levels(column: pd.Series, rows: np.ndarray | slice) -> pd.Series:
     """How many of these rows have each level that any of them has."""
     codes, levels = levels_of(column)
@@ -61,6 +51,18 @@ def add_counts(parts: Sequence[pd.Series]) -> pd.Series:
     return parts[0].sort_index() if len(parts) == 1 else pd.concat(parts).groupby(level=0).sum()
 
 
-def respelt(column: pd.Series, spellings: dict[str, str]) -> pd.Series:
-    """A text column with some of its levels renamed, or joined to others."""
-    return column.map(lambda level: spellings.get(level, level), na_action="ignore").astype("category")
+def correlations(values: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """Each column's correlation with the target, over the rows where it has a number."""
+    known = np.isfinite(values)
+    with np.errstate(all="ignore"):
+        x = np.where(known, values, 0)
+        x -= x.sum(axis=0) / known.sum(axis=0)
+        x[~known], y = 0, target - target.mean()
+        spread = (y**2 @ known) - (y @ known) ** 2 / known.sum(axis=0)
+        return y @ x / np.sqrt(np.einsum("ij,ij->j", x, x) * spread)
+
+
+def joined_rows(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """Frames one under the other. Text stays a category, though each frame has its own levels."""
+    text = [name for name, kind in kinds_of(frames[0]).items() if kind == "text"]
+    return frames[0] if len(frames) == 1 else pd.concat(frames).astype(dict.fromkeys(text, "category"))

@@ -32,7 +32,9 @@ class Design:
     @property
     def columns(self) -> list[str]:
         """The table's columns that encoding reads."""
-        return list(dict.fromkeys([*self.encoder.columns, *self.split.rule.columns]))
+        return list(
+            dict.fromkeys([*self.encoder.columns, *self.encoder.mark_columns, *self.split.rule.columns])
+        )
 
     @property
     def width(self) -> int:
@@ -53,7 +55,8 @@ class Design:
         return replace(self, learner=replace(self.learner, flagged=flagged, stand_in=stand_in))
 
 
-def build_design(source: Source, settings: Settings, roles: Roles) -> Design:
+def build_design(settings: Settings, roles: Roles) -> Design:
+    source = roles.source
     if not roles.features:
         raise InputError("design.no_features", name=roles.target)
     split = roles.split
@@ -63,7 +66,7 @@ def build_design(source: Source, settings: Settings, roles: Roles) -> Design:
         name for name in roles.features if roles.kinds[name] == "text" or name in settings.categories
     ]
     levels = _count_levels(source, split, categorical)
-    encoder = build_encoder(roles.features, roles.kinds, levels, roles.judged, settings)
+    encoder = build_encoder(roles.features, source.recipe, levels, roles.judged, settings)
     design = Design(settings, roles.target, split, Learner(encoder, settings, np.zeros(0, int), np.zeros(0)))
     # Blanks that only later rows have are found while summarising, which spares clean tables a pass.
     has_blanks = np.isnan(_values(encoder, roles.judged)).any(axis=0)

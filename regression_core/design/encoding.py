@@ -14,9 +14,10 @@ import pandas as pd
 
 from regression_core.design.columns import days_of, levels_of, numbers_of
 from regression_core.locales import Translator
+from regression_core.reading.recipe import Mark
 
-Reading = Literal["number", "log", "days", "level", "month", "weekday", "hour"]
-CALENDAR: dict[Reading, range] = {"month": range(1, 13), "weekday": range(1, 8), "hour": range(24)}
+Transform = Literal["number", "log", "days", "level", "month", "weekday", "hour", "mark"]
+CALENDAR: dict[Transform, range] = {"month": range(1, 13), "weekday": range(1, 8), "hour": range(24)}
 # A filler encodes a slice of a partition's rows into the array that it is given.
 Filler = Callable[[slice, np.ndarray], None]
 
@@ -24,16 +25,23 @@ Filler = Callable[[slice, np.ndarray], None]
 @dataclass(frozen=True, slots=True)
 class Factor:
     column: str
-    reading: Reading = "number"
+    transform: Transform = "number"
     power: int = 1
     origin: float = 0.0  # for a date, the day that counts as 0
     levels: tuple[str, ...] = ()
     has_missing: bool = False  # a column after the levels, for blanks
     has_other: bool = False  # a last column, for rare and unseen levels
+    # A mark's terms read its own column, and are 0 in other rows. The offset's transform is "mark".
+    mark: Mark | None = None
+
+    @property
+    def is_amount(self) -> bool:
+        """Whether this is a column of numbers itself, or its log."""
+        return self.transform in ("number", "log") and self.power == 1 and self.mark is None
 
     @property
     def is_categorical(self) -> bool:
-        return self.reading not in ("number", "log", "days")
+        return self.transform not in ("number", "log", "days", "mark")
 
     @property
     def width(self) -> int:
@@ -41,8 +49,12 @@ class Factor:
 
     def label(self, place: int, t: Translator) -> str:
         name = self.column
-        if self.reading not in ("number", "level"):
-            name = t(f"term.reading_{self.reading}", name=name)
+        if self.transform not in ("number", "level", "mark"):
+            name = t(f"term.reading_{self.transform}", name=name)
+        if self.mark is not None:
+            return (
+                f"{name} [{self.mark.text}]" if self.transform == "mark" else f"{name} × [{self.mark.text}]"
+            )
         if not self.is_categorical:
             return name if self.power == 1 else f"{name}^{self.power}"
         if place < len(self.levels):
@@ -53,19 +65,21 @@ class Factor:
 
     def numbers(self, frame: pd.DataFrame) -> np.ndarray:
         """This factor's values. A blank is NaN, and so is the log of a value that has none."""
-        column = frame[self.column]
-        values = days_of(column) - self.origin if self.reading == "days" else column.to_numpy()
-        if self.reading == "log":
+        column = frame[self.mark.column if self.mark else self.column]
+        values = days_of(column) - self.origin if self.transform == "days" else column.to_numpy()
+        if self.transform == "log":
             values = np.log(np.where(values > 0, values, np.nan))
+        if self.mark is not None:
+            return np.where(np.isnan(values), 0, 1.0 if self.transform == "mark" else values)
         with np.errstate(over="ignore"):
             return values if self.power == 1 else values**self.power
 
     def places(self, frame: pd.DataFrame) -> np.ndarray:
         """Each row's column within this factor, or −1 for a level that has none."""
         column = frame[self.column]
-        if self.reading in CALENDAR:
+        if self.transform in CALENDAR:
             dates = column.dt
-            part = dates.day_of_week + 1 if self.reading == "weekday" else getattr(dates, self.reading)
+            part = dates.day_of_week + 1 if self.transform == "weekday" else getattr(dates, self.transform)
             column = part.astype(float)
         codes, levels = levels_of(column)
         other = self.width - 1 if self.has_other else -1
@@ -96,9 +110,13 @@ class Encoder:
         return list(dict.fromkeys(factor.column for group in self.groups for factor in group))
 
     @cached_property
+    def mark_columns(self) -> list[str]:
+        return [group[0].mark.column for group in self.groups if group[0].mark and group[0].mark.column]
+
+    @cached_property
     def is_plain(self) -> np.ndarray:
         """For each group, whether it is a numeric column as it stands. These are copied in one go."""
-        return np.array([len(g) == 1 and g[0].reading == "number" and g[0].power == 1 for g in self.groups])
+        return np.array([len(g) == 1 and g[0].transform == "number" and g[0].is_amount for g in self.groups])
 
     def group_of(self, value_columns: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.starts, value_columns, side="right") - 1

@@ -1,32 +1,34 @@
 """A table in parts that Dask visits, on this machine or on a cluster. The rows are never all in memory."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import partial, reduce
 from hashlib import sha256
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from regression_core.design.blocks import Outcome
-from regression_core.design.columns import add_counts, count_levels, kinds_of
-from regression_core.design.part_files import Habits, Part, find_parts, read_part
-from regression_core.design.source import Job, Source
+from regression_core.design.columns import joined_rows
+from regression_core.design.source import ROWS_IN_HEAD, Job, Source
 from regression_core.errors import InputError
 from regression_core.locales import Message
 from regression_core.notices import Notice
 from regression_core.parallel import one_blas_thread
 from regression_core.progress import StepProgress, silent
 from regression_core.reading import ReadOptions, Table, table_from_frame
-from regression_core.reading.levels import merge_spellings
+from regression_core.reading.encodings import candidates_for
 from regression_core.reading.options import DETECT
+from regression_core.reading.parts import SettledParts, find_parts, settle_parts
 
 try:
     import dask
 except ImportError:
     raise InputError("parts.needs_dask") from None
 
-ROWS_IN_HEAD = 5000
 MOST_BATCHES = 10  # Each batch ends with news of progress, and a wait for its slowest task.
 SMALLEST_BATCH = 32
 MERGED_AT_ONCE = 8
@@ -39,18 +41,16 @@ Found = tuple[Any, dict[str, Notice]]
 
 class Parts(Source):
     def __init__(
-        self,
-        name: str,
-        first: Table,
-        partitions: int,
-        load: Load,
-        options: ReadOptions = DETECT,
-        client: Any = None,
+        self, name: str, partitions: int, load: Load, columns: list[str], client: Any = None
     ) -> None:
-        self.name, self.partitions, self.options, self.detected = name, partitions, options, first.detected
-        self.head = first.frame.iloc[:ROWS_IN_HEAD].copy()
-        self.notices: tuple[Notice, ...] = ()
-        self.load, self._client = load, client
+        self.partitions, self.load, self._client = partitions, load, client
+        self.notices, self.options, self.known_spans = (), DETECT, dict[str, tuple[float, float]]()
+        heads: list[Table] = []
+        while len(heads) < partitions and sum(len(head.frame) for head in heads) < ROWS_IN_HEAD:
+            heads.append(dask.delayed(_head_of)(load(len(heads), columns)).compute(scheduler=client))
+        heads = [head for head in heads if len(head.frame)] or heads
+        self.head = joined_rows([head.frame for head in heads]).iloc[:ROWS_IN_HEAD].reset_index(drop=True)
+        self.table = replace(heads[0], frame=self.head, name=name)
 
     def map(
         self,
@@ -77,6 +77,22 @@ class Parts(Source):
                 tasks = [dask.delayed(_merged)(combine, *tasks[at : at + MERGED_AT_ONCE]) for at in starts]
             totals += self._compute(tasks)
         return reduce(combine, totals)
+
+    def spans(self, names: Sequence[str]) -> np.ndarray:
+        """Those that settling the recipe has found are not looked for again."""
+        unknown = [name for name in names if name not in self.known_spans]
+        found = dict(zip(unknown, super().spans(unknown), strict=True)) if unknown else {}
+        return np.array([self.known_spans.get(name, found.get(name)) for name in names])
+
+    def amended(self, amend: Callable[[pd.DataFrame], pd.DataFrame], needs: Sequence[str]) -> Source:
+        other = copy(self)
+        other.load, other.head, other._client = (
+            partial(_delayed_amended, self.load, amend, needs),
+            amend(self.head),
+            self._client,
+        )
+        other.known_spans, other._once = {}, {}  # type: ignore[attr-defined]
+        return other
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_client": None}  # A connection cannot be pickled, so a copy runs locally.
@@ -111,36 +127,33 @@ class Parts(Source):
 
 def from_dask(frame: Any) -> Parts:
     tables = [dask.delayed(table_from_frame)(partition) for partition in frame.to_delayed()]
-    heads = (dask.delayed(_head_of)(table).compute() for table in tables)
-    first = next((head for head in heads if len(head.frame)), None) or table_from_frame(frame._meta)
-    return Parts("", first, len(tables), partial(_delayed_partition, tables))
+    return Parts("", len(tables), partial(_delayed_partition, tables), [])
 
 
-def open_parts(pattern: str, options: ReadOptions = DETECT, scheduler: str | None = None) -> Parts:
+def open_parts(
+    pattern: str, options: ReadOptions = DETECT, scheduler: str | None = None, language: str = "en"
+) -> Parts:
     """Files that match a pattern, or all in a folder. A cluster's workers must see them at the same paths."""
-    parts = find_parts(pattern)
-    first = read_part(parts[0], options)
-    habits = Habits.of(first, options)
-    source = Parts(
-        pattern.replace("\\", "/").rsplit("/", 1)[-1],
-        first,
-        len(parts),
-        partial(_delayed_part, parts, habits),
-        options,
-        _connect(scheduler),
+    parts, client = find_parts(pattern), _connect(scheduler)
+
+    def visit(job: Callable[[Any], Any], items: Sequence[Any]) -> Iterator[Any]:
+        for start in range(0, len(items), SMALLEST_BATCH):
+            yield from dask.compute(
+                *(dask.delayed(partial(job, item))() for item in items[start : start + SMALLEST_BATCH]),
+                scheduler=client,
+            )
+
+    settled, name = (
+        settle_parts(parts, options, candidates_for(language), visit),
+        re.split(r"[/\\]", pattern.rstrip("/"))[-1],
     )
-    del first
-    text = [
-        name
-        for name, kind in kinds_of(source.head).items()
-        if kind == "text" and 2 * source.head[name].nunique() <= len(source.head)
-    ]
-    if text and not options.keep_spellings:
-        spellings = _spellings(source, text)
-        source.load = partial(_delayed_part, parts, replace(habits, spellings=spellings))
-        if spellings:
-            message = Message("parts.spellings_merged", names=list(spellings))
-            source.notices = (*source.notices, Notice(message))
+    source = Parts(
+        name, len(settled.parts), partial(_delayed_part, settled), list(settled.recipe.columns), client
+    )
+    source.notices, source.options = settled.notices, options
+    source.known_spans = {
+        name: span for name, span in settled.spans.items() if not settled.recipe.columns[name].codes
+    }
     return source
 
 
@@ -148,23 +161,17 @@ def _delayed_partition(tables: list, index: int, columns: Sequence[str]) -> Any:
     return tables[index]
 
 
-def _delayed_part(parts: list[Part], habits: Habits, index: int, columns: Sequence[str]) -> Any:
-    return dask.delayed(partial(habits.read, parts[index], columns))()
+def _delayed_part(settled: SettledParts, index: int, columns: Sequence[str]) -> Any:
+    # The task is given its own part alone, since it may be sent to a worker.
+    return dask.delayed(partial(replace(settled, parts=[]).read, settled.parts[index], columns))()
 
 
-def _spellings(source: Parts, names: list[str]) -> dict[str, dict[str, str]]:
-    """Which spelling of a level wins is settled over all parts, as it would be in one file."""
-
-    def count(frame: pd.DataFrame, partition: int) -> list[pd.Series]:
-        return [count_levels(frame[name], slice(None)) for name in names]
-
-    spellings = {}
-    for name, *found in zip(names, *source.map(count, names), strict=True):
-        counts = add_counts(found)
-        levels, _ = merge_spellings(counts.index.tolist(), counts.to_numpy())
-        if changed := {old: new for old, new in zip(counts.index, levels, strict=True) if old != new}:
-            spellings[name] = changed
-    return spellings
+def _delayed_amended(
+    load: Load, amend: Callable, needs: Sequence[str], index: int, columns: Sequence[str]
+) -> Any:
+    return dask.delayed(lambda table: replace(table, frame=amend(table.frame)))(
+        load(index, [*columns, *needs])
+    )
 
 
 def _connect(address: str | None) -> Any:
@@ -179,7 +186,7 @@ def _connect(address: str | None) -> Any:
 
 
 def _head_of(table: Table) -> Table:
-    return replace(table, frame=table.frame.iloc[:ROWS_IN_HEAD])
+    return replace(table, frame=table.frame.iloc[:ROWS_IN_HEAD].copy())
 
 
 def _call(function: Callable[..., Found], *arguments: Any) -> Found:

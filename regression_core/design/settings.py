@@ -1,6 +1,7 @@
 """The one definition of what can be chosen. The page, the command line and Python all fill in this."""
 
 import math
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, fields
 from numbers import Integral, Real
@@ -67,6 +68,8 @@ class Settings:
         Whether the final model takes in the test rows.
     leave_out : list of int
         Row numbers, from 1.
+    as_missing : list of (column, number)
+        Values to treat as missing, each in its own column only.
 
     Examples
     --------
@@ -108,12 +111,13 @@ class Settings:
     keep_order: bool = False
     refit: bool = True
     leave_out: tuple[int, ...] = ()
+    as_missing: Pairs = ()
 
     def __post_init__(self) -> None:
         for name in (*SEVERAL_COLUMNS, "leave_out"):
             given = getattr(self, name)
             object.__setattr__(self, name, None if given is None and name == "features" else _listed(given))
-        for name in ("reference", "interactions"):
+        for name in ("reference", "interactions", "as_missing"):
             object.__setattr__(self, name, _pairs(name, getattr(self, name)))
         if self.model not in MODELS:
             raise InputError("setting.not_one_of", name="model", allowed=MODELS, value=str(self.model))
@@ -127,6 +131,9 @@ class Settings:
         for row in self.leave_out:
             if not _is_between(row, Integral, 1, math.inf):
                 raise InputError("setting.not_a_row", value=str(row))
+        for _, value in self.as_missing:
+            if not re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", value):
+                raise InputError("setting.not_a_number", name="as_missing", value=value)
         splits = (self.split_column, self.group_column, self.time_column, self.keep_order or None)
         if sum(split is not None for split in splits) > 1:
             raise InputError("setting.two_splits")
@@ -141,7 +148,12 @@ class Settings:
         single = (getattr(self, name) for name in ONE_COLUMN)
         listed = (column for name in SEVERAL_COLUMNS for column in getattr(self, name) or ())
         paired = (column for pair in self.interactions for column in pair)
-        return [*filter(None, single), *listed, *paired, *(column for column, _ in self.reference)]
+        return [
+            *filter(None, single),
+            *listed,
+            *paired,
+            *(column for column, _ in (*self.reference, *self.as_missing)),
+        ]
 
 
 RANGES: dict[str, tuple[type, float, float]] = {

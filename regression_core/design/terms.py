@@ -6,13 +6,14 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from regression_core.design.columns import Kind, days_of
-from regression_core.design.encoding import CALENDAR, Encoder, Factor, Group
+from regression_core.design.columns import days_of
+from regression_core.design.encoding import CALENDAR, Encoder, Factor, Group, Transform
 from regression_core.design.preparation import Preparation
 from regression_core.design.settings import Settings
 from regression_core.errors import InputError
 from regression_core.limits import MAX_TERMS
 from regression_core.matrix import TARGET
+from regression_core.reading.recipe import Recipe
 
 # A column with no more levels than this keeps them all, as R and SPSS do.
 MOST_LEVELS_UNPOOLED = 8
@@ -28,7 +29,7 @@ class LevelCounts:
 
 def build_encoder(
     features: list[str],
-    kinds: dict[str, Kind],
+    recipe: Recipe,
     levels: dict[str, LevelCounts],
     rows: pd.DataFrame,
     settings: Settings,
@@ -36,14 +37,14 @@ def build_encoder(
     """`levels` covers the categorical features. `rows` are training rows, and give dates their origin."""
     for option, allowed in (("log", "number"), ("polynomial", "number date"), ("calendar", "date")):
         for name in getattr(settings, option):
-            if kinds[name] not in allowed or name in levels:
+            if recipe.columns[name].kind not in allowed or name in levels:
                 raise InputError(f"design.cannot_{option}", name=name)
     mains: dict[str, Factor] = {}
     groups: list[Group] = []
     for name in features:
         if name in levels:
             main = _categorical(name, levels[name], settings)
-        elif kinds[name] == "date":
+        elif recipe.columns[name].kind == "date":
             main = Factor(
                 name, "days", origin=float(np.floor(np.fmin.reduce(days_of(rows[name]), initial=1e6)))
             )
@@ -51,8 +52,11 @@ def build_encoder(
             main = Factor(name, "log" if name in settings.log else "number")
         mains[name] = main
         groups.append((main,))
+        for mark in () if name in levels else recipe.columns[name].marks:
+            transforms: list[Transform] = ["mark", main.transform] if mark.has_slope else ["mark"]
+            groups += [(Factor(name, transform, mark=mark),) for transform in transforms if mark.column]
         if name in settings.polynomial:
-            groups += [(Factor(name, main.reading, k, main.origin),) for k in range(2, settings.degree + 1)]
+            groups += [(Factor(name, main.transform, k, main.origin),) for k in range(2, settings.degree + 1)]
         if name in settings.calendar:
             groups += [(Factor(name, part, levels=tuple(map(str, CALENDAR[part]))),) for part in CALENDAR]
     pairs = {frozenset(pair): pair for pair in settings.interactions if set(pair) <= mains.keys()}
@@ -140,7 +144,11 @@ class Learner:
         named = counts[: len(factor.levels)]
         chosen = dict(self.settings.reference).get(factor.column)
         reference = int((named if named.any() else counts).argmax())
-        if chosen in factor.levels and factor.reading == "level" and counts[factor.levels.index(chosen)] > 0:
+        if (
+            chosen in factor.levels
+            and factor.transform == "level"
+            and counts[factor.levels.index(chosen)] > 0
+        ):
             reference = factor.levels.index(chosen)
         if factor.has_other:
             rare = counts < self.settings.pool_below

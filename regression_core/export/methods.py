@@ -39,11 +39,12 @@ def _preparing(analysis: Analysis, t: Translator) -> Iterator[str]:
     if settings.log_target:
         yield t("report.method_log_target")
     by_treatment = {
-        "log": [factor for factor in singles if factor.reading == "log"],
-        "dates": [factor for factor in singles if factor.reading == "days"],
-        "calendar": [factor for factor in singles if factor.reading == "month"],
+        "log": [factor for factor in singles if factor.transform == "log"],
+        "dates": [factor for factor in singles if factor.transform == "days"],
+        "calendar": [factor for factor in singles if factor.transform == "month"],
         "powers": [factor for factor in singles if factor.power == 2],
-        "dummies": [factor for factor in singles if factor.reading == "level"],
+        "dummies": [factor for factor in singles if factor.transform == "level"],
+        "marks": [factor for factor in singles if factor.mark],
         "blank_level": [factor for factor in singles if factor.has_missing],
     }
     for treatment, factors in by_treatment.items():

@@ -15,7 +15,17 @@ MOST_EFFECTS = 5
 FEWEST_ROWS_TRUSTED = 5
 MOST_NOTICES = 25
 _QUOTING = ("rows", "cells", "example")  # the values in which a notice quotes cells
-_REWORDED = ("unreadable", "spellings_merged", "decimal_guessed", "short_rows", "aside_other_table")
+_REWORDED = (
+    "unreadable",
+    "spellings_merged",
+    "decimal_guessed",
+    "short_rows",
+    "aside_other_table",
+    "encoding_guessed",
+    "strange_units",
+    "rare_signs",
+    "far_value",
+)
 
 
 def finding(found: Findings, t: Translator) -> Iterator[Element]:
@@ -70,7 +80,9 @@ def _effects(found: Findings, t: Translator) -> Iterator[str]:
     groups = encoder.group_of(analysis.final_training.preparation.named_after)
     strength = np.abs(found.result.final.per_sd)
     for j in np.argsort(-strength, kind="stable")[: min(MOST_EFFECTS, np.count_nonzero(strength))].tolist():
-        is_level = all(factor.is_categorical for factor in encoder.groups[groups[j]])
+        is_level = all(
+            factor.is_categorical or factor.transform == "mark" for factor in encoder.groups[groups[j]]
+        )
         # An amount is told in steps of a round number near its standard deviation.
         step = 1.0 if is_level else float(f"{moments.deviation[j]:.2g}")
         change = float(coef[j] * step)
@@ -94,8 +106,9 @@ def _percentage(log_change: float) -> str:
 
 def _told(notice: Notice, t: Translator) -> str:
     """A report travels further than its data, so a notice that quotes cells is told without them."""
-    values = notice.message.values
+    message = notice.message.values.get("notice", notice.message)  # A part's notice is wrapped in its name.
+    values, code = message.values, message.key.partition(".")[2]
     if not any(isinstance(values.get(name), str | list | tuple) for name in _QUOTING):
         return t(notice.message)
-    code = notice.code if notice.code in _REWORDED else "set_aside"
+    code = code if code in _REWORDED else "set_aside"
     return t(Message(f"report.read_{code}", **{"count": 1, **values}))

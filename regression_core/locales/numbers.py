@@ -26,3 +26,8 @@ def _without_trailing_zeros(text: str) -> str:
 
 def format_p_value(value: float) -> str:
     return "–" if math.isnan(value) else "< 0.001" if value < 0.001 else f"{value:.3f}"
+
+
+def exact_text(value: float) -> str:
+    """A number with all the digits that a file would have, so that it can be looked for there."""
+    return f"{value:.12g}".replace("-", "−")

@@ -10,7 +10,7 @@ import pyarrow as pa
 from regression_core.notices import Notice
 from regression_core.reading.layout import Layout
 from regression_core.reading.numbers import MarkVotes
-from regression_core.reading.table import Detected
+from regression_core.reading.recipe import Recipe
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Body:
     """
 
     layout: Layout
-    detected: Detected
+    recipe: Recipe  # what is known of it so far, with the decimal mark by which `numbers` were parsed
     numbers: np.ndarray  # (len(number_columns), rows); later stages edit it in place
     number_columns: list[int]
     odd: dict[int, np.ndarray]  # the rows of a number column whose cell is neither a number nor blank
@@ -34,6 +34,7 @@ class Body:
     too_long: list[int] = field(default_factory=list)  # rows with more cells than there are columns
     too_short: list[int] = field(default_factory=list)
     notices: tuple[Notice, ...] = ()
+    sheets: tuple[str, ...] = ()
 
     @property
     def height(self) -> int:

@@ -33,7 +33,7 @@ class CellKind(Enum):
     MARKER = auto()
     WORD = auto()
     NUMBER = auto()
-    MEASURE = auto()  # a number followed by a unit in letters
+    MEASURE = auto()  # a number with a unit in letters, or with a sign such as <
     DATE = auto()
 
 
@@ -70,12 +70,13 @@ def kind_of(cell: str) -> CellKind:
         return CellKind.DATE
     parts = _NUMBER.match(text)
     if parts and any(pattern.match(parts["digits"]) for pattern in _DIGITS.values()):
-        return CellKind.MEASURE if any(map(str.isalpha, parts["unit"])) else CellKind.NUMBER
+        is_marked = any(map(str.isalpha, parts["unit"])) or parts["bound"] or parts["plus"]
+        return CellKind.MEASURE if is_marked else CellKind.NUMBER
     return CellKind.NUMBER if _INFINITY.match(text) else CellKind.WORD
 
 
 def rough_number(cell: str) -> float | None:
-    """Good enough to compare rows, before the file's decimal mark is known."""
+    """The cell's number, well enough to compare rows before the file's decimal mark is known."""
     parts = _NUMBER.match(_plain(cell))
     for mark, pattern in _DIGITS.items():
         if parts and pattern.match(parts["digits"]):

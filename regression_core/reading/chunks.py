@@ -10,13 +10,14 @@ from pyarrow import csv
 
 from regression_core.reading.cells import MARKERS
 from regression_core.reading.dialect import Dialect, split_records
-from regression_core.reading.numbers import plain_numbers
+from regression_core.reading.numbers import matches, plain_numbers
 
 LINE_END = re.compile(rb"\r\n?|\n")
 CHUNK_BYTES = 2**21
-_BYTES_PER_COLUMN = 2**12  # Arrow pays for each column of each chunk, so wide tables get larger chunks
+_BYTES_PER_COLUMN = 2**12  # Arrow pays for each column of each chunk, so wide tables get larger chunks.
 _TAIL_BYTES = 2**14
 _MOST_LINES_IN_CELL = 100
+PADDED = "^0[0-9]"  # A leading zero may mean a code, so such a cell is needed as text.
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,8 @@ class ChunkParser:
                 batch = table.select(range(len(numbers))).combine_chunks().to_batches()[0]
                 matrix = batch.to_tensor(null_to_nan=True, row_major=False).to_numpy().T
             strings = {at: table.column(len(numbers) + k).combine_chunks() for k, at in enumerate(texts)}
-            return Parsed(matrix, strings)
+            if not self._has_padded_numbers(chunk, matrix, strings):
+                return Parsed(matrix, strings)
 
         too_long: list[int] = []
         too_short: list[int] = []
@@ -121,6 +123,17 @@ class ChunkParser:
     def split(self, lines: list[bytes]) -> list[list[str]]:
         return [cells for _, cells in split_records([line.decode() for line in lines], self.dialect)]
 
+    def _has_padded_numbers(self, chunk: Chunk, numbers: np.ndarray, texts: dict[int, pa.Array]) -> bool:
+        """Arrow reads 007 as 7 without a word, so the cells that start so are counted in the bytes."""
+        first = numbers[:, :20]
+        if not (np.isnan(first) | (np.floor(first) == first)).all(axis=1).any():
+            return False
+        octets = np.frombuffer(self.data, np.uint8)[max(chunk.start - 1, 0) : chunk.end]
+        before, marks = octets[:-2], (self.dialect.separator + self.dialect.quote).encode()
+        starts_cell = (before == marks[0]) | (before == marks[1]) | (before <= 13)
+        in_bytes = np.count_nonzero(starts_cell & (octets[1:-1] == 48) & (octets[2:] - 48 < 10))
+        return bool(in_bytes and in_bytes > sum(matches(cells, PADDED).sum() for cells in texts.values()))
+
     def _numbers_from_text(
         self, columns: list[pa.Array], height: int
     ) -> tuple[np.ndarray, np.ndarray, frozenset[str]]:
@@ -130,7 +143,11 @@ class ChunkParser:
         values = plain_numbers(cells, self.decimal)
         markers = MARKERS.intersection(pc.unique(cells.filter(missing)).to_pylist())
         shape = (len(columns), height)
-        return values.reshape(shape), (np.isnan(values) & ~missing).reshape(shape), markers
+        return (
+            values.reshape(shape),
+            ((np.isnan(values) & ~missing) | matches(cells, PADDED)).reshape(shape),
+            markers,
+        )
 
     def _by_arrow(self, chunk: Chunk, numbers: list[int], texts: list[int]) -> pa.Table | None:
         """None unless each line is one record of the table's width, with numbers where they are expected."""

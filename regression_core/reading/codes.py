@@ -1,51 +1,107 @@
-"""Numbers that stand for "missing", such as −999."""
+"""Values beyond a clear gap: codes that stand for "missing", such as −999, and other far values.
+
+A code becomes a tagged NaN, as it would in Stata or R: it is blank to everything, yet remembers which code
+it was. That lets it be put back where it proves real, however the table has been cut or sorted meanwhile.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
-_NINES = (-99, -99.9, -99.99, -999, -999.9, -999.99, -999.25, -9999, -9999.9, -99999, -999999, -9999999)
-_LOW = (*_NINES, -9, -9.9, -9.99, -77, -88, -98, -200, -777, -888, -998, -7777, -8888, -9998, -32767, -32768)
-_HIGH = (99, 99.9, 999, 999.9, 9999, 9999.9, 99999, 999999, 9999999, 99999999, 998, 9998, 32767, 65535)
+_SURVEY_CODES = [10**digits - less for digits in range(2, 10) for less in (1, 2, 3, 4)]  # 99, 98, 999, …
+_REPEATED_DIGITS = [int(digit * times) for digit in "678" for times in range(2, 7)]  # 66, 77, 888, …
+_NINES = (99, 99.9, 99.99, 999, 999.9, 999.99, 9999, 9999.9, 9999.99, 99999, 999999, 9999999)
+_EITHER_SIGN = np.array([*_SURVEY_CODES, *_REPEATED_DIGITS, *_NINES, 32767])
+CODES = np.unique([*_EITHER_SIGN, *-_EITHER_SIGN, -9, -9.9, -9.99, -200, -999.25, -32768, 65535])
 _FEWEST_OTHERS = 5
+_KEPT_AT_EACH_END = 10
+_QUIET_NAN = np.float64(np.nan).view(np.int64)
 
 
-def find_codes(numbers: np.ndarray, lowest: np.ndarray, highest: np.ndarray) -> dict[int, list[float]]:
-    """The codes in each row of `numbers`, a (columns, rows) array with those extremes."""
-    found: dict[int, list[float]] = {}
-    single: list[tuple[int, float]] = []
-    for sign, codes, extremes in ((1, _LOW, lowest), (-1, _HIGH, highest)):
-        for column in np.flatnonzero(np.isin(extremes, codes)).tolist():
-            # Mirrored, a high code is a low one.
-            values = sign * numbers[column]
-            levels, counts = np.unique(values[np.isfinite(values)], return_counts=True)
-            leading = int(np.isin(sign * levels[:3], codes).cumprod().sum())
-            for taken in range(leading, 0, -1):
-                code = float(sign * levels[taken - 1])
-                if counts[taken:].sum() >= _FEWEST_OTHERS and _far_outside(code, levels[taken - 1 :]):
-                    stated = (sign * levels[:taken]).tolist()
-                    if counts[:taken].sum() > 1 or (code in _NINES and code <= -999):
-                        found.setdefault(column, []).extend(stated)
-                    else:
-                        single.append((column, code))
-                    break
-    # One cell is no pattern, unless the file uses that code elsewhere.
-    known = {code for codes in found.values() for code in codes}
-    for column, code in single:
-        if code in known:
-            found.setdefault(column, []).append(code)
-    return found
+class Gap(NamedTuple):
+    """The stretch between some values at one end of a column and all the others."""
+
+    values: np.ndarray  # those beyond it, the nearest first
+    rows: int  # how many rows have them
+    edge: float  # the nearest of the other values
+    spread: float  # the range of the others
+    tail: float  # the range of the four others that are nearest, which is wide at the end of a long tail
+
+    @property
+    def width(self) -> float:
+        return abs(float(self.values[0]) - self.edge)
+
+    @property
+    def is_clear(self) -> bool:
+        # A long tail's last value comes once, so a value that repeats needs less of a gap to stand out.
+        return self.width > 1.5 * self.spread and self.width > (3 if self.rows > 2 else 8) * self.tail
 
 
-def _far_outside(code: float, levels: np.ndarray) -> bool:
-    """`levels` ascend from the code, or from its mirror image."""
-    gap, others = levels[1] - levels[0], levels[1:]
-    spread = others[-1] - others[0]
-    if len(others) < 2:
-        return code in _NINES
-    if -77 < code < 0:
-        return bool(gap > 3 * spread or (others[0] >= 0 and gap > spread))
-    if code > 0:
-        return bool(gap > 3 * spread and gap > code / 2)
-    lone_negative = others[0] >= 0 and len(others) > 2 and gap > 2 * np.median(np.diff(others))
-    return bool(
-        gap > 1.5 * spread or (lone_negative and gap > 0.05 * spread) or (others[0] >= 0 and code in _NINES)
+def ends_of(values: np.ndarray) -> pd.Series:
+    """How many rows have each of the few lowest and highest values."""
+    levels, counts = np.unique(values[np.isfinite(values)], return_counts=True)
+    return add_ends([pd.Series(counts, levels)])
+
+
+def add_ends(parts: Sequence[pd.Series]) -> pd.Series:
+    """The ends of all the parts' rows together."""
+    counts = parts[0] if len(parts) == 1 else pd.concat(parts).groupby(level=0).sum()
+    return (
+        counts.iloc[np.r_[:_KEPT_AT_EACH_END, -_KEPT_AT_EACH_END:0]]
+        if len(counts) > 2 * _KEPT_AT_EACH_END
+        else counts
     )
+
+
+def gaps_at(ends: pd.Series, most_beyond: int) -> Iterator[Gap]:
+    """The gaps after the first few values of `ends`, from the innermost outwards."""
+    levels, counts = ends.index.to_numpy(), ends.to_numpy()
+    for beyond in range(most_beyond, 0, -1):
+        others = levels[beyond:]
+        if counts[beyond:].sum() >= _FEWEST_OTHERS:
+            spread, tail = np.ptp(others), np.ptp(others[:4])
+            yield Gap(levels[:beyond][::-1], int(counts[:beyond].sum()), float(others[0]), spread, tail)
+
+
+def find_codes(ends: pd.Series) -> tuple[float, ...]:
+    """A column's codes are judged from its own ends alone."""
+    found: list[float] = []
+    for side in (ends, ends[::-1]):
+        leading, trailing = (
+            int(np.isin(order.index[:4], CODES).cumprod().sum()) for order in (side, side[::-1])
+        )
+        # A code at the other end would make the ordinary values seem widely spread.
+        ordinary = side.iloc[: len(side) - trailing] if len(side) - trailing > leading + 1 else side
+        gaps = filter(_is_code, gaps_at(ordinary, leading))
+        found += next((gap.values.tolist() for gap in gaps), [])
+    return tuple(sorted(found))
+
+
+def _is_code(gap: Gap) -> bool:
+    code = gap.values[0]
+    is_usual = -code in _NINES
+    if gap.spread == 0:
+        return is_usual
+    if code < 0 <= gap.edge:
+        # A lone negative value among amounts stands out by its sign, even where they range widely.
+        needed = 0 if is_usual else gap.spread if code > -66 else max(0.05 * gap.spread, 0.6 * gap.tail)
+        return gap.width > needed
+    return gap.is_clear
+
+
+def tag_codes(values: np.ndarray, codes: Sequence[float]) -> int:
+    """Turns these codes into tagged NaNs in place, and counts them."""
+    count = 0
+    for code in codes:
+        coded = values == code
+        tag = np.searchsorted(CODES, code) + 1 if code in CODES else 0
+        values[coded], count = (_QUIET_NAN + tag).view(np.float64), count + int(coded.sum())
+    return count
+
+
+def codes_behind(values: np.ndarray) -> np.ndarray:
+    """The code that each tagged NaN stands for, and NaN for every other value."""
+    tags = np.ascontiguousarray(values).view(np.int64) - _QUIET_NAN
+    return np.append(np.nan, CODES)[np.where((tags > 0) & (tags <= len(CODES)), tags, 0)]

@@ -1,8 +1,11 @@
 """Dates and times of day, in the spellings of spreadsheets and statistics offices."""
 
 from dataclasses import dataclass
+from datetime import date
+from typing import Literal
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -20,7 +23,7 @@ _CLOCK = (
     r"(?P<noon>[上下]午|) ?(?P<hour>[0-9]{1,3})[:时点](?P<minute>[0-5][0-9])分?"
     r"(?::?(?P<second>[0-5][0-9](?:[.,][0-9]+)?)秒?)? ?(?P<half>[ap]\.?m\.?|)"
 )
-_ZONE = r" ?(?:z|utc|gmt)?(?:(?P<east>[-+])(?P<zone>[0-9]{2}):?(?P<zone_minute>[0-9]{2})?)?"
+_ZONE = r" ?(?P<utc>z|utc|gmt)?(?:(?P<east>[-+])(?P<zone>[0-9]{2}):?(?P<zone_minute>[0-9]{2})?)?"
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
 _EITHER_ORDER = rf"(?P<day>[0-9]{{1,2}})(?:[-/]|\. ?)(?P<month>[0-9]{{1,2}})(?:[-/]|\. ?){_SHORT_YEAR}"
 _DAYS = (
@@ -46,7 +49,7 @@ DATES = (
 )
 TIME = f"^{_CLOCK}$"
 _DOTTED_TIME = r"^([0-2]?[0-9])\.([0-5][0-9])\.([0-5][0-9])$"
-_LAST_SHORT_YEAR = 68  # as in POSIX: 69 is 1969
+_LAST_YEAR = 2068  # As in POSIX, 69 is 1969 unless the column says otherwise.
 
 
 @dataclass(frozen=True)
@@ -55,10 +58,26 @@ class Dates:
 
     day_first: np.ndarray
     month_first: np.ndarray
-    has_order: bool = False
+    has_order: bool
+    is_short: np.ndarray  # whether the year has two digits. It is then in the 2000s here.
+    offset: np.ndarray  # of the cell's time zone from UTC
 
-    def reading(self, day_first: bool) -> np.ndarray:
-        return self.day_first if day_first else self.month_first
+    def reading(self, day_first: bool, last_year: int = _LAST_YEAR, zone: str | None = None) -> np.ndarray:
+        """Times keep the clock that they were written by, or are moved to `zone` if they have an offset."""
+        moments = self.day_first if day_first else self.month_first
+        if self.is_short.any():
+            months = moments.astype("datetime64[M]")
+            too_late = self.is_short & (months.astype(int) // 12 + 1970 > last_year)
+            moments = np.where(too_late, months - np.timedelta64(100, "Y") + (moments - months), moments)
+        if zone is None or np.isnat(self.offset).all():
+            return moments
+        moved = pd.DatetimeIndex(moments - self.offset, tz="UTC").tz_convert(zone).tz_localize(None)
+        return np.where(np.isnat(self.offset), moments, moved.to_numpy("datetime64[us]"))
+
+    @property
+    def short_years(self) -> np.ndarray:
+        moments = np.fmax(self.day_first, self.month_first)[self.is_short]
+        return np.unique((moments[~np.isnat(moments)].astype("datetime64[Y]").astype(int) + 1970) % 100)
 
     @property
     def evidence(self) -> int:
@@ -73,11 +92,12 @@ class Dates:
 
 
 def parse_dates(texts: pa.Array) -> Dates:
-    """NaT for a cell that is no date. Times with an offset become UTC."""
+    """A cell that is no date becomes NaT."""
+    is_short, offset = np.zeros(len(texts), bool), np.full(len(texts), "NaT", "timedelta64[us]")
     try:
-        texts[:10].cast(pa.timestamp("us"))  # Arrow is slow to fail on a whole column
+        texts[:10].cast(pa.timestamp("us"))  # Arrow is slow to fail on a whole column.
         moments = texts.cast(pa.timestamp("us")).to_numpy(zero_copy_only=False)
-        return Dates(moments, moments)
+        return Dates(moments, moments, False, is_short, offset)
     except pa.ArrowInvalid:
         texts = pc.utf8_lower(texts)
     day_first = np.full(len(texts), np.datetime64("NaT"), "datetime64[us]")
@@ -90,25 +110,58 @@ def parse_dates(texts: pa.Array) -> Dates:
             swaps = _EITHER_ORDER in pattern
             has_order |= swaps
             day_first[rest[found]], month_first[rest[found]] = _moments(parts, swaps)
+            is_short[rest[found]], offset[rest[found]] = _field(parts, "year") < 100, _offsets(parts)
             rest = rest[~found]
         if not len(rest):
             break
-    return Dates(day_first, month_first, has_order)
+    return Dates(day_first, month_first, has_order, is_short, offset)
 
 
-def parse_times(texts: pa.Array) -> np.ndarray:
-    """Hours since midnight, and NaN for a cell that is no time."""
-    texts = pc.replace_substring_regex(pc.utf8_lower(texts), _DOTTED_TIME, r"\1:\2:\3")
-    parts = pc.extract_regex(texts, TIME)
-    hours = np.full(len(texts), np.nan)
-    hours[parts.is_valid().to_numpy(zero_copy_only=False)] = _seconds(parts.drop_null()) / 3600
+def last_year_for(short_years: np.ndarray) -> int:
+    """Keeps two-digit years in one unbroken run, as late as it can be without lying in the future."""
+    if not len(short_years):
+        return _LAST_YEAR
+    gaps, today = np.diff(short_years, append=short_years[0] + 100), date.today().year
+    widest, start = int(gaps.max()), int(short_years[(gaps.argmax() + 1) % len(gaps)])
+    # A run may reach some way ahead, as due dates do, but it must have begun.
+    first = today + 1 - (today + 1 - start) % 100
+    last = first + 100 - widest - (100 if first + 100 - widest > today + 30 else 0)
+    return min(max(last + widest // 2, 1999), 2099)
+
+
+def parse_times(texts: pa.Array, clock: str = "hours") -> np.ndarray:
+    """Times in hours, and NaN for other cells. `clock` says what the first number of 59:22 counts."""
+    parts = _time_parts(texts)
+    hours, found = np.full(len(texts), np.nan), parts.drop_null()
+    is_minutes = (pc.binary_length(found.field("second")).to_numpy() == 0) & (clock == "minutes")
+    hours[parts.is_valid().to_numpy(zero_copy_only=False)] = _seconds(found) / np.where(
+        is_minutes, 60 * 3600, 3600
+    )
     return hours
 
 
-def from_serials(days: np.ndarray) -> np.ndarray:
-    """Spreadsheets count days from the end of 1899."""
-    seconds = np.where((days > 0) & (days < 1e5), np.round(days * 86400), np.nan)
-    return np.datetime64("1899-12-30", "us") + seconds.astype("timedelta64[s]")
+def clock_of(texts: pa.Array) -> Literal["hours", "minutes"]:
+    """Beside 1:00:37, the likes of 59:22 are minutes and seconds if as hours they would be far longer."""
+    parts = _time_parts(texts).drop_null()
+    has_seconds, first = pc.binary_length(parts.field("second")).to_numpy() > 0, _field(parts, "hour")
+    if has_seconds.all() or not has_seconds.any() or matches(parts.field("half"), ".").any():
+        return "hours"
+    longest, short = first[has_seconds].max(), first[~has_seconds]
+    is_minutes = short.max() < 60 and (short.max() > max(24, 2 * longest) or longest < min(short.min(), 3))
+    return "minutes" if is_minutes else "hours"
+
+
+def from_numbers(numbers: np.ndarray) -> np.ndarray:
+    """Dates that are written as 20210304, or as a spreadsheet's count of days from the end of 1899."""
+    seconds = np.where((numbers > 0) & (numbers < 1e5), np.round(numbers * 86400), np.nan)
+    is_compact = (numbers > 1e7) & (numbers < 1e8) & (np.floor(numbers) == numbers)
+    digits = np.where(is_compact, numbers, 0)
+    compact = _calendar(digits // 10_000, digits // 100 % 100, digits % 100)
+    return np.where(is_compact, compact, np.datetime64("1899-12-30", "us") + seconds.astype("timedelta64[s]"))
+
+
+def _time_parts(texts: pa.Array) -> pa.StructArray:
+    return pc.extract_regex(pc.replace_substring_regex(pc.utf8_lower(texts), _DOTTED_TIME, r"\1:\2:\3"), TIME)
 
 
 def _field(parts: pa.StructArray, name: str, absent: float = 0) -> np.ndarray:
@@ -133,15 +186,24 @@ def _seconds(parts: pa.StructArray) -> np.ndarray:
     afternoon = _is(parts, "half", "p") | _is(parts, "noon", "下")
     morning = _is(parts, "half", "a") | _is(parts, "noon", "上")
     hour = np.where(afternoon | morning, hour % 12 + np.where(afternoon, 12, 0), hour)
-    offset = (_field(parts, "zone") * 60 + _field(parts, "zone_minute")) * np.where(
+    return (hour * 60 + _field(parts, "minute")) * 60 + _field(parts, "second")
+
+
+def _offsets(parts: pa.StructArray) -> np.ndarray:
+    """NaT where a cell names no time zone."""
+    minutes = (_field(parts, "zone") * 60 + _field(parts, "zone_minute")) * np.where(
         _is(parts, "east", "-"), -1, 1
     )
-    return (hour * 60 + _field(parts, "minute") - offset) * 60 + _field(parts, "second")
+    has_zone = np.any(
+        [_is(parts, name, start) for name, starts in (("east", "+-"), ("utc", "zug")) for start in starts],
+        axis=0,
+    )
+    return np.where(has_zone, minutes, np.nan).astype("timedelta64[m]")
 
 
 def _moments(parts: pa.StructArray, swaps: bool) -> tuple[np.ndarray, np.ndarray]:
     year = _field(parts, "year")
-    year = year + np.select([year <= _LAST_SHORT_YEAR, year < 100], [2000, 1900], 0)
+    year = np.where(year < 100, year + 2000, year)
     month = _field(parts, "month", 1) + 3 * (_field(parts, "quarter", 1) - 1)
     day = _field(parts, "day", 1)
     clock = np.round(_seconds(parts) * 1e6).astype("timedelta64[us]")

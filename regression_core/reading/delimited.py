@@ -8,10 +8,12 @@ from itertools import groupby, islice
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from regression_core import limits
 from regression_core.errors import InputError
 from regression_core.locales import Message
+from regression_core.notices import Fix, Importance, Notice
 from regression_core.progress import Progress
 from regression_core.reading.body import Body
 from regression_core.reading.cells import MARKERS, is_comment
@@ -24,11 +26,12 @@ from regression_core.reading.dialect import (
     spaces_to_tabs,
     split_records,
 )
-from regression_core.reading.file import as_utf8, check_cells
+from regression_core.reading.encodings import UNICODE, as_utf8, detect_encoding, first_words, telling_lines
+from regression_core.reading.file import check_cells
 from regression_core.reading.layout import SAMPLE_ROWS, Layout, Row, find_layout
 from regression_core.reading.numbers import mark_votes
 from regression_core.reading.options import ReadOptions
-from regression_core.reading.table import Detected
+from regression_core.reading.recipe import Recipe
 
 _SAMPLE_BYTES = 2**18
 _SAMPLE_CELLS = 20_000
@@ -38,10 +41,13 @@ _MOST_COLUMNS = 1_000_000
 _MARKUP = re.compile(rb'\s*(?:(<\?xml|<!doctype|<html|<table)|\[?\s*\{\s*"[^"]*"\s*:)', re.IGNORECASE)
 
 
-def read_delimited(data: bytes, options: ReadOptions, progress: Progress) -> Body:
-    data = data.removesuffix(b"\x1a") if data.endswith(b"\n\x1a") else data  # how DOS programs end a file
+def read_delimited(data: bytes, options: ReadOptions, encodings: tuple[str, ...], progress: Progress) -> Body:
+    """`encodings` are the candidates, for a file whose encoding the options do not give."""
+    data = data.removesuffix(b"\x1a") if data.endswith(b"\n\x1a") else data  # DOS programs end a file so.
     _check_separator_count(data)
-    data, encoding = as_utf8(data, options.encoding)
+    telling = b"" if options.encoding else telling_lines(data)
+    encoding = (options.encoding or detect_encoding(telling or data[:4096], encodings)).lower()
+    data = as_utf8(data, encoding)
     if markup := _MARKUP.match(data):
         raise InputError("reading.other_format", format="HTML/XML" if markup[1] else "JSON")
     lines = _first_lines(data, options.header_row)
@@ -55,7 +61,7 @@ def read_delimited(data: bytes, options: ReadOptions, progress: Progress) -> Bod
         if line.count(dialect.separator) > _MOST_COLUMNS:
             raise InputError("reading.line_too_long", line=number)
     padding = dialect.separator.encode() + b" \r\n"
-    if not data[-1000:].strip(padding):  # spreadsheets can write a million empty rows
+    if not data[-1000:].strip(padding):  # Spreadsheets can write a million empty rows.
         data = data[: line_end(data, len(data.rstrip(padding)))]
     rows = [Row(line + 1, cells) for line, cells in split_records(lines, dialect)]
     layout = find_layout(rows[declared:], options.header_row)
@@ -75,12 +81,52 @@ def read_delimited(data: bytes, options: ReadOptions, progress: Progress) -> Bod
     numbers = _number_columns(sample, width, decimal, markers)
     # Markers that only text columns hold are theirs to report.
     markers &= {cells[at].strip() for cells in sample for at in numbers} if markers else markers
-    detected = Detected(
-        "text", encoding=encoding, separator=None if separator == ONE_COLUMN else separator, decimal=decimal
-    )
+    written_separator = None if separator == ONE_COLUMN else separator
+    recipe = Recipe("text", None, encoding, written_separator, layout.header_row, decimal)
     parser = ChunkParser(data, dialect, width, decimal, markers)
-    body = _read_chunks(parser, chunks, numbers, layout, detected, progress)
-    return replace(body, votes=votes)
+    body = _read_chunks(parser, chunks, numbers, layout, recipe, progress)
+    return replace(
+        body,
+        votes=votes,
+        notices=(
+            *about_encoding(telling, encoding),
+            *(
+                _about_quotes(body, dialect.separator)
+                if body.height < sum(chunk.lines for chunk in chunks)
+                else ()
+            ),
+        ),
+    )
+
+
+def about_encoding(telling: bytes, encoding: str) -> Iterator[Notice]:
+    """Any encoding but Unicode is a guess, so a few words are shown as read, with the other readings."""
+    if telling and encoding not in UNICODE:
+        (_, words), *others = first_words(telling, encoding).items()
+        fixes = [
+            Fix(Message("reading.fix_encoding", word=found[0][:8]), {"encoding": name})
+            for name, found in others
+        ]
+        message = Message(
+            "reading.encoding_guessed", encoding=encoding, example=[f"“{word}”" for word in words]
+        )
+        yield Notice(message, Importance.CHOICE, fixes[0] if fixes else None, tuple(fixes[1:]))
+
+
+def _about_quotes(body: Body, separator: str) -> Iterator[Notice]:
+    """Two stray quotes make one cell of all the lines between them, which then look like the table's rows."""
+    width = len(body.layout.header)
+    for at, cells in body.texts(body.text_columns if width > 1 else []).items():
+        for cell in cells.filter(pc.match_substring(cells, "\n")).to_pylist()[:1000]:
+            first, *between, last = cell.replace("\r", "").split("\n")
+            counts = [
+                first.count(separator) + last.count(separator),
+                *(line.count(separator) for line in between),
+            ]
+            if set(counts) == {width - 1} and (between or last.count(separator) == at):
+                message = Message("reading.stray_quotes", count=len(counts), name=body.layout.header[at])
+                yield Notice(message, Importance.WARNING)
+                return
 
 
 def _check_separator_count(data: bytes) -> None:
@@ -131,7 +177,7 @@ def _number_columns(sample: list[list[str]], width: int, decimal: str, markers: 
 def _parse_all(
     parser: ChunkParser, chunks: list[Chunk], numbers: list[int], texts: list[int]
 ) -> Iterator[Parsed]:
-    """In order, with only a few chunks in memory at a time."""
+    """Parses the chunks in order, with only a few in memory at a time."""
     if len(chunks) < 3:
         yield from (parser.parse(chunk, numbers, texts) for chunk in chunks)
         return
@@ -148,7 +194,7 @@ def _read_chunks(
     chunks: list[Chunk],
     numbers: list[int],
     layout: Layout,
-    detected: Detected,
+    recipe: Recipe,
     progress: Progress,
 ) -> Body:
     matrix = np.empty((len(numbers), sum(chunk.lines for chunk in chunks)))
@@ -191,7 +237,7 @@ def _read_chunks(
 
     return Body(
         layout,
-        detected,
+        recipe,
         matrix[:, : starts[-1]],
         numbers,
         {at: np.concatenate(parts) for at, parts in odd.items()},

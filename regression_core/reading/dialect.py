@@ -5,9 +5,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import clevercsv
+import numpy as np
 
 from regression_core.errors import InputError
 from regression_core.reading.cells import VALUES, is_comment, kind_of
@@ -71,12 +73,20 @@ def _candidates(lines: list[str]) -> list[str]:
         for mark in _SEPARATORS
         if any(2 * sum(mark in line for line in group) > len(group) for group in groups)
     ]
+    if "\t" in common and _has_spaced_numbers(lines):
+        common.remove("\t")
     if "," in common:
         others = [mark for mark in common if mark != ","]
         if not _commas_are_in_numbers(lines, others):
             return common
         common = others
     return common or [SPACES if _splits_at_spaces(lines) else ONE_COLUMN]
+
+
+def _has_spaced_numbers(lines: list[str]) -> bool:
+    """Whether runs of spaces separate numbers between the tabs, which are then only more white space."""
+    spaced = re.compile(r"(?:^|\t) *[-+]?[0-9.]+ {2,}[-+]?[0-9.?]+[ \t]")
+    return 2 * sum(bool(spaced.search(line)) for line in lines) > len(lines)
 
 
 def _commas_are_in_numbers(lines: list[str], others: list[str]) -> bool:
@@ -109,6 +119,8 @@ def spaces_to_tabs(data: bytes, lines: list[str]) -> bytes:
         widths = Counter(len(re.split(pattern, _QUOTED.sub("q", line).strip())) for line in lines)
         return max((count for width, count in widths.items() if width > 1), default=0)
 
+    if regularity(r"\s+") < len(lines) and len(cuts := _aligned_cuts(lines)) == len(lines[0].split()) > 1:
+        return "\n".join(_cut(line, cuts) for line in data.decode().splitlines()).encode()
     aligned = regularity(r"\s{2,}|\t") > regularity(r"\s+")
     if aligned or b'"' in data:
         gap = rb"[ \t]{2,}" if aligned else rb"[ \t]+"
@@ -120,6 +132,20 @@ def spaces_to_tabs(data: bytes, lines: list[str]) -> bytes:
     for padded in (b"\n\t", b"\r\t", b"\t\n", b"\t\r"):
         data = data.replace(padded, padded.strip(b"\t"))
     return data.strip(b"\t")
+
+
+def _aligned_cuts(lines: list[str]) -> list[int]:
+    """Where fields start, in lines that are padded so that some positions are blank in every one."""
+    width = min(max(map(len, lines)), _SAMPLE_CHARACTERS)
+    written = (np.array([list(line.rstrip()[:width].ljust(width)) for line in lines]) != " ").any(axis=0)
+    is_plain = not any("\t" in line or '"' in line for line in lines)
+    return np.flatnonzero(np.diff(written, prepend=False) & written).tolist() if is_plain else []
+
+
+def _cut(line: str, cuts: list[int]) -> str:
+    # A later line may have a wider cell, which must not be cut in two.
+    starts = [line.rfind(" ", 0, cut) + 1 if line[cut : cut + 1].strip() else cut for cut in cuts[1:]]
+    return "\t".join(line[start:end].strip() for start, end in pairwise([0, *starts, None]))
 
 
 def split_records(lines: list[str], dialect: Dialect) -> Iterator[tuple[int, list[str]]]:

@@ -20,6 +20,7 @@ from regression_core.reading.cells import (
 
 SAMPLE_ROWS = 200
 _COLUMNS_EXAMINED = 60
+_EMPTY = (CellKind.BLANK, CellKind.MARKER)
 _UNIT = re.compile(
     r"[(\[（【].*[)\]）】]|units?|单位.*|[-%‰°$€£¥/]|°.|deg ?[cf]?|[kmcµμn]?(?:[gmlsjwv]|pa|hz|mol|wh)[23²³]?"
     r"|[^\s/]{1,6}/[^\s/]{1,6}|h|hrs?|min|sec|days?|years?|yrs?|ppm|ppb|usd|eur|lbs?|ft|in|mph|bar|hpa|rpm|pcs"
@@ -72,14 +73,18 @@ class _Sample:
                 }
                 if CellKind.MEASURE in self.columns[column]:
                     self.columns[column].add(CellKind.NUMBER)
+        wordy = (at for at in plain if all(self.kinds[at][one] is CellKind.WORD for one in self.columns))
+        self.first_words = next((at for at in wordy if self.sizes[at] >= self.size), len(rows))
 
     def tally(self, at: int) -> tuple[int, int]:
         """Of the row's cells in columns of values, how many fit their column and how many are words."""
         kinds = self.kinds[at]
         fitting = sum(kinds[column] in usual for column, usual in self.columns.items())
-        return fitting, sum(
-            kinds[column] not in (CellKind.BLANK, CellKind.MARKER) for column in self.columns
-        ) - fitting
+        others = [kinds[column] for column in self.columns if kinds[column] not in _EMPTY]
+        # Names can look like 900 nm, but beside numbers or under a row of words, <5 or 3 lb is a value.
+        if {*others} <= {CellKind.NUMBER, CellKind.MEASURE} and (fitting or at > self.first_words):
+            return len(others), 0
+        return fitting, len(others) - fitting
 
     def is_data(self, at: int) -> bool:
         fitting, words = self.tally(at)
@@ -131,6 +136,9 @@ def find_layout(rows: list[Row], header_row: int | None) -> Layout:
             header, doubt, other = _joined(header, rows[last].cells), "two_rows", rows[last].number
         else:
             above.append(rows[last])
+            if _second_header_row(sample, last):  # Survey tools write a question and an ID under each name.
+                last += 1
+                above.append(rows[last])
             if not _is_units(rows[last].cells):
                 doubt, other = "row_under", rows[last].number
     header, shifted = _aligned(
@@ -183,7 +191,7 @@ def _find_header(sample: _Sample, first: int) -> tuple[int | None, str, int]:
         if not top or rows[top - 1].number != rows[top].number - 1 or not _belongs_above(sample, top):
             break
         top -= 1
-        if not _is_units(rows[top].cells):
+        if not (_is_units(rows[top].cells) or sample.sizes[top - 1] == sample.sizes[top] == sample.size):
             break
     return top, "", 0
 

@@ -1,8 +1,9 @@
 """The way in: a path, bytes or a binary file becomes a table."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import compress
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -11,37 +12,43 @@ import pandas as pd
 from regression_core.errors import InputError
 from regression_core.locales import Message
 from regression_core.progress import Progress, silent
-from regression_core.reading.assemble import Assembled, assemble
-from regression_core.reading.body import Body
-from regression_core.reading.delimited import read_delimited
-from regression_core.reading.file import File, file_name, find_format, read_bytes
-from regression_core.reading.notices import describe, list_notices
+from regression_core.reading.assemble import Grid
+from regression_core.reading.codes import CODES, ends_of, find_codes
+from regression_core.reading.encodings import candidates_for
+from regression_core.reading.file import File, file_name, read_bytes
+from regression_core.reading.formats import open_grid
+from regression_core.reading.notices import about_cells, about_file, about_recipe
 from regression_core.reading.options import DETECT, ReadOptions
-from regression_core.reading.parquet import read_parquet
-from regression_core.reading.rows import Selection, select_rows
+from regression_core.reading.provenance import Provenance
+from regression_core.reading.recipe import PLAIN, Recipe
+from regression_core.reading.rows import row_text
+from regression_core.reading.settle import Survey, settle, settle_decimal
 from regression_core.reading.table import Table
-from regression_core.reading.workbook import Workbook
 
+MOST_BYTES_ALWAYS_KEPT = 2**24
 
-@dataclass(frozen=True)
-class _Reading:
-    body: Body
-    selection: Selection
-    result: Assembled
+CodeJudge = Callable[[dict[str, np.ndarray]], dict[str, tuple[float, ...]]]
 
 
 def load_table(
-    file: File, options: ReadOptions = DETECT, *, name: str | None = None, progress: Progress = silent
+    file: File,
+    options: ReadOptions = DETECT,
+    *,
+    name: str | None = None,
+    language: str = "en",
+    progress: Progress = silent,
 ) -> Table:
-    """Read a file as a typed table that remembers how it was read, for `analyse`.
+    """Read a file as a typed table, with the recipe by which it was read.
 
     Parameters
     ----------
     file : path, bytes or binary file
-        Text, a workbook or Parquet. A string is a path, never an address or the cells themselves.
+        A string is a path, never an address or the cells themselves. It may be a folder of Parquet files.
     options : ReadOptions, optional
     name : str, optional
         What reports call the table. By default it is the file's name.
+    language : {"en", "zh"}, default "en"
+        In Chinese, text that is not Unicode is taken to be GB18030.
     progress : callable, optional
         It is called with the step and the share of it that is done.
 
@@ -54,21 +61,13 @@ def load_table(
     >>> rc.load_table(b"a;b\\n0,5;3\\n1,25;7\\n").frame["a"].tolist()
     [0.5, 1.25]
     """
-    return _table(_read(file, options, progress), file_name(file) if name is None else name, options)
-
-
-def load_row_groups(
-    path: Path, row_groups: Sequence[int], options: ReadOptions, columns: Sequence[str] | None
-) -> Table:
-    """A piece of a Parquet file of any size."""
-    return _table(
-        _typed(read_parquet(path, options, row_groups, columns), options, silent), path.name, options
+    grid, survey = surveyed(read_bytes(file), options, candidates_for(language), None, progress)
+    recipe = settle(survey, options)
+    table = read_grid(grid, recipe, None if options.keep_codes else _codes_in)
+    notices = sorted(
+        [*table.notices, *about_recipe(table.recipe, survey, options)], key=attrgetter("importance")
     )
-
-
-def _table(reading: _Reading, name: str, options: ReadOptions) -> Table:
-    stages = reading.body, reading.selection, reading.result
-    return Table(reading.result.frame, name, list_notices(*stages, options), describe(*stages))
+    return replace(table, name=file_name(file) if name is None else name, notices=tuple(notices))
 
 
 def read_table(file: File, **options: Any) -> pd.DataFrame:
@@ -83,71 +82,58 @@ def read_table(file: File, **options: Any) -> pd.DataFrame:
     Returns
     -------
     DataFrame
-        Its `attrs["notices"]` says in words what was decided.
+        Its `attrs["notices"]` says in words what was decided. `attrs["recipe"]` takes those decisions on
+        to `analyse` and `Model.predict`.
 
     Examples
     --------
     >>> rc.read_table(b"area,price\\n50,$120\\n70,$165\\n")["price"].tolist()
     [120.0, 165.0]
     """
-    table = load_table(file, ReadOptions(**options))
-    table.frame.attrs["notices"] = [str(notice.message) for notice in table.notices]
-    return table.frame
+    data, chosen = read_bytes(file), ReadOptions(**options)
+    table = load_table(data, chosen)
+    frame, columns = table.frame, table.recipe.columns.values()
+    # A large file of bare numbers and words means the same by any recipe, so it need not be kept.
+    is_kept = len(data) <= MOST_BYTES_ALWAYS_KEPT or any(
+        one.kind != "text" and one is not PLAIN for one in columns
+    )
+    provenance = Provenance(table.recipe, (data, chosen, frame.copy(deep=False)) if is_kept else None)
+    frame.attrs = {"notices": [str(notice.message) for notice in table.notices], "recipe": provenance}
+    return frame
 
 
-def load_cells(file: File, options: ReadOptions = DETECT) -> pd.DataFrame:
-    """The rows and columns of `load_table`, with each cell as the file has it."""
-    reading = _read(file, options, silent)
-    cells = pd.DataFrame(reading.body.cells(reading.result.positions), copy=False)
-    return cells[reading.selection.keep].set_axis(reading.result.frame.columns, axis=1).reset_index(drop=True)
+def read_grid(grid: Grid, recipe: Recipe, judge: CodeJudge | None = None) -> Table:
+    """The table that a recipe gives. With a `judge`, further codes are looked for in it."""
+    frame, met = grid.read(recipe)
+    if judge:
+        spans = grid.spans(recipe)
+        suspects = compress(spans, np.isin(np.reshape(list(spans.values()), (-1, 2)), CODES).sum(axis=1))
+        recipe = recipe.with_codes(judge({name: grid.values[name] for name in suspects}))
+    notices = (*about_file(grid), *about_cells(grid, recipe, met, grid.tag_codes(recipe)))
+    strange = {name: found.strange_units for name, found in met.items() if found.strange_units is not None}
+    markers = sorted(grid.body.markers.union(*(found.markers for found in met.values())))
+    above = [row.cells for row in grid.body.layout.above]
+    aside = tuple(map(row_text, [*above, *(row.cells for row in grid.selection.aside)][:50]))
+    count = len(above) + grid.selection.aside_count
+    return Table(frame, "", notices, recipe, grid.body.sheets, tuple(markers), aside, count, strange)
 
 
-def _read(file: File, options: ReadOptions, progress: Progress) -> _Reading:
+def _codes_in(columns: dict[str, np.ndarray]) -> dict[str, tuple[float, ...]]:
+    return {name: find_codes(ends_of(values)) for name, values in columns.items()}
+
+
+def surveyed(
+    data: bytes, options: ReadOptions, encodings: tuple[str, ...], like: Recipe | None, progress: Progress
+) -> tuple[Grid, Survey]:
     if options.decimal not in (None, ".", ","):
         raise InputError("reading.bad_decimal", mark=options.decimal)
     progress(Message("reading.progress_rows"), 0.0)
-    data = read_bytes(file)
-    file_format = find_format(data)
-    if file_format == "parquet":
-        return _typed(read_parquet(data, options), options, progress)
-    if file_format != "text":
-        return _read_workbook(Workbook(data, file_format), options, progress)
-    reading = _typed(read_delimited(data, options, progress), options, progress)
-    if reading.result.decimal != reading.body.detected.decimal:
-        # The first rows did not show the decimal mark, and the later ones show the other.
-        body = read_delimited(data, replace(options, decimal=reading.result.decimal), progress)
-        return _typed(replace(body, votes=reading.result.votes), options, progress)
-    return reading
-
-
-def _typed(body: Body, options: ReadOptions, progress: Progress) -> _Reading:
+    grid = open_grid(data, options, encodings, progress)
     progress(Message("reading.progress_types"), 0.9)
-    selection = select_rows(body, options.keep_rows)
-    return _Reading(body, selection, assemble(body, selection.keep, options))
-
-
-def _read_workbook(book: Workbook, options: ReadOptions, progress: Progress) -> _Reading:
-    """Reads the sheet that was asked for, or the first with numbers to model, or the nearest to that."""
-    if options.sheet is not None:
-        return _typed(book.read(options.sheet, options), options, progress)
-    best: tuple[tuple[bool, int], _Reading] | None = None
-    failure = InputError("reading.empty")
-    for sheet in book.visible or book.sheets:
-        try:
-            reading = _typed(book.read(sheet, options), options, progress)
-        except InputError as error:
-            # Past a limit, moving on would quietly model another sheet.
-            if error.message.key not in ("reading.empty", "reading.no_rows", "reading.no_such_row"):
-                raise
-            failure = failure if error.message.key == "reading.empty" else error
-            continue
-        frame = reading.result.frame
-        numeric = int((frame.count()[frame.dtypes == np.float64] > 0).sum())
-        if len(frame) >= 5 and (numeric > 1 or (numeric and frame.shape[1] > 2 and len(frame) >= 20)):
-            return reading
-        merit = (numeric > 0, frame.size)
-        if best is None or merit > best[0]:
-            best = merit, reading
-    if best is None:
-        raise failure
-    return best[1]
+    survey = grid.survey()
+    decimal = settle_decimal(survey, options, like)
+    if decimal not in (None, grid.body.recipe.decimal):
+        # Bare numbers were parsed with the mark that the first rows suggested, and that was the wrong one.
+        grid = open_grid(data, replace(options, decimal=decimal), encodings, progress)
+        survey = replace(grid.survey(), votes=survey.all_votes)
+    return grid, survey

@@ -1,64 +1,32 @@
 """Each choice made while reading, stated, with the other reading on offer."""
 
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
 from regression_core.locales import Message
+from regression_core.locales.numbers import exact_text
 from regression_core.notices import Fix, Importance, Notice
-from regression_core.reading.assemble import Assembled
-from regression_core.reading.body import Body
+from regression_core.reading.assemble import Grid
 from regression_core.reading.numbers import OTHER_MARK
 from regression_core.reading.options import ReadOptions
-from regression_core.reading.rows import Selection, row_text
-from regression_core.reading.table import Detected
+from regression_core.reading.recipe import Recipe
+from regression_core.reading.replay import Replayed
+from regression_core.reading.rows import row_text
+from regression_core.reading.settle import Survey
+from regression_core.reading.units import FACTORS
 
-_ROWS_SHOWN = 50
 _COLUMNS_WITH_OWN_NOTICE = 5
 
 
-def describe(body: Body, selection: Selection, result: Assembled) -> Detected:
-    aside = [row.cells for row in body.layout.above] + [row.cells for row in selection.aside]
-    return replace(
-        body.detected,
-        decimal=result.decimal,
-        header_row=body.layout.header_row if body.rows else None,
-        day_first=result.day_first,
-        missing_markers=tuple(_markers(body, result)),
-        missing_codes=result.codes,
-        rows_set_aside=tuple(map(row_text, aside[:_ROWS_SHOWN])),
-        rows_set_aside_count=len(body.layout.above) + selection.aside_count,
-    )
-
-
-def list_notices(
-    body: Body, selection: Selection, result: Assembled, options: ReadOptions
-) -> tuple[Notice, ...]:
-    notices = [
-        *body.notices,
-        *_about_header(body, result),
-        *_about_rows(selection),
-        *_about_spelling(body, result, options),
-        *_about_missing(body, result, options),
-        *_about_types(result, options),
-    ]
-    return tuple(sorted(notices, key=lambda notice: notice.importance))
-
-
-def _fix(key: str, **changes: Any) -> Fix:
-    return Fix(Message(key), changes)
-
-
-def _markers(body: Body, result: Assembled) -> list[str]:
-    return sorted(body.markers.union(*(typed.markers for typed in result.typed.values())))
-
-
-def _about_header(body: Body, result: Assembled) -> Iterator[Notice]:
-    layout, detected = body.layout, body.detected
-    if len(detected.sheets) > 1:
-        message = Message("reading.sheet_chosen", sheet=detected.sheet, count=len(detected.sheets))
+def about_file(grid: Grid) -> Iterator[Notice]:
+    """Where the table was found, and which rows were set aside."""
+    body, layout, selection = grid.body, grid.body.layout, grid.selection
+    yield from body.notices
+    if len(body.sheets) > 1:
+        message = Message("reading.sheet_chosen", sheet=body.recipe.sheet, count=len(body.sheets))
         yield Notice(message, Importance.DETAIL)
     if layout.above:
         rows = [row_text(row.cells) for row in layout.above]
@@ -70,16 +38,10 @@ def _about_header(body: Body, result: Assembled) -> Iterator[Notice]:
         label = Message("reading.fix_header", row=other) if other else Message("reading.fix_no_header")
         message = Message(f"reading.header_{layout.doubt}", row=layout.header_row, other=other)
         yield Notice(message, fix=Fix(label, {"header_row": other}))
-    written = (" ".join(layout.header[at].split()) for at in result.positions)
-    renamed = [
-        name for name, was in zip(result.frame.columns.tolist(), written, strict=True)
-        if was and name.startswith(f"{was}_")
-    ]  # fmt: skip
-    if renamed:
+    written = {name: " ".join(layout.header[at].split()) for name, at in grid.places.items()}
+    if renamed := [name for name, was in written.items() if was and name.startswith(f"{was}_")]:
         yield Notice(Message("reading.names_repeated", columns=renamed), Importance.DETAIL)
 
-
-def _about_rows(selection: Selection) -> Iterator[Notice]:
     for reason in dict.fromkeys(row.reason for row in selection.aside):
         cells = [row.cells for row in selection.aside if row.reason == reason]
         message = Message(f"reading.aside_{reason}", count=len(cells), rows=list(map(row_text, cells[:3])))
@@ -93,70 +55,109 @@ def _about_rows(selection: Selection) -> Iterator[Notice]:
         )
 
 
-def _about_spelling(body: Body, result: Assembled, options: ReadOptions) -> Iterator[Notice]:
-    votes, other = result.votes, OTHER_MARK[result.decimal]
-    beyond_doubt = body.detected.separator == "," and "," not in votes.ambiguous
-    if votes.ambiguous and not (votes.decisive or options.decimal or beyond_doubt):
-        value = votes.ambiguous.replace(other, "").replace(",", ".")
-        message = Message("reading.decimal_guessed", example=votes.ambiguous, value=value)
-        yield Notice(message, fix=Fix(Message("reading.fix_decimal", mark=other), {"decimal": other}))
-    if result.guessed_order:
-        if result.day_first:
-            message = Message("reading.day_first", columns=result.guessed_order)
-            yield Notice(message, fix=_fix("reading.fix_month_first", day_first=False))
-        else:
-            message = Message("reading.month_first", columns=result.guessed_order)
-            yield Notice(message, fix=_fix("reading.fix_day_first", day_first=True))
-    if merged := {name: typed.merged for name, typed in result.typed.items() if typed.merged}:
-        example = [f"“{text}”" for text in next(iter(merged.values()))[0]]
-        message = Message("reading.spellings_merged", columns=list(merged), example=example)
-        yield Notice(message, fix=_fix("reading.fix_keep_spellings", keep_spellings=True))
-
-
-def _about_missing(body: Body, result: Assembled, options: ReadOptions) -> Iterator[Notice]:
-    if markers := _markers(body, result):
-        typed = result.typed
-        counts = {
-            name: count - (typed[name].unreadable_count if name in typed else 0)
-            for name, count in result.blanks.items()
-            if count and (typed[name].markers if name in typed else body.markers)
-        }
-        in_words = {
-            marker
-            for column in typed.values()
-            if isinstance(column.values, pd.Categorical)
-            for marker in column.markers
-        } - set(options.missing)
-        fix = _fix("reading.fix_keep_markers", keep_markers=(*options.keep_markers, *sorted(in_words)))
+def about_cells(
+    grid: Grid, recipe: Recipe, met: dict[str, Replayed], coded: dict[str, int]
+) -> Iterator[Notice]:
+    """What following the recipe did to this file's cells. `coded` counts the codes in each column."""
+    options = grid.options
+    yield from _about_markers(grid, met)
+    if coded:
+        codes = sorted({code for name in coded for code in recipe.columns[name].codes})
         message = Message(
-            "reading.markers", count=sum(counts.values()), markers=markers, columns=list(counts)
+            "reading.codes",
+            codes=list(map(exact_text, codes)),
+            count=sum(coded.values()),
+            columns=list(coded),
+            by_column=coded,
         )
-        if counts:
-            yield Notice(message, Importance.DETAIL, fix if in_words else None)
-    if result.codes:
-        codes = [f"{code:.10g}".replace("-", "−") for code in sorted(set().union(*result.codes.values()))]
-        message = Message("reading.codes", codes=codes, count=result.code_count, columns=list(result.codes))
         yield Notice(message, fix=_fix("reading.fix_keep_codes", keep_codes=True))
+    if respelt := {name: found.respelt for name, found in met.items() if found.respelt}:
+        example = _quoted(next(iter(respelt.values())))
+        message = Message("reading.spellings_merged", columns=list(respelt), example=example)
+        yield Notice(message, fix=_fix("reading.fix_keep_spellings", keep_spellings=True))
+    strange = {name: found.strange_units for name, found in met.items() if found.strange_units is not None}
+    oddities = (
+        ("unreadable", Importance.WARNING, {name: found.unreadable for name, found in met.items()}),
+        ("strange_units", Importance.WARNING, {name: Counter(units) for name, units in strange.items()}),
+        ("rare_signs", Importance.CHOICE, {name: found.rare_signs for name, found in met.items()}),
+    )
+    for code, importance, by_column in oddities:
+        odd = [name for name, cells in by_column.items() if cells]
+        for names in [[name] for name in odd] if len(odd) <= _COLUMNS_WITH_OWN_NOTICE else [odd]:
+            count = sum(sum(by_column[name].values()) for name in names)
+            cells = _quoted(list(dict.fromkeys(cell for name in names for cell in by_column[name]))[:5])
+            message = Message(f"reading.{code}", count=count, columns=names, cells=cells)
+            yield Notice(message, importance, _as_text(options, names))
 
 
-def _about_types(result: Assembled, options: ReadOptions) -> Iterator[Notice]:
-    def as_text(names: list[str]) -> Fix:
-        return _fix("reading.fix_as_text", text_columns=(*options.text_columns, *names))
+def about_recipe(
+    recipe: Recipe, survey: Survey, options: ReadOptions, like: Recipe | None = None
+) -> Iterator[Notice]:
+    """The guesses in a recipe. One that follows the recipe `like` has made only those that it left open."""
+    example, decimal = survey.all_votes.ambiguous, recipe.decimal or "."
+    other, is_settled = OTHER_MARK[decimal], options.decimal or (like and like.decimal)
+    if example and not (survey.shows_decimal or is_settled):
+        value = example.replace(other, "").replace(",", ".")
+        message = Message("reading.decimal_guessed", example=example, value=value)
+        yield Notice(message, fix=Fix(Message("reading.fix_decimal", mark=other), {"decimal": other}))
+    elif recipe.separator == decimal == "," and not is_settled:
+        yield Notice(
+            Message("reading.commas_between_commas"), fix=_fix("reading.fix_commas_as_lists", decimal=".")
+        )
 
-    typed = result.typed
-    spoilt = [name for name in typed if typed[name].unreadable]
-    for names in [[name] for name in spoilt] if len(spoilt) <= _COLUMNS_WITH_OWN_NOTICE else [spoilt]:
-        count = sum(typed[name].unreadable_count for name in names)
-        cells = list(dict.fromkeys(f"“{cell}”" for name in names for cell in typed[name].unreadable))[:5]
-        message = Message("reading.unreadable", count=count, columns=names, cells=cells)
-        yield Notice(message, Importance.WARNING, as_text(names))
-    for unit in dict.fromkeys(column.unit for column in typed.values() if column.unit):
-        names = [name for name in typed if typed[name].unit == unit]
-        key = "reading.shares" if unit in "%‰" else "reading.unit_removed"
-        yield Notice(Message(key, unit=unit, columns=names), Importance.DETAIL, as_text(names))
-    for remark in dict.fromkeys(column.remark for column in typed.values() if column.remark):
-        names = [name for name in typed if typed[name].remark == remark]
-        as_numbers = _fix("reading.fix_as_numbers", number_columns=(*options.number_columns, *names))
-        fix = as_text(names) if remark in ("time", "other_decimal", "multiples") else as_numbers
-        importance = Importance.DETAIL if remark == "time" else Importance.CHOICE
-        yield Notice(Message(f"reading.column_{remark}", columns=names), importance, fix)
+    by_remark: dict[str, list[str]] = {}
+    by_unit: dict[str, list[str]] = {}
+    for name, column in recipe.columns.items():
+        for remark in column.remarks:
+            by_remark.setdefault(remark, []).append(name)
+        if like is None and (column.unit or column.scale != 1):
+            multiplier = next((word for word in column.multipliers if FACTORS[word] == column.scale), "")
+            by_unit.setdefault(f"{multiplier} {column.unit}".strip(), []).append(name)
+        for mark in column.marks if like is None else ():
+            key = "reading.mark_with_slope" if mark.has_slope else "reading.mark_with_offset"
+            yield Notice(Message(key, mark=mark.text, name=name), fix=_as_text(options, [name]))
+    for unit, names in by_unit.items():
+        message = Message("reading.unit_removed", unit=unit, columns=names)
+        yield Notice(message, Importance.DETAIL, _as_text(options, names))
+    for remark, names in by_remark.items():
+        importance = Importance.DETAIL if remark in ("hours", "shares") else Importance.CHOICE
+        key = f"reading.{remark}" if remark.endswith("_first") else f"reading.column_{remark}"
+        yield Notice(Message(key, columns=names), importance, _other_reading(remark, names, options))
+
+
+def _other_reading(remark: str, names: list[str], options: ReadOptions) -> Fix | None:
+    if remark == "day_first":
+        return _fix("reading.fix_month_first", day_first=False)
+    if remark == "month_first":
+        return _fix("reading.fix_day_first", day_first=True)
+    if remark in ("code", "mixed", "compact_date", "serial_date"):
+        return _fix("reading.fix_as_numbers", number_columns=(*options.number_columns, *names))
+    return None if remark == "century" else _as_text(options, names)
+
+
+def _about_markers(grid: Grid, met: dict[str, Replayed]) -> Iterator[Notice]:
+    options, marked = grid.options, {name: found for name, found in met.items() if found.markers}
+    counts = {name: sum(found.markers.values()) for name, found in marked.items()}
+    if grid.body.markers:  # The parser does not tell a marker among bare numbers from an empty cell.
+        counts |= {
+            name: int(pd.isna(values).sum()) for name, values in grid.values.items() if name not in met
+        }
+    words = [found for found in marked.values() if isinstance(found.values, pd.Categorical)]
+    in_words = sorted({marker for found in words for marker in found.markers} - set(options.missing))
+    if columns := [name for name, count in counts.items() if count]:
+        markers = sorted(grid.body.markers.union(*(found.markers for found in marked.values())))
+        fix = _fix("reading.fix_keep_markers", keep_markers=(*options.keep_markers, *in_words))
+        message = Message("reading.markers", count=sum(counts.values()), markers=markers, columns=columns)
+        yield Notice(message, Importance.DETAIL, fix if in_words else None)
+
+
+def _fix(key: str, **changes: Any) -> Fix:
+    return Fix(Message(key), changes)
+
+
+def _as_text(options: ReadOptions, names: list[str]) -> Fix:
+    return _fix("reading.fix_as_text", text_columns=(*options.text_columns, *names))
+
+
+def _quoted(texts: list[str]) -> list[str]:
+    return [f"“{text}”" for text in texts]

@@ -1,33 +1,25 @@
 """Numbers as people write them: grouped, bracketed, with a currency or a unit, in either decimal mark."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-_CURRENCY = r"(?:US|HK|NT|[RAC])?[$€£¥₹₩₽₺₫₪฿]|USD|EUR|GBP|CNY|RMB|JPY|CHF|INR"
+from regression_core.reading.units import Affix
+
+LARGEST_EXACT = 2**53
+
+_CURRENCY = r"(?:US|HK|NT|[RAC])?[$€£¥₹₩₽₺₫₪฿]|USD|EUR|GBP|CNY|RMB|JPY|CHF|INR|Rs\.?"
 # Both Python and Arrow (RE2) compile these patterns.
 NUMBER = (
-    rf"^'?(?P<before>[-+(]?) ?(?P<currency>{_CURRENCY}|) ?(?P<sign>[-+(]?)"
+    rf"^'?(?P<bound>[<>]=?|[≤≥~≈约]|) ?(?P<before>[-+(]?) ?(?P<currency>{_CURRENCY}|) ?(?P<sign>[-+(]?)"
     r"(?P<digits>[0-9](?:[0-9.,' ]*[0-9])?\.?|[.,][0-9]+)(?P<exponent>[eE][-+]?[0-9]+|[dD][-+][0-9]+|)"
-    r" ?(?P<unit>[^-+0-9 .,:;()\[/*†<>=~_#?][^-+0-9,:;()\[*†<>=~]{0,11}[23]?|)"
-    r"(?P<after>[-)]?) ?(?:[*†]*|\([a-z]\)|\[[a-z0-9]\])$"
+    r"(?P<plus>\+?)(?P<unit> ?[^-+0-9 .,:;()\[/*†<>=~_#?][^-+0-9,:;()\[*†<>=~]{0,11}[23]?|) ?"
+    r"(?P<after>[-)]?) ?(?P<flag>[*†]*|\+|\([a-z]\)|\[[a-z0-9]\])$"
 )
 INFINITY = r"(?i)^[-+]?(?:inf|infinity|∞)$"
 OTHER_MARK = {".": ",", ",": "."}
-_SHARES = {"%": 100.0, "‰": 1000.0}
-_MULTIPLES = {
-    "万亿": 1e12,
-    "亿": 1e8,
-    "万": 1e4,
-    "千": 1e3,
-    "k": 1e3,
-    "K": 1e3,
-    "M": 1e6,
-    "bn": 1e9,
-}
 
 
 def digits_pattern(decimal: str) -> str:
@@ -96,28 +88,31 @@ def plain_numbers(texts: pa.Array, decimal: str) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Numbers:
-    values: np.ndarray  # NaN where unreadable
-    unit: str = ""
-    scaled: bool = False  # whether words such as 万 or k were multiplied out
+    """Cells, each split into its number and what is written around that."""
+
+    values: np.ndarray  # NaN where a cell is no number
+    affixes: list[Affix]  # The first is the empty one.
+    affix_of: np.ndarray
 
 
-def parse_numbers(texts: pa.Array, counts: np.ndarray, decimal: str) -> Numbers:
-    """A column's distinct `plain_text` cells, of which there are `counts`."""
-    values = plain_numbers(texts, decimal)
-    infinite = matches(texts, INFINITY)
-    values[infinite] = np.where(matches(texts.filter(infinite), "^-"), -np.inf, np.inf)
+def parse_numbers(texts: pa.Array, decimal: str) -> Numbers:
+    """`texts` are `plain_text`."""
+    values, affix_of = plain_numbers(texts, decimal), np.zeros(len(texts), np.intp)
     rest = np.flatnonzero(np.isnan(values))
+    infinite = rest[matches(texts.take(rest), INFINITY)]
+    values[infinite] = np.where(matches(texts.take(infinite), "^-"), -np.inf, np.inf)
     parts = pc.extract_regex(texts.take(rest), NUMBER)
     rest, parts = rest[parts.is_valid().to_numpy(zero_copy_only=False)], parts.drop_null()
     if not len(rest):
-        return Numbers(values)
+        return Numbers(values, [Affix()], affix_of)
     values[rest] = _signed_values(parts, decimal)
-    labels = pc.binary_join_element_wise(parts.field("currency"), parts.field("unit"), "")
-    labels = pc.utf8_trim_whitespace(labels).dictionary_encode()
-    units = ["", *labels.dictionary.to_pylist()]
-    unit_of = np.zeros(len(texts), dtype=np.intp)
-    unit_of[rest] = labels.indices.to_numpy() + 1
-    return _in_one_unit(values, counts * ~np.isnan(values), units, unit_of)
+    signs = pc.binary_join_element_wise(*(parts.field(name) for name in ("bound", "plus", "flag")), "")
+    joined = pc.binary_join_element_wise(
+        signs, parts.field("currency"), pc.utf8_rtrim_whitespace(parts.field("unit")), "\0"
+    )
+    encoded = pa.concat_arrays([pa.array(["\0\0"]), joined]).dictionary_encode()
+    affix_of[rest] = encoded.indices.to_numpy()[1:]
+    return Numbers(values, [Affix(*text.split("\0", 2)) for text in encoded.dictionary.to_pylist()], affix_of)
 
 
 def _signed_values(parts: pa.StructArray, decimal: str) -> np.ndarray:
@@ -131,39 +126,3 @@ def _signed_values(parts: pa.StructArray, decimal: str) -> np.ndarray:
     negative = matches(signs, r"^(?:-|\(\))$")
     valid = valid & (negative | matches(signs, r"^\+?$"))
     return np.where(valid, np.where(negative, -values, values), np.nan)
-
-
-def _in_one_unit(values: np.ndarray, counts: np.ndarray, units: list[str], unit_of: np.ndarray) -> Numbers:
-    """Cells in a unit other than the column's become NaN: 500 g must not be read as 500 kg."""
-    cells = np.bincount(unit_of, counts, len(units))
-    factors, bases = zip(*map(_without_multiple, units), strict=True)
-    used = np.flatnonzero(cells)
-    # One multiple throughout, as in 350万, is just the column's unit. Beside 5m or 2A, 3M is no million.
-    lettered = any(bases[at].isascii() and bases[at].isalpha() for at in used)
-    scaled = len({factors[at] for at in used}) > 1 and not lettered
-    if scaled:
-        values, units = values * np.array(factors)[unit_of], list(bases)
-    tally: Counter[str] = Counter()
-    for unit, count in zip(units, cells, strict=True):
-        tally[unit] += count
-    bare_count = tally.pop("", 0)
-    main, main_count = tally.most_common(1)[0] if tally else ("", 0)
-    # A letter after the odd number is more likely a typo than a unit.
-    if not main_count or (main_count < bare_count and len(main) == 1 and main.isascii() and main.isalpha()):
-        main = ""
-    bare = np.array([not unit for unit in units])[unit_of]
-    in_main = np.array([unit == main for unit in units])[unit_of]
-    values = np.where(bare | in_main, values, np.nan)
-    if main in _SHARES:
-        # Beside 12%, a bare 15 lacks its sign, but a bare 0.15 is already a share.
-        values[in_main | (bare & (np.abs(values[bare]) > 1).any())] /= _SHARES[main]
-    return Numbers(values, main, scaled)
-
-
-def _without_multiple(unit: str) -> tuple[float, str]:
-    for word, factor in _MULTIPLES.items():
-        if word.isascii() and unit.lstrip("$€£¥") == word:
-            return factor, unit.removesuffix(word)
-        if not word.isascii() and unit.lstrip("¥").startswith(word):
-            return factor, unit.replace(word, "", 1)
-    return 1.0, unit

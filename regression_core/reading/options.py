@@ -15,6 +15,8 @@ class ReadOptions:
     decimal : {".", ","}, optional
     header_row : int, optional
         The header's line or sheet row, from 1; 0 for no header.
+    transpose : bool, default False
+        Whether the file has a sample in each column, and the names in its first.
     day_first : bool, optional
         Whether 03/04 is 3 April.
     missing : list of str
@@ -46,6 +48,7 @@ class ReadOptions:
     text_columns: tuple[str, ...] = ()
     number_columns: tuple[str, ...] = ()
     date_columns: tuple[str, ...] = ()
+    transpose: bool = False
 
     def __post_init__(self) -> None:
         # A list would not hash, and a lone string would be taken letter by letter.

@@ -59,7 +59,7 @@ def select_rows(body: Body, keep_rows: bool) -> Selection:
         below = int(keep[second[0] :].sum())
         keep[second[0] :] = False
     # With spaces between cells, nothing shows which cell of a short row is the blank one.
-    shifted = body.too_long + (body.too_short if body.detected.separator == " " else [])
+    shifted = body.too_long + (body.too_short if body.recipe.separator == " " else [])
     ragged = [row for row in shifted if keep[row]]
     if len(ragged) > max(1, 0.1 * keep.sum()):
         cells = body.rows(sorted(ragged)[:1])[0]

@@ -8,25 +8,7 @@ import numpy as np
 import pandas as pd
 
 from regression_core.notices import Notice
-
-
-@dataclass(frozen=True)
-class Detected:
-    """The reading that was used. A field that does not apply to the format is None."""
-
-    format: str  # "text", "xlsx", "xls", "ods", "parquet" or "frame"
-    sheets: tuple[str, ...] = ()
-    sheet: str | None = None
-    encoding: str | None = None
-    separator: str | None = None
-    decimal: str | None = None
-    header_row: int | None = None
-    day_first: bool | None = None
-    missing_markers: tuple[str, ...] = ()
-    missing_codes: dict[str, tuple[float, ...]] = field(default_factory=dict)
-    rows_set_aside: tuple[str, ...] = ()  # the first few, shortened
-    rows_set_aside_count: int = 0
-    all_columns: tuple[str, ...] = ()  # where only some were read
+from regression_core.reading.recipe import Recipe
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +19,8 @@ class Table:
     ----------
     frame : DataFrame
         It has a RangeIndex, distinct names, and only float64, category and datetime64 columns.
+    recipe : Recipe
+        All that was decided about the file.
     name : str
     notices : tuple of Notice
 
@@ -49,13 +33,18 @@ class Table:
     frame: pd.DataFrame
     name: str = ""
     notices: tuple[Notice, ...] = ()
-    detected: Detected = field(default_factory=lambda: Detected("frame"))
+    recipe: Recipe = field(default_factory=Recipe)
+    sheets: tuple[str, ...] = ()
+    markers: tuple[str, ...] = ()  # the texts that were taken as missing
+    rows_set_aside: tuple[str, ...] = ()  # the first few, shortened
+    rows_set_aside_count: int = 0
+    strange_units: dict[str, pd.Series] = field(default_factory=dict)  # for each column, by row
 
     @cached_property
     def digest(self) -> str:
         """A hash that changes with any cell, name or decision, and needs no copy of the file."""
         digest = sha256(
-            repr((self.frame.columns.tolist(), len(self.frame), self.detected, self.notices)).encode()
+            repr((self.frame.columns.tolist(), len(self.frame), self.recipe, self.notices)).encode()
         )
         for _, column in self.frame.items():
             if isinstance(column.dtype, pd.CategoricalDtype):

@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 
 from regression_core import limits
 from regression_core.errors import InputError
-from regression_core.reading.file import check_cells
+from regression_core.reading.file import check_cells, check_unpacked
 
 _CHUNK_BYTES = 2**22
 _SMALL_RECTANGLE = 5_000_000
@@ -20,6 +20,11 @@ _XLSX_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Za-z]+)([0-9]+)["'][
 _XLSX_UNPLACED_CELL = re.compile(rb"<(?:\w+:)?c(?:>|\s(?![^>]*\br=))")
 _XLSX_TAG = re.compile(rb"""<(?:\w+:)?(row|c)(?=[\s>/])(?:[^>]*?\br=["']([0-9]+))?""")
 _XLSX_SHARED = re.compile(rb"""t=["']s["'][^>]*>\s*<(?:\w+:)?v>([0-9]{1,9})<""")
+# A formula whose stored value is an empty text is typed as text, and has been computed.
+_XLSX_UNCOMPUTED = re.compile(
+    rb"""<c(?![^>]*t="str")[^>]*><f[^>]*(?:/>|>[^<]*</f>)(?:<v\s*/>|<v></v>)?</c>"""
+)
+_XLSX_HIDDEN_ROW = re.compile(rb'''<(?:\w+:)?row\s(?=[^>]*hidden="(?:1|true)")[^>]*?\br="([0-9]+)"''')
 _ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(?=[\s>/])([^>]*)>")
 _ODS_REPEAT = re.compile(rb"""number-(?:rows|columns)-repeated\s*=\s*["']\+?([0-9]{1,18})""")
 _ODS_SPACES = re.compile(rb"""text:c\s*=\s*["']\+?([0-9]{1,18})""")
@@ -29,11 +34,6 @@ def open_archive(data: bytes) -> zipfile.ZipFile:
     archive = zipfile.ZipFile(io.BytesIO(data))
     check_unpacked(sum(part.file_size for part in archive.infolist()))
     return archive
-
-
-def check_unpacked(size: int) -> None:
-    if size > limits.MAX_FILE_BYTES:
-        raise InputError("reading.unpacks_too_large", limit=limits.MAX_FILE_BYTES // 2**20)
 
 
 def check_rectangle(rows: int, columns: int, written: int) -> None:
@@ -67,8 +67,10 @@ def shared_text_lengths(archive: zipfile.ZipFile) -> list[int]:
     return [len(text) for chunk in texts for text in chunk]
 
 
-def check_xlsx_sheet(archive: zipfile.ZipFile, sheet: str, shared: list[int]) -> None:
+def check_xlsx_sheet(archive: zipfile.ZipFile, sheet: str, shared: list[int]) -> list[int]:
+    """Also refuses formulas that have no stored value, and gives the numbers of the hidden rows."""
     rows = columns = written = text = row = column = 0
+    hidden: list[int] = []
     long_texts = max(shared, default=0) > 1000
     for chunk in _chunks(archive, _sheet_part(archive, sheet), b"c>"):
         if cells := _XLSX_CELL.findall(chunk):
@@ -84,7 +86,12 @@ def check_xlsx_sheet(archive: zipfile.ZipFile, sheet: str, shared: list[int]) ->
             text += sum(shared[at] for at in map(int, _XLSX_SHARED.findall(chunk)) if at < len(shared))
             check_unpacked(text)
         check_cells(written, 1)
+        if b"f>" in chunk and _XLSX_UNCOMPUTED.search(chunk):
+            raise InputError("reading.uncomputed_formulas", sheet=sheet)
+        if b"hidden=" in chunk:
+            hidden += map(int, _XLSX_HIDDEN_ROW.findall(chunk))
     check_rectangle(rows, columns, written)
+    return hidden
 
 
 def _column_number(letters: bytes) -> int:

@@ -8,17 +8,20 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 from python_calamine import CalamineWorkbook, CellError, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from regression_core.errors import InputError
+from regression_core.locales import Message
+from regression_core.notices import Importance, Notice
 from regression_core.reading import unpacking
 from regression_core.reading.body import Body
 from regression_core.reading.file import check_cells
 from regression_core.reading.layout import SAMPLE_ROWS, Row, find_layout
 from regression_core.reading.numbers import mark_votes
 from regression_core.reading.options import ReadOptions
-from regression_core.reading.table import Detected
+from regression_core.reading.recipe import Recipe
 
 _SAMPLE_CELLS = 200_000
 
@@ -31,7 +34,7 @@ def _as_input_error() -> Iterator[None]:
         raise
     except PasswordError as error:
         raise InputError("reading.password") from error
-    except BaseException as error:  # a panic in the library's Rust is no Exception
+    except BaseException as error:  # A panic in the library's Rust is no Exception.
         raise InputError("reading.broken_workbook") from error
 
 
@@ -52,7 +55,7 @@ class Workbook:
     def read(self, sheet: str, options: ReadOptions) -> Body:
         if sheet not in self.sheets:
             raise InputError("reading.no_such_sheet", sheet=sheet, sheets=self.sheets)
-        grid, top, merges = self._grid(sheet)
+        grid, top, merges, hidden = self._grid(sheet)
         height, width = grid.shape
         first = max((options.header_row or 0) - 1 - top, 0)
         written = (at for at in range(first, height) if any(cell is not None for cell in grid[at]))
@@ -66,6 +69,12 @@ class Workbook:
             if row >= start:
                 grid[row : last_row + 1, column] = grid[row, column]
         grid = grid[start:]
+        is_filled = pd.notna(grid).any(axis=1)
+        hidden = [row for row in hidden if start < row - top <= height and is_filled[row - top - start - 1]]
+        notice = Notice(
+            Message("reading.hidden_rows", count=len(hidden), numbers=list(map(str, hidden))),
+            Importance.WARNING,
+        )
 
         kinds = np.frompyfunc(type, 1, 1)(grid)
         native = (kinds == float) | (kinds == int)  # noqa: E721
@@ -76,7 +85,7 @@ class Workbook:
         matrix = np.ascontiguousarray(np.where(native, grid, np.nan)[:, numbers].T, dtype=np.float64)
         return Body(
             layout,
-            Detected(self.format, self.sheets, sheet, decimal=decimal),
+            Recipe(self.format, sheet, header_row=layout.header_row, decimal=decimal),
             matrix,
             numbers.tolist(),
             {int(at): np.flatnonzero(other[:, at]) for at in numbers[other.any(axis=0)[numbers]]},
@@ -86,13 +95,16 @@ class Workbook:
             lambda columns: {at: np.frompyfunc(_native, 1, 1)(grid[:, at]) for at in columns},
             lambda rows: [_texts(grid[row], decimal) for row in rows],
             votes=votes,
+            notices=(notice,) if hidden else (),
+            sheets=self.sheets,
         )
 
-    def _grid(self, name: str) -> tuple[np.ndarray, int, list[tuple[int, int, int]]]:
-        """The written rectangle, the rows above it, and cells merged downwards (row, last row, column)."""
+    def _grid(self, name: str) -> tuple[np.ndarray, int, list[tuple[int, int, int]], list[int]]:
+        """The written rectangle, the rows above it, downward merges (row, last row, column), hidden rows."""
         with _as_input_error():
-            if self.format == "xlsx":
-                unpacking.check_xlsx_sheet(self._archive, name, self._shared)
+            hidden = (
+                unpacking.check_xlsx_sheet(self._archive, name, self._shared) if self.format == "xlsx" else []
+            )
             sheet = self._book.get_sheet_by_name(name, load_merged_cells=self.format != "ods")
             if sheet.start is None:
                 raise InputError("reading.empty")
@@ -105,7 +117,7 @@ class Workbook:
             for (row, column), (last_row, last_column) in ranges
             if column == last_column and 0 <= column - left < sheet.width and 0 <= row - top < sheet.height
         ]
-        return grid, top, merges
+        return grid, top, merges, hidden
 
 
 def _native(cell: Any) -> Any:
@@ -125,6 +137,11 @@ def _text(cell: Any, decimal: str) -> str:
         return str(cell).upper()
     if isinstance(cell, float):
         return repr(cell).replace(".", decimal)
+    if isinstance(cell, datetime.date) and cell.year == 1900 and cell.month < 3:
+        # A spreadsheet keeps 38:00 as a day and 14 hours into its calendar, which starts in 1900.
+        cell = pd.Timestamp(cell) - pd.Timestamp("1899-12-31")
     if isinstance(cell, datetime.timedelta):
-        return _text(cell.total_seconds() / 3600, decimal)
+        minutes, seconds = divmod(round(cell.total_seconds(), 3), 60)
+        as_time = f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
+        return as_time if 0 <= minutes < 60_000 else _text(cell.total_seconds() / 3600, decimal)
     return str(cell)

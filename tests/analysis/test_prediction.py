@@ -58,12 +58,23 @@ def test_a_version_1_file_still_loads(name):
     np.testing.assert_allclose(found, expected[[f"{name}_prediction", f"{name}_upper"]], rtol=1e-12)
 
 
+@pytest.mark.parametrize("version", [1, 2])
+def test_each_version_reads_units_marks_and_codes_as_it_did(version):
+    model, rows = (
+        rc.load_model(FIXTURES / f"version_{version}_written.json"),
+        FIXTURES / f"version_{version}_written.csv",
+    )
+    for loaded in (model, rc.load_model(pack(model))):
+        for found in (rc.score_file(loaded, rows).predictions, loaded.predict(rc.read_table(rows))):
+            np.testing.assert_allclose(found["prediction"], pd.read_csv(rows)["expected"], rtol=1e-12)
+
+
 @pytest.mark.parametrize(
     ("spoil", "said"),
     [
         (lambda text: text[:200], "cut short"),
         (lambda text: "[1, 2]", "not a Lambdascope model"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "Upgrade"),
+        (lambda text: text.replace('"version": 2', '"version": 3'), "Upgrade"),
         (
             lambda text: text.replace('"intercept": ', '"intercept": 1', 1).replace("1true", "false"),
             "damaged|cut short",

@@ -14,7 +14,7 @@ from regression_core.dashboard import app, compare, visit
 from regression_core.reading import load_table
 from regression_core.locales import Message
 
-def slowly(content, options, name, progress):
+def slowly(content, options, name, language, progress):
     if name == "slow.csv":
         time.sleep(visit.SECONDS_BEFORE_PROGRESS)
         progress(Message("reading.progress_rows"), 0.5)

@@ -138,7 +138,7 @@ def test_notices_name_what_is_doubtful():
     def codes(frame, **choices):
         return [notice.code for notice in rc.analyse(frame, **choices).notices]
 
-    assert "gives_target_away" in codes(table.assign(dollars=table["price"] * 0.6))
+    assert "gives_target_away" in codes(table.assign(quoted=table["price"] + np.sin(table.index)))
     assert "target_is_a_class" in codes(table, target="floor")
     assert "few_rows" in codes(table[:20])
     assert "rows_without_target" in codes(table, target="age")

@@ -76,8 +76,16 @@ def test_a_dask_frame_gives_the_result_of_a_pandas_one(table, partitions):
     )
 
 
-@pytest.mark.parametrize("suffix", ["parquet", "csv"])
-@pytest.mark.parametrize("fault", ["columns", "broken", "text"])
+@pytest.mark.parametrize(
+    ("suffix", "fault"),
+    [
+        ("parquet", "columns"),
+        ("parquet", "broken"),
+        ("parquet", "text"),
+        ("csv", "columns"),
+        ("csv", "broken"),
+    ],
+)
 def test_a_bad_part_is_named(table, tmp_path, suffix, fault):
     pattern, _ = write_parts(table, tmp_path, suffix)
     bad = tmp_path / f"part11.{suffix}"

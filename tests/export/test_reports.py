@@ -149,7 +149,9 @@ def test_reports_quote_no_cells(tmp_path):
 def test_a_wide_table_is_cut_short_and_says_so(monkeypatch):
     rng = np.random.default_rng(0)
     table = pd.DataFrame(rng.normal(size=(60, 400))).add_prefix("x")
-    result = analyse(table.assign(y=table.iloc[:, :3].sum(axis=1)), target="y", folds=3).result
+    result = analyse(
+        table.assign(y=table.iloc[:, :3].sum(axis=1) + rng.normal(size=60)), target="y", folds=3
+    ).result
     monkeypatch.setattr(findings, "LARGEST_REFITTED", 1000)
     report = describe(Findings(result), EN)
     tables = tables_in(report)

@@ -119,7 +119,7 @@ def test_a_marker_can_be_a_level_and_a_level_a_marker():
     "cell",
     [
         "2021-03-24", "2021/3/24", "24.03.2021", "24/3/21", "3/24/2021", "2021年3月24日", "24 Mar 2021",
-        "24-MAR-21", "March 24th, 2021", "Wed, 24 Mar 2021 00:00:00 GMT", "2021-03-24T02:00:00+02:00",
+        "24-MAR-21", "March 24th, 2021", "Wed, 24 Mar 2021 00:00:00 GMT", "2021-03-24T00:00:00+02:00",
         "3/24/2021 12:00 AM", "24MAR2021", "２０２１年３月２４日",
     ],
 )  # fmt: skip
@@ -169,7 +169,7 @@ def test_a_code_far_outside_is_missing_until_undone(codes):
     cells = [3, 8, 4, 9, 12, 7, *codes]
     table = load(cells)
     assert table.frame["x"].sum() == 43
-    assert set(table.detected.missing_codes["x"]) == set(codes)
+    assert set(table.recipe.columns["x"].codes) == set(codes)
     assert column(cells, **notice(table, "codes").fix.changes).tolist() == cells
 
 

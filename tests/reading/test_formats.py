@@ -12,7 +12,8 @@ import pytest
 
 from regression_core.errors import InputError
 from regression_core.locales import Translator
-from regression_core.reading import ReadOptions, load_cells, load_table, read_table, table_from_frame
+from regression_core.reading import ReadOptions, load_table, read_table, table_from_frame
+from tests.cells import load_cells
 
 HOUSES = pd.DataFrame(
     {
@@ -64,9 +65,9 @@ def test_typed_formats_are_told_by_content(engine, tmp_path):
 def test_a_workbook_opens_on_its_first_sheet_with_numbers():
     rows = [[], [None, "Survey"], [None, "x", "y"], *([None, k * k, k % 3] for k in range(6))]
     data = xlsx(empty=[], cover=[["About", "Text"], ["Year", 2021]], data=rows, more=rows)
-    detected = load_table(data).detected
-    assert (detected.sheet, detected.header_row) == ("data", 3)
-    assert detected.sheets == ("empty", "cover", "data", "more")
+    table = load_table(data)
+    assert (table.recipe.sheet, table.recipe.header_row) == ("data", 3)
+    assert table.sheets == ("empty", "cover", "data", "more")
     assert list(read_table(data, sheet="data", header_row=3)) == ["x", "y"]
     with pytest.raises(InputError, match="cover, data"):
         read_table(data, sheet="other")
@@ -114,7 +115,7 @@ def test_a_frame_is_converted_but_not_changed_or_copied():
             "text": pd.array(["1", None], dtype="string"),
             "mixed": [1, "a"],
             "levels": pd.Categorical([1, 2]),
-            "when": pd.to_datetime(["2021-03-04 02:00+02:00", None]),
+            "when": pd.to_datetime(["2021-03-04 00:00+02:00", None]),
         },
         index=["a", "b"],
     ).rename(columns={"mixed": "n"})
@@ -145,7 +146,7 @@ def test_the_digest_follows_cells_and_options():
         (b"a,b\n", {}, "no rows"),
         (b"\x89PNG\r\n\x1a\n" + bytes(50), {}, "picture"),
         (bytes(range(256)) * 9, {}, "known format"),
-        (b"\x1f\x8b\x08", {}, "archive"),
+        (b"\x1f\x8b\x08", {}, "compressed file is damaged"),
         (b'[{"a": 1}]', {}, "JSON"),
         (b"<html><table>", {}, "HTML"),
         (xlsx(a=[[1]])[:900], {}, "damaged"),

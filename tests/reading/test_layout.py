@@ -3,7 +3,8 @@
 import pytest
 
 from regression_core.errors import InputError
-from regression_core.reading import ReadOptions, load_cells, load_table
+from regression_core.reading import ReadOptions, load_table
+from tests.cells import load_cells
 
 ROWS = "north,1.5,20\nsouth,2.5,35\neast,4,10\nwest,8,70\n"
 PLAIN = "place,x,y\n" + ROWS
@@ -76,8 +77,8 @@ def test_a_plain_table_has_no_notice():
 def test_rows_set_aside_are_shown_and_can_be_brought_back():
     text = "Sales\n" + PLAIN + "Total,16,135\n"
     table = load(text)
-    assert table.detected.header_row == 2
-    assert table.detected.rows_set_aside == ("Sales", "Total | 16 | 135")
+    assert table.recipe.header_row == 2
+    assert table.rows_set_aside == ("Sales", "Total | 16 | 135")
     assert columns(text, **fix_of(table, "aside_total"))["y"] == [20, 35, 10, 70, 135]
 
 

@@ -2,8 +2,9 @@ import json
 
 import pytest
 
-from regression_core.reading import load_cells, read_table
+from regression_core.reading import read_table
 from regression_core.reading.options import ReadOptions
+from tests.cells import load_cells
 
 
 def test_public_tables_read_as_recorded(shared_data):

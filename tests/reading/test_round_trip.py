@@ -10,7 +10,8 @@ import pandas as pd
 import pytest
 
 from regression_core.errors import InputError
-from regression_core.reading import chunks, load_cells, load_table
+from regression_core.reading import chunks, load_table
+from tests.cells import load_cells
 
 WORDS = ["north", "Old Town", "a, b", "x;y", 'say "hi"', "two\nlines", "None", "O'Neil"]
 DATE_STYLES = ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y", "%B %d, %Y", "%Y/%m/%d %H:%M"]

@@ -1,0 +1,97 @@
+"""The recipe: all that was decided about a file, as one value.
+
+Reading has two halves. `settle.py` looks at the cells and writes the recipe; `replay.py` follows it and
+guesses nothing. So a table's parts, and the rows that a model predicts, mean what the first file meant.
+"""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from regression_core.reading.units import USUAL_MULTIPLIERS
+
+Kind = Literal["number", "text", "date"]
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Something written beside enough of a column's numbers to get an offset: `<`, a flag, a second unit."""
+
+    text: str
+    column: str | None  # the table's extra column that holds the marked numbers, and is blank elsewhere
+    is_unit: bool = False
+    has_slope: bool = False
+    # Numbers of quite another size (grams among kilograms) are blank in the main column. A fit puts this
+    # constant in their place, and the mark's own terms account for them.
+    stand_in: float | None = None
+
+
+@dataclass(frozen=True)
+class ColumnRecipe:
+    """How one column's cells become values. Each field after `kind` applies to one kind only."""
+
+    kind: Kind = "number"
+
+    decimal: str | None = None  # only where it is not the file's
+    unit: str = ""
+    multipliers: tuple[str, ...] = USUAL_MULTIPLIERS  # the words that multiply a number here
+    scale: float = 1.0  # what a value of 1 stands for: 10,000 in a column that is in 万 throughout
+    bare: float = 1.0  # the multiplier of a number that has none written
+    marks: tuple[Mark, ...] = ()
+    keeps_signs: bool = True  # whether a number with a rare sign, such as <5, is kept
+    codes: tuple[float, ...] = ()  # numbers that mean missing
+    clock: Literal["", "hours", "minutes"] = ""  # for times: what the first number of 59:22 counts
+
+    day_first: bool | None = None  # None where no cell has needed it
+    last_year: int = 2068  # Two-digit years fall in the century that ends here.
+    zone: str | None = None  # Times in another zone are moved to this one. Without it, they keep their clock.
+
+    levels: tuple[str, ...] = ()
+    as_written: bool = False  # whether spellings such as North and north stay apart
+    restores_zeros: bool = True  # whether 2 is the level 02
+
+    remarks: tuple[str, ...] = field(default=(), compare=False)  # guesses to state, as `reading.column_…`
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether a cell of bare digits is simply its number, and the column has no others beside it."""
+        return self.kind == "number" and self.bare == self.scale and not (self.decimal or self.marks)
+
+    @property
+    def mark_columns(self) -> list[str]:
+        return [mark.column for mark in self.marks if mark.column]
+
+
+PLAIN = ColumnRecipe()
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A field that does not apply to the format is None."""
+
+    # These describe one file, and another that is read by the recipe may have its own.
+    format: str = "frame"
+    sheet: str | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    header_row: int | None = None
+
+    decimal: str | None = None  # None where no cell has one
+    missing: tuple[str, ...] = ()  # the user's own markers
+    columns: dict[str, ColumnRecipe] = field(default_factory=dict)
+    # A saved model of version 1 knows no units. `version_1.py` finds them in each new file, as that did.
+    finds_units: bool = False
+    finds_codes: bool = False
+
+    @property
+    def mark_columns(self) -> list[str]:
+        return [name for column in self.columns.values() if column.marks for name in column.mark_columns]
+
+    def with_codes(self, codes: dict[str, tuple[float, ...]]) -> "Recipe":
+        """Adds to the codes of some columns."""
+        columns = self.columns
+        changed = {
+            name: replace(columns[name], codes=(*columns[name].codes, *more))
+            for name, more in codes.items()
+            if more
+        }
+        return replace(self, columns=columns | changed)
