@@ -55,16 +55,16 @@ def _from_version_1(body: dict[str, Any]) -> dict[str, Any]:
             levels.setdefault(factor["column"], factor["levels"])
     for name, kind in kinds.items():
         columns[name] = {"kind": kind, "levels": levels[name], "codes": habits["missing_codes"].get(name, [])}
+        columns[name]["is_version_1"] = True
         if kind == "text":
             columns[name] |= {
                 "levels": [*levels[name], *habits["keep_markers"]],
                 "as_written": habits["keep_spellings"],
-                "restores_zeros": False,
             }
         elif kind == "date":
             columns[name] |= {"day_first": habits["day_first"], "zone": "UTC"}
-    guesses = {"finds_units": True, "finds_codes": not habits["keep_codes"]}
-    return body | {"recipe": {"missing": habits["missing"], "columns": columns, **guesses}}
+    recipe = {"missing": habits["missing"], "columns": columns, "finds_codes": not habits["keep_codes"]}
+    return body | {"recipe": recipe}
 
 
 def _plain(value: Any) -> Any:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from regression_core.design.columns import correlations, numbers_of
+from regression_core.design.columns import correlations, is_marked, numbers_of
 from regression_core.design.settings import Settings
 from regression_core.design.source import ROWS_IN_HEAD, Source
 from regression_core.errors import InputError
@@ -68,7 +68,7 @@ class Amendment:
             if self.witnesses:
                 codes = codes_behind(values)
                 values = np.where(self.witnesses.confirm(frame, codes), codes, values)
-            frame[self.target] = np.where(frame[self.other_units].notna().any(axis=1), np.nan, values)
+            frame[self.target] = np.where(is_marked(frame[self.other_units]).any(axis=1), np.nan, values)
         for name in self.as_missing.keys() & frame.columns:
             frame[name] = frame[name].mask(frame[name].isin(self.as_missing[name]))
         return frame
@@ -96,5 +96,5 @@ def with_stand_ins(frame: pd.DataFrame, recipe: Recipe) -> pd.DataFrame:
     for name, column in recipe.columns.items():
         for mark in column.marks:
             if mark.stand_in is not None and mark.column in frame:
-                frame[name] = frame[name].mask(frame[mark.column].notna(), mark.stand_in)
+                frame[name] = frame[name].mask(is_marked(frame[mark.column]), mark.stand_in)
     return frame

@@ -66,3 +66,8 @@ def joined_rows(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
     """Frames one under the other. Text stays a category, though each frame has its own levels."""
     text = [name for name, kind in kinds_of(frames[0]).items() if kind == "text"]
     return frames[0] if len(frames) == 1 else pd.concat(frames).astype(dict.fromkeys(text, "category"))
+
+
+def is_marked(marks_own: pd.Series | pd.DataFrame) -> np.ndarray:
+    """Which rows have the mark, from the extra column that reading gave it."""
+    return np.abs(marks_own.to_numpy(float)) > 0

@@ -12,7 +12,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from regression_core.design.columns import days_of, levels_of, numbers_of
+from regression_core.design.columns import days_of, is_marked, levels_of, numbers_of
 from regression_core.locales import Translator
 from regression_core.reading.recipe import Mark
 
@@ -70,7 +70,7 @@ class Factor:
         if self.transform == "log":
             values = np.log(np.where(values > 0, values, np.nan))
         if self.mark is not None:
-            return np.where(np.isnan(values), 0, 1.0 if self.transform == "mark" else values)
+            return np.where(is_marked(column), 1.0 if self.transform == "mark" else np.nan_to_num(values), 0)
         with np.errstate(over="ignore"):
             return values if self.power == 1 else values**self.power
 

@@ -22,7 +22,7 @@ MOST_IN_ORDER_BY_CHANCE = 300
 SINGLE_PRECISION = 2.0**-22
 COARSEST_DIGIT = 0.02  # A last digit that is over this share of the target's spread is no excuse for a miss.
 _RATE_NAME = re.compile(
-    r"(?i:unit|(?<![a-z])per(?![a-z])|rat(e|io)|avg|average|mean|share|pct)|Per[A-Z]|[/单均率比每]"
+    r"(?i:unit|(?<![a-z])per(?![a-z])|rat(e|io)|avg|average|mean|share|pct|yield)|Per[A-Z]|[/单均率比每]"
 )
 
 
@@ -115,10 +115,17 @@ def _closest(values: np.ndarray, total: np.ndarray, most: int) -> np.ndarray:
 
 
 def _sums(values: np.ndarray, total: np.ndarray, names: list[str]) -> Iterator[Sum]:
+    """Columns with many blanks leave few complete rows, so they are tried only if the others give nothing."""
+    filled = np.isfinite(values).mean(axis=0)
+    found = list(_sums_among(values, total, names, filled > 0.8))
+    yield from found if found or (filled > 0.8).all() else _sums_among(values, total, names, filled > 0.3)
+
+
+def _sums_among(values: np.ndarray, total: np.ndarray, names: list[str], among: np.ndarray) -> Iterator[Sum]:
     """Least squares proposes the parts, and only weights of exactly 1 or −1 are accepted."""
     step = max(len(total) // (3 * min(len(names), MOST_COLUMNS_SEARCHED) + 200), 1)
     values, total = values[::step], total[::step]
-    usable = np.flatnonzero((np.abs(values) < 1e100).mean(axis=0) > 0.8)
+    usable = np.flatnonzero(among & ~(np.abs(values) > 1e100).any(axis=0))
     most = len(usable) if len(usable) + 3 <= len(total) else len(total) // 2
     candidates = usable[_closest(values[:, usable], total, min(most, MOST_COLUMNS_SEARCHED))]
     complete = (np.abs(values[:, candidates]) < 1e100).all(axis=1)
@@ -174,19 +181,24 @@ def _products(values: np.ndarray, total: np.ndarray, names: list[str]) -> Iterat
     for one, other, sign in pairs:
         ratios = total / (values[:, one] * values[:, other] ** sign)
         scale = float(10.0 ** np.round(np.log10(np.abs(np.nanmedian(ratios)))))
-        # Of a ratio, the numerator is the target times the rest. Of a product, the rate is the target's.
-        if sign == 1 and _as_rate(names[other], values[:, other]) > _as_rate(names[one], values[:, one]):
-            one, other = other, one
-        digits = _last_digit(total), _last_digit(values[:, one])
-        yield Product(
-            [names[one], names[other]], np.array([1, sign]), scale, digits, COARSEST_DIGIT * total.std()
-        )
-
-
-def _as_rate(name: str, values: np.ndarray) -> tuple[bool, float]:
-    """How much a column looks like the result of a division: by its name, and then by its many digits."""
-    digits = np.nanmedian(np.abs(values)) / (_last_digit(values) or 1e-15)
-    return bool(_RATE_NAME.search(name)), float(digits)
+        ranked = []
+        for order, powers in (([one, other], [1, sign]), ([other, one], [sign, 1])):
+            own, name, digit = values[:, order[0]], names[order[0]], _last_digit(values[:, order[0]])
+            leak = Product(
+                [names[j] for j in order],
+                np.array(powers),
+                scale,
+                (_last_digit(total), digit),
+                COARSEST_DIGIT * total.std(),
+            )
+            # A column that was computed from the target misses its formula by just its own rounding.
+            miss = np.nanmax(np.abs(own * (ratios / scale) ** powers[0] - own))
+            is_computed = 0.3 * digit < miss < 0.51 * digit
+            many_digits = np.nanmedian(np.abs(own)) / (digit or 1e-15)
+            if not leak.misses(values[:, order], total).any():
+                ranked.append(((is_computed, bool(_RATE_NAME.search(name)), many_digits), leak))
+        if ranked:
+            yield max(ranked, key=lambda pair: pair[0])[1]
 
 
 def _monotones(values: np.ndarray, total: np.ndarray, names: list[str]) -> Iterator[Monotone]:
@@ -224,7 +236,7 @@ def _is_formula(x: np.ndarray, y: np.ndarray) -> bool:
     for form in (y, np.log(y), np.log1p(y), np.sqrt(y), y**2, 1 / y, np.exp(y), 10**y):
         if np.abs(form).max() < 1e100:
             line = np.polynomial.Polynomial.fit(form, x, 1)
-            if np.abs(line(form) - x).max() <= 0.75 * _rounding(x):
+            if np.abs(line(form) - x).max() <= 0.6 * _rounding(x):
                 return True
     return False
 
@@ -244,5 +256,5 @@ def _is_noisy(y: np.ndarray, x: np.ndarray) -> bool:
     others = [0, 1, 3, 4]
     distances = (near_y[:, others] - near_y[:, [2]]) / np.ptp(near_y, axis=1, keepdims=True)
     between = (np.linalg.pinv(distances[..., None] ** np.arange(4)) @ near_x[:, others, None])[:, 0, 0]
-    allowed = (_rounding(x) + slopes[1:-2] * _rounding(y)) / 2 + 1e-4 * np.ptp(near_x, axis=1)
+    allowed = slopes[1:-2] * _rounding(y) + 1e-4 * np.ptp(near_x, axis=1)
     return bool((np.abs(between - near_x[:, 2]) > allowed).mean() > 0.5)

@@ -70,7 +70,7 @@ class Grid:
         tallies = self._tally([name for name in recipe.columns if name not in plain and name not in typed])
         met = typed | {name: replay(tally, recipe.columns[name], recipe) for name, tally in tallies.items()}
         arrays = {name: found.values for name, found in met.items()}
-        arrays |= {name: values for found in met.values() for name, values in found.marked.items()}
+        marked = {name: values for found in met.values() for name, values in found.marked.items()}
         names = [one for name, column in recipe.columns.items() for one in (name, *column.mark_columns)]
         if len(set(names)) < len(names):
             raise InputError(
@@ -83,7 +83,7 @@ class Grid:
         for values in [numbers, *(values for values in arrays.values() if values.dtype == np.float64)]:
             for number in missing_numbers(recipe):
                 values[values == number] = np.nan
-        return _frame(names, in_order, numbers, arrays), met
+        return _frame(names, in_order, numbers, arrays | marked), met
 
     def spans(self, recipe: Recipe) -> dict[str, Span]:
         """The least and the greatest value of each column of numbers that has been read."""

@@ -10,13 +10,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-_SURVEY_CODES = [10**digits - less for digits in range(2, 10) for less in (1, 2, 3, 4)]  # 99, 98, 999, …
+_SURVEY_CODES = [10**digits - less for digits in range(2, 10) for less in (1, 2, 3, 4, 5)]  # 99, 98, 999, …
 _REPEATED_DIGITS = [int(digit * times) for digit in "678" for times in range(2, 7)]  # 66, 77, 888, …
 _NINES = (99, 99.9, 99.99, 999, 999.9, 999.99, 9999, 9999.9, 9999.99, 99999, 999999, 9999999)
 _EITHER_SIGN = np.array([*_SURVEY_CODES, *_REPEATED_DIGITS, *_NINES, 32767])
-CODES = np.unique([*_EITHER_SIGN, *-_EITHER_SIGN, -9, -9.9, -9.99, -200, -999.25, -32768, 65535])
+CODES = np.unique([*_EITHER_SIGN, *-_EITHER_SIGN, -7, -8, -9, -9.9, -9.99, -200, -999.25, -32768, 65535])
 _FEWEST_OTHERS = 5
-_KEPT_AT_EACH_END = 10
+_KEPT_AT_EACH_END = 12
+LONGEST_SCALE = 12
 _QUIET_NAN = np.float64(np.nan).view(np.int64)
 
 
@@ -25,9 +26,20 @@ class Gap(NamedTuple):
 
     values: np.ndarray  # those beyond it, the nearest first
     rows: int  # how many rows have them
-    edge: float  # the nearest of the other values
-    spread: float  # the range of the others
-    tail: float  # the range of the four others that are nearest, which is wide at the end of a long tail
+    others: np.ndarray  # the nearest first
+
+    @property
+    def edge(self) -> float:
+        return float(self.others[0])
+
+    @property
+    def spread(self) -> float:
+        return float(np.ptp(self.others))
+
+    @property
+    def tail(self) -> float:
+        """The range of the nearest few others, which is wide at the end of a long tail."""
+        return float(np.ptp(self.others[:4]))
 
     @property
     def width(self) -> float:
@@ -36,7 +48,8 @@ class Gap(NamedTuple):
     @property
     def is_clear(self) -> bool:
         # A long tail's last value comes once, so a value that repeats needs less of a gap to stand out.
-        return self.width > 1.5 * self.spread and self.width > (3 if self.rows > 2 else 8) * self.tail
+        spreads, tails = (1, 3) if self.rows > 2 else (1.5, 8)
+        return self.width > spreads * self.spread and self.width > tails * self.tail
 
 
 def ends_of(values: np.ndarray) -> pd.Series:
@@ -59,10 +72,8 @@ def gaps_at(ends: pd.Series, most_beyond: int) -> Iterator[Gap]:
     """The gaps after the first few values of `ends`, from the innermost outwards."""
     levels, counts = ends.index.to_numpy(), ends.to_numpy()
     for beyond in range(most_beyond, 0, -1):
-        others = levels[beyond:]
         if counts[beyond:].sum() >= _FEWEST_OTHERS:
-            spread, tail = np.ptp(others), np.ptp(others[:4])
-            yield Gap(levels[:beyond][::-1], int(counts[:beyond].sum()), float(others[0]), spread, tail)
+            yield Gap(levels[:beyond][::-1], int(counts[:beyond].sum()), levels[beyond:])
 
 
 def find_codes(ends: pd.Series) -> tuple[float, ...]:
@@ -70,7 +81,7 @@ def find_codes(ends: pd.Series) -> tuple[float, ...]:
     found: list[float] = []
     for side in (ends, ends[::-1]):
         leading, trailing = (
-            int(np.isin(order.index[:4], CODES).cumprod().sum()) for order in (side, side[::-1])
+            int(np.isin(order.index[:6], CODES).cumprod().sum()) for order in (side, side[::-1])
         )
         # A code at the other end would make the ordinary values seem widely spread.
         ordinary = side.iloc[: len(side) - trailing] if len(side) - trailing > leading + 1 else side
@@ -88,7 +99,11 @@ def _is_code(gap: Gap) -> bool:
         # A lone negative value among amounts stands out by its sign, even where they range widely.
         needed = 0 if is_usual else gap.spread if code > -66 else max(0.05 * gap.spread, 0.6 * gap.tail)
         return gap.width > needed
-    return gap.is_clear
+    if code in (66, 77, 88) and gap.edge > LONGEST_SCALE:
+        return False
+    # Beside 199 and 249, or 9.99 and 19.99, a 999 is one more price.
+    is_price_list = gap.edge > 9 and np.mean([f"{value:g}".endswith("9") for value in gap.others]) > 0.7
+    return gap.is_clear and not (is_price_list and code > 0)
 
 
 def tag_codes(values: np.ndarray, codes: Sequence[float]) -> int:

@@ -39,7 +39,7 @@ def match_levels(texts: list[str], column: ColumnRecipe) -> list[str]:
     levels, as_written = column.levels, column.as_written
     known, by_word = set(levels), {} if as_written else {_word(level): level for level in levels}
     by_number: dict[Decimal | None, list[str]] = {}
-    for level in levels if column.restores_zeros else ():
+    for level in () if column.is_version_1 else levels:
         by_number.setdefault(_number(level), []).append(level)
     by_number.pop(None, None)
 

@@ -9,12 +9,21 @@ import numpy as np
 from regression_core.reading.numbers import matches
 from regression_core.reading.recipe import ColumnRecipe, Mark
 from regression_core.reading.tally import Tally
-from regression_core.reading.units import SHARES, Affix, is_flag, meaning_of, multipliers_for, unit_key
+from regression_core.reading.units import (
+    SHARES,
+    Affix,
+    is_flag,
+    literal_meaning,
+    meaning_of,
+    multipliers_for,
+    unit_key,
+)
 
 FEWEST_FOR_OFFSET = 5
 FEWEST_FOR_SLOPE = 10
 MOST_OTHER_UNITS = 8  # With more than this, the words after the numbers are names, such as streets.
 MOST_STEPS_OF_A_SCALE = 10
+_LABEL = r"^[0-9]{1,2}([A-Za-z]|st|nd|rd|th)$"  # such as class 3B, or 2nd
 
 
 def read_numbers(
@@ -25,9 +34,10 @@ def read_numbers(
     The first mark is the empty one, which the cells in the column's own unit have.
     """
     numbers, marks, found = tally.numbers(decimal), {"": 0}, []
+    meaning, key = (literal_meaning, str) if column.is_version_1 else (meaning_of, unit_key)
     for affix in numbers.affixes:
-        factor, unit, sign = meaning_of(affix, column.multipliers, column.unit)
-        is_other_unit = unit != "" and unit_key(unit) != unit_key(column.unit)
+        factor, unit, sign = meaning(affix, column.multipliers, column.unit)
+        is_other_unit = unit != "" and key(unit) != key(column.unit)
         mark = marks.setdefault(sign + unit if is_other_unit else sign, len(marks))
         found.append(((factor or column.bare) / column.scale, mark, is_other_unit))
     factors, mark_of, is_unit = (np.array(part)[numbers.affix_of] for part in zip(*found, strict=True))
@@ -64,6 +74,8 @@ def is_mostly_numbers(tally: Tally, column: ColumnRecipe, decimal: str) -> bool:
     if is_number.sum() <= MOST_STEPS_OF_A_SCALE and has_steps and counts[~is_ordinary].max(initial=0) > 1:
         return False  # It is a scale such as 0, 1, 2, 3+, or Studio, 1 bed, 2 bed.
     if sum(mark.is_unit for mark in column.marks) > MOST_OTHER_UNITS:
+        return False
+    if is_unit.any() and (values[is_number] % 1 == 0).all() and matches(tally.plain, _LABEL).mean() > 0.9:
         return False
     frequent = np.isin(marks, [mark.text for mark in column.marks])
     read = is_number & (frequent[mark_of] | ~is_unit)

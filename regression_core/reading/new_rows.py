@@ -80,11 +80,18 @@ def _without_own_guesses(frame: pd.DataFrame, like: Recipe) -> pd.DataFrame:
     Cells that the user has changed since then stay as they are.
     """
     provenance = provenance_of(frame)
-    if provenance is None or provenance.file is None:
+    if provenance is None:
         return frame
-    own, (data, options, original) = provenance.recipe, provenance.file
-    names = matching_names([name for name in frame.columns if name in own.columns], like.columns)
-    names = {name: known for name, known in names.items() if _differ(own, name, like, known)}
+    if provenance.file is None:  # Pickling drops the file, and leaves only the scales to put right.
+        own = provenance.recipe.columns
+        scaled = [name for name in own.keys() & like.columns if own[name].scale != 1 or own[name].remarks]
+        ratios = {name: own[name].scale / like.columns[name].scale for name in scaled}
+        return frame.assign(
+            **{name: frame[name] * by for name, by in ratios.items() if by != 1 and name in frame}
+        )
+    recipe, (data, options, original) = provenance.recipe, provenance.file
+    names = matching_names([name for name in frame.columns if name in recipe.columns], like.columns)
+    names = {name: known for name, known in names.items() if _differ(recipe, name, like, known)}
     if not names:
         return frame
     again, frame = load_like(data, like, options)[0].frame, frame.copy(deep=False)
@@ -102,9 +109,7 @@ def _without_own_guesses(frame: pd.DataFrame, like: Recipe) -> pd.DataFrame:
 def _differ(own: Recipe, name: str, like: Recipe, known: str) -> bool:
     mine, theirs = (replace(one, levels=(), codes=()) for one in (own.columns[name], like.columns[known]))
     if mine.kind == theirs.kind == "text":
-        return not MARKERS.isdisjoint(like.columns[known].levels)
-    if like.finds_units:
-        return True
+        return not theirs.is_version_1 and not MARKERS.isdisjoint(like.columns[known].levels)
     return mine != theirs or (None not in (own.decimal, like.decimal) and own.decimal != like.decimal)
 
 

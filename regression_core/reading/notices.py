@@ -16,6 +16,7 @@ from regression_core.reading.recipe import Recipe
 from regression_core.reading.replay import Replayed
 from regression_core.reading.rows import row_text
 from regression_core.reading.settle import Survey
+from regression_core.reading.tally import Tally
 from regression_core.reading.units import FACTORS
 
 _COLUMNS_WITH_OWN_NOTICE = 5
@@ -96,11 +97,15 @@ def about_recipe(
     """The guesses in a recipe. One that follows the recipe `like` has made only those that it left open."""
     example, decimal = survey.all_votes.ambiguous, recipe.decimal or "."
     other, is_settled = OTHER_MARK[decimal], options.decimal or (like and like.decimal)
-    if example and not (survey.shows_decimal or is_settled):
+    # A new file's 1.250 is in doubt unless the model's own decimal mark simply fits it.
+    is_plain = (
+        like.decimal == decimal and decimal in example if like and like.decimal else survey.shows_decimal
+    )
+    if example and not (options.decimal or survey.all_votes.decisive or is_plain):
         value = example.replace(other, "").replace(",", ".")
         message = Message("reading.decimal_guessed", example=example, value=value)
         yield Notice(message, fix=Fix(Message("reading.fix_decimal", mark=other), {"decimal": other}))
-    elif recipe.separator == decimal == "," and not is_settled:
+    elif recipe.separator == decimal == "," and not is_settled and _has_decimal_commas(recipe, survey):
         yield Notice(
             Message("reading.commas_between_commas"), fix=_fix("reading.fix_commas_as_lists", decimal=".")
         )
@@ -123,6 +128,11 @@ def about_recipe(
         importance = Importance.DETAIL if remark in ("hours", "shares") else Importance.CHOICE
         key = f"reading.{remark}" if remark.endswith("_first") else f"reading.column_{remark}"
         yield Notice(Message(key, columns=names), importance, _other_reading(remark, names, options))
+
+
+def _has_decimal_commas(recipe: Recipe, survey: Survey) -> bool:
+    numbers = (survey.columns[name] for name, column in recipe.columns.items() if column.kind == "number")
+    return survey.votes.comma > 0 or any(isinstance(seen, Tally) and seen.votes.comma for seen in numbers)
 
 
 def _other_reading(remark: str, names: list[str], options: ReadOptions) -> Fix | None:

@@ -12,12 +12,15 @@ from regression_core.reading.units import USUAL_MULTIPLIERS
 Kind = Literal["number", "text", "date"]
 
 
+MARKED_ZERO = 1e-300  # In a mark's own column, this stands for a marked 0.
+
+
 @dataclass(frozen=True)
 class Mark:
     """Something written beside enough of a column's numbers to get an offset: `<`, a flag, a second unit."""
 
     text: str
-    column: str | None  # the table's extra column that holds the marked numbers, and is blank elsewhere
+    column: str | None  # the table's extra column that holds the marked numbers, and 0 elsewhere
     is_unit: bool = False
     has_slope: bool = False
     # Numbers of quite another size (grams among kilograms) are blank in the main column. A fit puts this
@@ -37,7 +40,6 @@ class ColumnRecipe:
     scale: float = 1.0  # what a value of 1 stands for: 10,000 in a column that is in 万 throughout
     bare: float = 1.0  # the multiplier of a number that has none written
     marks: tuple[Mark, ...] = ()
-    keeps_signs: bool = True  # whether a number with a rare sign, such as <5, is kept
     codes: tuple[float, ...] = ()  # numbers that mean missing
     clock: Literal["", "hours", "minutes"] = ""  # for times: what the first number of 59:22 counts
 
@@ -47,8 +49,8 @@ class ColumnRecipe:
 
     levels: tuple[str, ...] = ()
     as_written: bool = False  # whether spellings such as North and north stay apart
-    restores_zeros: bool = True  # whether 2 is the level 02
 
+    is_version_1: bool = False  # For such a saved model, <5 is blank, and 2 is not the level 02.
     remarks: tuple[str, ...] = field(default=(), compare=False)  # guesses to state, as `reading.column_…`
 
     @property
@@ -78,9 +80,7 @@ class Recipe:
     decimal: str | None = None  # None where no cell has one
     missing: tuple[str, ...] = ()  # the user's own markers
     columns: dict[str, ColumnRecipe] = field(default_factory=dict)
-    # A saved model of version 1 knows no units. `version_1.py` finds them in each new file, as that did.
-    finds_units: bool = False
-    finds_codes: bool = False
+    finds_codes: bool = False  # A saved model of version 1 looks for them in each new file.
 
     @property
     def mark_columns(self) -> list[str]:

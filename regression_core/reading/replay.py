@@ -11,7 +11,7 @@ from regression_core.reading.cells import MARKERS
 from regression_core.reading.dates import from_numbers, parse_times
 from regression_core.reading.levels import categorical, match_levels
 from regression_core.reading.marks import read_numbers
-from regression_core.reading.recipe import ColumnRecipe, Recipe
+from regression_core.reading.recipe import MARKED_ZERO, ColumnRecipe, Recipe
 from regression_core.reading.tally import Tally
 
 
@@ -35,7 +35,9 @@ def replay(tally: Tally, column: ColumnRecipe, recipe: Recipe) -> Replayed:
     if column.kind == "date":
         values = tally.dates.reading(column.day_first is not False, column.last_year, column.zone)
         if np.isnat(values).any():
-            values = np.where(np.isnat(values), from_numbers(tally.numbers(decimal).values), values)
+            numbers = tally.numbers(decimal)
+            bare = np.where(numbers.affix_of == 0, numbers.values, np.nan)
+            values = np.where(np.isnat(values), from_numbers(bare), values)
     else:
         values = read_numbers(tally, column, decimal)[0]
         if column.clock:
@@ -69,9 +71,11 @@ def _sort_out_marks(
         if mark.stand_in is not None:
             is_blank |= has_it
         if mark.column:
-            found.marked[mark.column] = _by_row(tally, np.where(has_it, values, np.nan))
+            # Blanks in the other rows would make `dropna` throw those rows away.
+            marked = np.where(has_it, np.where(values == 0, MARKED_ZERO, values), 0)
+            found.marked[mark.column] = _by_row(tally, marked, 0.0)
     is_strange = is_rare & is_unit
-    if not column.keeps_signs:
+    if column.is_version_1:
         is_strange |= is_rare & np.array([mark[:1] not in "*†([" for mark in marks])[mark_of]
     rows = np.bincount(mark_of, np.where(is_rare & ~is_strange, tally.counts[tally.stated], 0), len(marks))
     found.rare_signs = {mark: int(count) for mark, count in zip(marks, rows, strict=True) if count}
@@ -96,8 +100,8 @@ def _words(tally: Tally, column: ColumnRecipe) -> Replayed:
     return found
 
 
-def _by_row(tally: Tally, of_stated: np.ndarray) -> np.ndarray:
-    values = np.full(len(tally.written), "NaT" if of_stated.dtype.kind == "M" else np.nan, of_stated.dtype)
+def _by_row(tally: Tally, of_stated: np.ndarray, blank: float = np.nan) -> np.ndarray:
+    values = np.full(len(tally.written), "NaT" if of_stated.dtype.kind == "M" else blank, of_stated.dtype)
     values[tally.stated] = of_stated
     return values[tally.rows]
 

@@ -21,7 +21,10 @@ from regression_core.reading.tally import Tally
 from regression_core.reading.version_1 import units_as_version_1
 
 _DATE_NAME = re.compile(r"(?<![A-Za-z])(?<!to.)(?i:date|datum|datetime)(?![a-z])|[a-z]Date|日期")
-_CODE_NAME = re.compile(r"(?i)(?<![a-z])(id|code|zip|postcode|no|nr)(?![a-z])|[号码编]")
+_CODE_NAME = re.compile(
+    r"(?i)(?<![a-z])(id|code|zip|postcode|no|nr|fips|state|county|region|district|province|dept|department"
+    r"|branch|store|site|station|group|class|type|category)(?![a-z])|[号码编省市区县类组班]"
+)
 _COMPACT_DATES, _SERIAL_DATES = (19000101, 21001231), (20_000, 60_000)
 MOST_PADDED_LEVELS = 12  # Up to this many values such as 01 and 02 are levels, like the months.
 
@@ -100,7 +103,7 @@ def settle_like(survey: Survey, options: ReadOptions, like: Recipe) -> Recipe:
         if isinstance(seen, Tally) and column.kind == "number":
             own = seen.votes.winner(None) if seen.votes.decisive and not options.decimal else column.decimal
             column = replace(column, decimal=None if own == (decimal or ".") else own)
-            if like.finds_units:
+            if column.is_version_1:
                 column = units_as_version_1(seen, column, column.decimal or decimal or ".")
         columns[name] = column
     columns |= _with_date_orders(columns, survey, options)

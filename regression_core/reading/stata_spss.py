@@ -1,4 +1,4 @@
-"""Stata and SPSS files. A column whose every value has a label becomes those labels."""
+"""Stata and SPSS files. A column most of whose values have labels becomes those labels."""
 
 import io
 from typing import Any
@@ -11,6 +11,8 @@ from regression_core.reading.body import Body
 from regression_core.reading.file import check_cells
 from regression_core.reading.options import ReadOptions
 from regression_core.reading.parquet import body_of
+
+_MONTHS_IN_PERIOD = {"%tm": 1, "%tq": 3, "%th": 6}
 
 
 def read_stata_or_spss(data: bytes, file_format: str, options: ReadOptions) -> Body:
@@ -25,6 +27,13 @@ def read_stata_or_spss(data: bytes, file_format: str, options: ReadOptions) -> B
         raise InputError("reading.broken_statistics_file") from error
     for name, labels in about.variable_value_labels.items():
         # An amount may have labels for only a few values, such as 99 for "refused". It stays a number.
-        if name not in options.number_columns and frame[name].dropna().isin(list(labels)).all():
-            frame[name] = pd.Categorical(frame[name].map(labels))
+        values = frame[name].dropna()
+        is_labelled = pd.Series(values.unique()).isin(list(labels))
+        if name not in options.number_columns and is_labelled.mean() > 0.5:
+            unlabelled = {value: f"{value}".removesuffix(".0") for value in values.unique()}
+            frame[name] = pd.Categorical(frame[name].map(unlabelled | labels))
+    for name, style in about.original_variable_types.items():
+        if months := _MONTHS_IN_PERIOD.get(str(style)[:3]):  # Stata counts these from 1960.
+            since_1970 = frame[name].astype(float).to_numpy() * months - 120
+            frame[name] = since_1970.astype("datetime64[M]").astype("datetime64[us]")
     return body_of(pa.Table.from_pandas(frame, preserve_index=False), file_format, options)

@@ -47,10 +47,18 @@ def meaning_of(affix: Affix, multipliers: Collection[str], column_unit: str = ""
     if not column_unit and is_flag(suffix):
         sign, suffix = sign + suffix.strip(), ""
     factor, unit = _without_multiplier(suffix.strip(), multipliers)
+    if factor and unit == "元" and not column_unit:
+        unit = ""  # 500万 is an amount of money, whether or not it says so.
     # A currency among bare numbers is no second unit, but the first, which most cells leave out.
     if affix.currency and not unit and not column_unit:
         return Meaning(factor, "", sign + affix.currency)
     return Meaning(factor, affix.currency + unit, sign)
+
+
+def literal_meaning(affix: Affix, multipliers: Collection[str], column_unit: str = "") -> Meaning:
+    """For a saved model of version 1, to which all but a multiplier is a unit."""
+    factor, unit = _without_multiplier(affix.suffix.strip(), multipliers)
+    return Meaning(factor, affix.currency + unit, affix.sign)
 
 
 def is_flag(suffix: str) -> bool:

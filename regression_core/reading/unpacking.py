@@ -22,7 +22,7 @@ _XLSX_TAG = re.compile(rb"""<(?:\w+:)?(row|c)(?=[\s>/])(?:[^>]*?\br=["']([0-9]+)
 _XLSX_SHARED = re.compile(rb"""t=["']s["'][^>]*>\s*<(?:\w+:)?v>([0-9]{1,9})<""")
 # A formula whose stored value is an empty text is typed as text, and has been computed.
 _XLSX_UNCOMPUTED = re.compile(
-    rb"""<c(?![^>]*t="str")[^>]*><f[^>]*(?:/>|>[^<]*</f>)(?:<v\s*/>|<v></v>)?</c>"""
+    rb"""<c(?![^>]*t="str")[^>]* r="[A-Z]+(\d+)"[^>]*><f[^>]*(?:/>|>[^<]*</f>)(?:<v\s*/>|<v></v>)?</c>"""
 )
 _XLSX_HIDDEN_ROW = re.compile(rb'''<(?:\w+:)?row\s(?=[^>]*hidden="(?:1|true)")[^>]*?\br="([0-9]+)"''')
 _ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(?=[\s>/])([^>]*)>")
@@ -67,10 +67,10 @@ def shared_text_lengths(archive: zipfile.ZipFile) -> list[int]:
     return [len(text) for chunk in texts for text in chunk]
 
 
-def check_xlsx_sheet(archive: zipfile.ZipFile, sheet: str, shared: list[int]) -> list[int]:
-    """Also refuses formulas that have no stored value, and gives the numbers of the hidden rows."""
+def check_xlsx_sheet(archive: zipfile.ZipFile, sheet: str, shared: list[int]) -> tuple[list[int], set[int]]:
+    """Also gives the numbers of the hidden rows, and of those with a formula that has no stored value."""
     rows = columns = written = text = row = column = 0
-    hidden: list[int] = []
+    hidden, uncomputed = list[int](), set[int]()
     long_texts = max(shared, default=0) > 1000
     for chunk in _chunks(archive, _sheet_part(archive, sheet), b"c>"):
         if cells := _XLSX_CELL.findall(chunk):
@@ -86,12 +86,12 @@ def check_xlsx_sheet(archive: zipfile.ZipFile, sheet: str, shared: list[int]) ->
             text += sum(shared[at] for at in map(int, _XLSX_SHARED.findall(chunk)) if at < len(shared))
             check_unpacked(text)
         check_cells(written, 1)
-        if b"f>" in chunk and _XLSX_UNCOMPUTED.search(chunk):
-            raise InputError("reading.uncomputed_formulas", sheet=sheet)
+        if b"f>" in chunk:
+            uncomputed.update(map(int, _XLSX_UNCOMPUTED.findall(chunk)))
         if b"hidden=" in chunk:
             hidden += map(int, _XLSX_HIDDEN_ROW.findall(chunk))
     check_rectangle(rows, columns, written)
-    return hidden
+    return hidden, uncomputed
 
 
 def _column_number(letters: bytes) -> int:

@@ -13,7 +13,7 @@ from regression_core.reading.dates import parse_times
 from regression_core.reading.marks import settle_units
 from regression_core.reading.recipe import ColumnRecipe
 from regression_core.reading.tally import Tally
-from regression_core.reading.units import SHARES, meaning_of
+from regression_core.reading.units import SHARES, literal_meaning
 
 _MULTIPLIERS = ("万亿", "亿", "万", "千", "k", "K", "M", "bn")
 _NINES = (-99, -99.9, -99.99, -999, -999.9, -999.99, -999.25, -9999, -9999.9, -99999, -999999, -9999999)
@@ -28,18 +28,18 @@ def units_as_version_1(tally: Tally, column: ColumnRecipe, decimal: str) -> Colu
     read = ~np.isnan(numbers.values)
     per_affix = np.bincount(numbers.affix_of[read], tally.counts[tally.stated][read], len(numbers.affixes))
     rows = {affix: count for affix, count in zip(numbers.affixes, per_affix, strict=True) if count}
-    meanings = [meaning_of(affix, _MULTIPLIERS, "any") for affix in rows]
+    meanings = [literal_meaning(affix, _MULTIPLIERS) for affix in rows]
     is_lettered = any(unit.isascii() and unit.isalpha() for _, unit, _ in meanings)
     is_scaled = len({factor for factor, _, _ in meanings}) > 1 and not is_lettered
     multipliers, units = (*SHARES, *_MULTIPLIERS) if is_scaled else tuple(SHARES), Counter[str]()
     for affix, count in rows.items():
-        units[meaning_of(affix, multipliers, "any").unit] += count
+        units[literal_meaning(affix, multipliers).unit] += count
     # Any unit named the column, however few rows had it, unless it was a stray letter.
     bare_rows, (unit, count) = units.pop("", 0), max(units.items(), key=lambda pair: pair[1], default=("", 0))
     if count < bare_rows and len(unit) == 1 and unit.isascii() and unit.isalpha():
         unit = ""
     bare = settle_units("", tally, decimal).bare
-    return replace(column, unit=unit, multipliers=multipliers, bare=min(bare, 1.0), keeps_signs=False)
+    return replace(column, unit=unit, multipliers=multipliers, bare=min(bare, 1.0))
 
 
 def codes_as_version_1(columns: dict[str, np.ndarray]) -> dict[str, tuple[float, ...]]:

@@ -102,9 +102,9 @@ class Workbook:
     def _grid(self, name: str) -> tuple[np.ndarray, int, list[tuple[int, int, int]], list[int]]:
         """The written rectangle, the rows above it, downward merges (row, last row, column), hidden rows."""
         with _as_input_error():
-            hidden = (
-                unpacking.check_xlsx_sheet(self._archive, name, self._shared) if self.format == "xlsx" else []
-            )
+            hidden, uncomputed = list[int](), set[int]()
+            if self.format == "xlsx":
+                hidden, uncomputed = unpacking.check_xlsx_sheet(self._archive, name, self._shared)
             sheet = self._book.get_sheet_by_name(name, load_merged_cells=self.format != "ods")
             if sheet.start is None:
                 raise InputError("reading.empty")
@@ -112,6 +112,10 @@ class Workbook:
             grid = np.array(sheet.to_python(preserve_errors=True, empty_as_none=True), dtype=object)
             ranges = sheet.merged_cell_ranges if self.format != "ods" else []
         top, left = sheet.start
+        # A formula beside a number is data. One beside only a label is a total or a title, and can be blank.
+        for row in uncomputed:
+            if 0 < row - top <= len(grid) and any(type(cell) in (int, float) for cell in grid[row - top - 1]):
+                raise InputError("reading.uncomputed_formulas", sheet=name)
         merges = [
             (row - top, last_row - top, column - left)
             for (row, column), (last_row, last_column) in ranges

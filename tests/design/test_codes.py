@@ -13,7 +13,16 @@ AGE, NOISE = RNG.integers(18, 80, 60).astype(float), RNG.normal(size=60)
 
 @pytest.mark.parametrize(
     ("ordinary", "coded"),
-    [(AGE, [999]), (AGE % 5 + 1, [98, 99, 99]), (AGE * 20, [-200]), (NOISE, [-999, 9999]), (AGE, [-99])],
+    [
+        (AGE, [999]),
+        (AGE % 5 + 1, [-9, -8]),
+        (AGE % 5 + 1, [95, 96, 97, 98, 99]),
+        (AGE * 6, [999] * 6),
+        (AGE % 5 + 1, [98, 99, 99]),
+        (AGE * 20, [-200]),
+        (NOISE, [-999, 9999]),
+        (AGE, [-99]),
+    ],
 )
 def test_a_code_beyond_a_clear_gap_is_missing(ordinary, coded):
     table = rc.load_table(csv(x=[*ordinary, *coded]).replace(b"\n", b",1\n").replace(b"x,1", b"x,y"))
@@ -25,6 +34,9 @@ def test_a_code_beyond_a_clear_gap_is_missing(ordinary, coded):
     "values",
     [
         [*AGE, 98, 99],
+        [199, 249, 299, 999] * 9,
+        [9.99, 19.99, 99.99] * 9,
+        [*range(1, 30), 77],
         [*np.geomspace(1, 700, 60).round(), 999],
         [*(NOISE * 70).round(), -200],
     ],
@@ -66,6 +78,15 @@ def test_far_values_are_named_and_can_be_made_missing_one_after_another():
     assert "far_value" not in codes(found)
     assert slopes(found)["age"] == pytest.approx(0.5, abs=0.02)
     assert frame.loc[7, "age"] == 4100
+
+
+@pytest.mark.parametrize("far", [[5000, -4000], [4500, 3200, 5100, 2800], [999] * 5 + [1985]])
+def test_several_far_values_are_all_named(far):
+    found = least_squares(pd.DataFrame({"x": [*far, *AGE]}).assign(y=lambda t: t.index % 7))
+    named = [
+        pair for one in found.notices if one.code == "far_value" for pair in one.fix.changes["as_missing"]
+    ]
+    assert {float(value) for _, value in named} == set(far)
 
 
 def test_a_large_residual_alone_draws_no_notice():

@@ -69,7 +69,8 @@ def test_a_rare_unit_does_not_name_a_column_of_bare_numbers():
 def test_flags_keep_their_numbers():
     table = rc.load_table(csv(x=written((8, "{} p", 1), (2, "{} e", 1), (70, "{}", 1)), y=X))
     np.testing.assert_array_equal(table.frame["x"], X)
-    assert table.frame["x [p]"].count() == 8
+    assert table.frame["x [p]"].astype(bool).sum() == 8
+    assert len(table.frame.dropna()) == 80
 
 
 @pytest.mark.parametrize("first", ["<0.5,3", "<0.5,<1", "2 lb,3 p"])
@@ -85,6 +86,9 @@ def test_the_targets_marked_rows_are_accounted_for():
     assert {"target_unit_left_out", "target_sign_kept"} <= codes(found)
 
 
-@pytest.mark.parametrize("cells", [["0", "1", "2", "3+"], ["12 High St", "3 Mill Rd", "7 Oak Ave", "Flat 2"]])
+@pytest.mark.parametrize(
+    "cells",
+    [["0", "1", "2", "3+"], ["1A", "2B", "3A", "6C"], ["12 High St", "3 Mill Rd", "7 Oak Ave", "Flat 2"]],
+)
 def test_scales_and_addresses_stay_words(cells):
     assert rc.read_table(csv(x=cells * 20, y=X))["x"].dtype == "category"

@@ -106,6 +106,10 @@ def test_a_workbooks_durations_hidden_rows_and_formulas():
     assert "hidden_rows" in codes(table)
     with pytest.raises(rc.InputError, match="save"):
         rc.read_table(workbook([["x", "y"], [1, "=A2*2"], [2, "=A3*2"]]))
+    assert rc.read_table(workbook([["x", "y"], [1, 2], [2, 5], [3, 1], ["Total", "=SUM(B2:B4)"]])).shape == (
+        3,
+        2,
+    )
 
 
 def test_an_old_encoding_is_a_guess_with_the_others_on_offer():
