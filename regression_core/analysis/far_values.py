@@ -45,7 +45,7 @@ def far_values(study: Study) -> list[FarValues]:
         ends, rows = add_ends([ends for ends, _ in in_parts]), pd.concat([rows for _, rows in in_parts])
         levels, counts = ends.index.to_numpy(), ends.to_numpy()
         scaled = np.log(levels) if is_logged[j] else levels
-        for beyond, edge in _beyond_gaps(scaled, counts, max(MOST_FAR_VALUES + 1, 0.05 * study.final_rows)):
+        for beyond, edge in _beyond_gaps(scaled, counts, max(MOST_FAR_VALUES + 1, 0.1 * study.final_rows)):
             squares = counts[beyond] @ np.square(scaled[beyond] - mean[j])
             if squares > SWAYING_SHARE * study.final_rows * deviation[j] ** 2:
                 numbers = rows.index[rows.isin(levels[beyond])].tolist()[:MOST_ROWS_NAMED]

@@ -11,7 +11,7 @@ from regression_core.analysis.study import Study
 from regression_core.design.guesses import MOST_CLASSES, Reason
 from regression_core.design.split import FEWEST_ROWS_FOR_TEST
 from regression_core.locales import Message
-from regression_core.locales.numbers import exact_text
+from regression_core.locales.numbers import format_number
 from regression_core.models.least_squares import dependent_terms
 from regression_core.notices import Fix, Importance, Notice
 
@@ -112,7 +112,9 @@ def _on_cells(study: Study) -> Iterator[Notice]:
         yield Notice(Message(key, mark=mark.text, name=target), Importance.WARNING)
     yield from filter(None, (_in_view_of_target(notice, target, kept) for notice in source.notices))
     for far in far_values(study):
-        values = {"example": [exact_text(value) for value in far.values], "edge": exact_text(far.edge)}
+        if far.column == target and set(far.values) <= set(column.codes):
+            continue  # Its features predict it, as has just been said.
+        values = {"example": [format_number(value, 6) for value in far.values], "edge": far.edge}
         message = Message(
             "notice.far_value",
             name=far.column,

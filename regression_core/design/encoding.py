@@ -51,12 +51,12 @@ class Factor:
         name = self.column
         if self.transform not in ("number", "level", "mark"):
             name = t(f"term.reading_{self.transform}", name=name)
+        if self.power > 1:
+            name = f"{name}^{self.power}"
         if self.mark is not None:
-            return (
-                f"{name} [{self.mark.text}]" if self.transform == "mark" else f"{name} × [{self.mark.text}]"
-            )
+            return f"{name}{'' if self.transform == 'mark' else ' ×'} [{self.mark.text}]"
         if not self.is_categorical:
-            return name if self.power == 1 else f"{name}^{self.power}"
+            return name
         if place < len(self.levels):
             return f"{name}={self.levels[place]}"
         return (
@@ -70,7 +70,9 @@ class Factor:
         if self.transform == "log":
             values = np.log(np.where(values > 0, values, np.nan))
         if self.mark is not None:
-            return np.where(is_marked(column), 1.0 if self.transform == "mark" else np.nan_to_num(values), 0)
+            values = np.where(
+                is_marked(column), 1.0 if self.transform == "mark" else np.nan_to_num(values), 0
+            )
         with np.errstate(over="ignore"):
             return values if self.power == 1 else values**self.power
 

@@ -1,7 +1,8 @@
 """From settings to an encoder, and from training rows' sums to the terms that they support."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -39,28 +40,28 @@ def build_encoder(
         for name in getattr(settings, option):
             if recipe.columns[name].kind not in allowed or name in levels:
                 raise InputError(f"design.cannot_{option}", name=name)
-    mains: dict[str, Factor] = {}
+    forms: dict[str, list[Factor]] = {}  # each feature's own factor, and then its marks'
     groups: list[Group] = []
     for name in features:
         if name in levels:
             main = _categorical(name, levels[name], settings)
         elif recipe.columns[name].kind == "date":
-            main = Factor(
-                name, "days", origin=float(np.floor(np.fmin.reduce(days_of(rows[name]), initial=1e6)))
-            )
+            origin = float(np.floor(np.fmin.reduce(days_of(rows[name]), initial=1e6)))
+            main = Factor(name, "days", origin=origin)
         else:
             main = Factor(name, "log" if name in settings.log else "number")
-        mains[name] = main
-        groups.append((main,))
+        forms[name] = [main]
         for mark in () if name in levels else recipe.columns[name].marks:
             transforms: list[Transform] = ["mark", main.transform] if mark.has_slope else ["mark"]
-            groups += [(Factor(name, transform, mark=mark),) for transform in transforms if mark.column]
+            forms[name] += [Factor(name, transform, mark=mark) for transform in transforms if mark.column]
+        groups += [(factor,) for factor in forms[name]]
         if name in settings.polynomial:
-            groups += [(Factor(name, main.transform, k, main.origin),) for k in range(2, settings.degree + 1)]
+            amounts = [factor for factor in forms[name] if factor.transform != "mark"]
+            groups += [(replace(one, power=k),) for k in range(2, settings.degree + 1) for one in amounts]
         if name in settings.calendar:
             groups += [(Factor(name, part, levels=tuple(map(str, CALENDAR[part]))),) for part in CALENDAR]
-    pairs = {frozenset(pair): pair for pair in settings.interactions if set(pair) <= mains.keys()}
-    groups += [(mains[left], mains[right]) for left, right in pairs.values()]
+    pairs = {frozenset(pair): pair for pair in settings.interactions if set(pair) <= forms.keys()}
+    groups += [pair for left, right in pairs.values() for pair in product(forms[left], forms[right])]
 
     encoder = Encoder(tuple(groups))
     if encoder.width > MAX_TERMS:

@@ -59,7 +59,7 @@ def _preparing(analysis: Analysis, t: Translator) -> Iterator[str]:
     if any(group[0].has_other and term_of[last] >= 0 for group, last in zip(groups, lasts, strict=True)):
         yield t("report.method_pooled", count=settings.pool_below)
     if pairs := [" × ".join(factor.column for factor in group) for group in groups if len(group) == 2]:
-        yield t("report.method_interactions", names=pairs)
+        yield t("report.method_interactions", names=list(dict.fromkeys(pairs)))
     if len(design.learner.flagged) and not settings.drop_incomplete:
         yield t("report.method_filled")
     if len(analysis.final_training.varies) != len(analysis.features):

@@ -97,8 +97,9 @@ def _is_code(gap: Gap) -> bool:
         return is_usual
     if code < 0 <= gap.edge:
         # A lone negative value among amounts stands out by its sign, even where they range widely.
-        needed = 0 if is_usual else gap.spread if code > -66 else max(0.05 * gap.spread, 0.6 * gap.tail)
-        return gap.width > needed
+        if code > -66:
+            return gap.width > min(gap.spread, max(0.4 * gap.spread, 3 * gap.tail))
+        return is_usual or gap.width > max(0.05 * gap.spread, 0.6 * gap.tail)
     if code in (66, 77, 88) and gap.edge > LONGEST_SCALE:
         return False
     # Beside 199 and 249, or 9.99 and 19.99, a 999 is one more price.

@@ -71,5 +71,5 @@ def _transposed(grid: Grid, options: ReadOptions, progress: Progress) -> Grid:
     as_text = replace(options, encoding="utf-8", separator="\t", header_row=1, keep_rows=True)
     turned = read_delimited(text.getvalue().encode(), as_text, (), progress)
     recipe = replace(body.recipe, decimal=turned.recipe.decimal)
-    notices = tuple(about_file(grid))
+    notices = tuple(notice for notice in about_file(grid) if notice.code != "names_repeated")
     return Grid(replace(turned, recipe=recipe, sheets=body.sheets, notices=notices), as_text)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from regression_core.reading.numbers import matches
+from regression_core.reading.numbers import Numbers, matches
 from regression_core.reading.recipe import ColumnRecipe, Mark
 from regression_core.reading.tally import Tally
 from regression_core.reading.units import (
@@ -35,10 +35,12 @@ def read_numbers(
     """
     numbers, marks, found = tally.numbers(decimal), {"": 0}, []
     meaning, key = (literal_meaning, str) if column.is_version_1 else (meaning_of, unit_key)
+    spellings = {key(mark.text): mark.text for mark in column.marks}
     for affix in numbers.affixes:
         factor, unit, sign = meaning(affix, column.multipliers, column.unit)
         is_other_unit = unit != "" and key(unit) != key(column.unit)
-        mark = marks.setdefault(sign + unit if is_other_unit else sign, len(marks))
+        text = spellings.setdefault(key(sign + unit), sign + unit) if is_other_unit else sign
+        mark = marks.setdefault(text, len(marks))
         found.append(((factor or column.bare) / column.scale, mark, is_other_unit))
     factors, mark_of, is_unit = (np.array(part)[numbers.affix_of] for part in zip(*found, strict=True))
     # Dividing by 100 gives 0.07 for 7%, where multiplying by 0.01 would be off in the last digit.
@@ -60,9 +62,25 @@ def settle_units(name: str, tally: Tally, decimal: str) -> ColumnRecipe:
         column = replace(column, bare=max(filter(None, shares)) if lacks_sign else 1.0, remarks=("shares",))
     elif len(factors) == 1 and (only := factors.pop()):
         column = replace(column, scale=only, bare=only)  # One multiplier throughout is the column's own unit.
+    elif (
+        len(factors) == 2
+        and None in factors
+        and _lack_multiplier(numbers, counts, factor := max(filter(None, factors)))
+    ):
+        column = replace(column, scale=factor, bare=factor, remarks=("bare",))
     elif len(factors) > 1:
         column = replace(column, remarks=("multiples",))
     return replace(column, marks=tuple(_frequent_marks(name, tally, column, decimal)))
+
+
+def _lack_multiplier(numbers: Numbers, counts: np.ndarray, factor: float) -> bool:
+    """Whether a few bare numbers are like the others before multiplying, as 450 is among 430万 and 470万."""
+    read = np.isfinite(numbers.values)
+    is_bare = read & (numbers.affix_of == 0)
+    bare, others = np.abs(numbers.values[is_bare]), np.abs(numbers.values[read & ~is_bare])
+    if not bare.any() or counts[is_bare].sum() > counts[read & ~is_bare].sum():
+        return False
+    return bool(bare.max() <= min(2 * others.max(), 0.1 * factor * others.min()))
 
 
 def is_mostly_numbers(tally: Tally, column: ColumnRecipe, decimal: str) -> bool:

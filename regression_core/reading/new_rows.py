@@ -1,5 +1,6 @@
 """New rows, from a file or a DataFrame, given the meanings that a recipe has already settled."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +11,7 @@ from regression_core.progress import silent
 from regression_core.reading.assemble import Grid
 from regression_core.reading.cells import MARKERS
 from regression_core.reading.codes import codes_behind
-from regression_core.reading.encodings import candidates_for
+from regression_core.reading.encodings import OTHERS, candidates_for
 from regression_core.reading.file import File, file_name, read_bytes
 from regression_core.reading.frames import table_from_frame
 from regression_core.reading.levels import categorical, levels_of, match_levels
@@ -28,7 +29,9 @@ from regression_core.reading.version_1 import codes_as_version_1
 def load_like(file: File, like: Recipe, options: ReadOptions = DETECT) -> tuple[Table, Grid]:
     """Those of the recipe's columns that the file has, under the recipe's names, and its whole grid."""
     options = replace(options, missing=(*like.missing, *options.missing))
-    grid, survey = surveyed(read_bytes(file), options, candidates_for("en", like.encoding), like, silent)
+    words = "".join(word for name, column in like.columns.items() for word in (name, *column.levels))
+    encodings = candidates_for("zh" if re.search("[一-鿿]", words) else "en", like.encoding)
+    grid, survey = surveyed(read_bytes(file), options, encodings, like, silent)
     recipe = settle_like(survey, options, like)
     table = read_grid(
         grid, recipe, codes_as_version_1 if like.finds_codes and not options.keep_codes else None
@@ -109,7 +112,8 @@ def _without_own_guesses(frame: pd.DataFrame, like: Recipe) -> pd.DataFrame:
 def _differ(own: Recipe, name: str, like: Recipe, known: str) -> bool:
     mine, theirs = (replace(one, levels=(), codes=()) for one in (own.columns[name], like.columns[known]))
     if mine.kind == theirs.kind == "text":
-        return not theirs.is_version_1 and not MARKERS.isdisjoint(like.columns[known].levels)
+        is_guessed = own.encoding in OTHERS and own.encoding != like.encoding
+        return not theirs.is_version_1 and (is_guessed or not MARKERS.isdisjoint(like.columns[known].levels))
     return mine != theirs or (None not in (own.decimal, like.decimal) and own.decimal != like.decimal)
 
 

@@ -20,6 +20,11 @@ from regression_core.reading.tally import Tally
 from regression_core.reading.units import FACTORS
 
 _COLUMNS_WITH_OWN_NOTICE = 5
+_IMPORTANCE_OF_REMARKS = {
+    "hours": Importance.DETAIL,
+    "shares": Importance.DETAIL,
+    "other_date_order": Importance.WARNING,
+}
 
 
 def about_file(grid: Grid) -> Iterator[Notice]:
@@ -116,7 +121,12 @@ def about_recipe(
         for remark in column.remarks:
             by_remark.setdefault(remark, []).append(name)
         if like is None and (column.unit or column.scale != 1):
-            multiplier = next((word for word in column.multipliers if FACTORS[word] == column.scale), "")
+            seen = survey.columns[name]
+            cells = "".join(seen.plain[:50].to_pylist()) if isinstance(seen, Tally) else ""
+            words = [word for word in column.multipliers if FACTORS[word] == column.scale]
+            multiplier = max(
+                words, key=lambda word: (word.lower() in cells.lower(), word in cells), default=""
+            )
             by_unit.setdefault(f"{multiplier} {column.unit}".strip(), []).append(name)
         for mark in column.marks if like is None else ():
             key = "reading.mark_with_slope" if mark.has_slope else "reading.mark_with_offset"
@@ -125,7 +135,7 @@ def about_recipe(
         message = Message("reading.unit_removed", unit=unit, columns=names)
         yield Notice(message, Importance.DETAIL, _as_text(options, names))
     for remark, names in by_remark.items():
-        importance = Importance.DETAIL if remark in ("hours", "shares") else Importance.CHOICE
+        importance = _IMPORTANCE_OF_REMARKS.get(remark, Importance.CHOICE)
         key = f"reading.{remark}" if remark.endswith("_first") else f"reading.column_{remark}"
         yield Notice(Message(key, columns=names), importance, _other_reading(remark, names, options))
 
@@ -142,7 +152,7 @@ def _other_reading(remark: str, names: list[str], options: ReadOptions) -> Fix |
         return _fix("reading.fix_day_first", day_first=True)
     if remark in ("code", "mixed", "compact_date", "serial_date"):
         return _fix("reading.fix_as_numbers", number_columns=(*options.number_columns, *names))
-    return None if remark == "century" else _as_text(options, names)
+    return None if remark in ("century", "other_date_order") else _as_text(options, names)
 
 
 def _about_markers(grid: Grid, met: dict[str, Replayed]) -> Iterator[Notice]:

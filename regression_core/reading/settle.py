@@ -157,10 +157,11 @@ def _as_numbers(name: str, tally: Tally, decimal: str, options: ReadOptions) -> 
 
 def _as_dates(name: str, tally: Tally, decimal: str) -> ColumnRecipe | None:
     if CellKind.DATE in tally.looks:
-        read = ~np.isnat(tally.dates.reading(tally.dates.evidence >= 0))
+        dates = tally.dates.reading(tally.dates.evidence >= 0)
+        read = ~np.isnat(dates)
         if tally.mostly(read, 0.1):
             last_year = last_year_for(tally.dates.short_years)
-            usual = tally.dates.reading(True) == tally.dates.reading(True, last_year)
+            usual = dates == tally.dates.reading(tally.dates.evidence >= 0, last_year)
             return ColumnRecipe(
                 "date", last_year=last_year, remarks=() if usual[read].all() else ("century",)
             )
@@ -224,7 +225,9 @@ def _with_date_orders(
         column = columns[name]
         if options.day_first is not None or found.evidence:
             day_first = found.evidence > 0 if options.day_first is None else options.day_first
-            settled[name] = replace(column, day_first=day_first)
+            is_overruled = options.day_first is None and column.day_first not in (None, day_first)
+            remarks = ("other_date_order",) if is_overruled else column.remarks
+            settled[name] = replace(column, day_first=day_first, remarks=remarks)
         elif column.day_first is None:
             remark = "day_first" if guess else "month_first"
             settled[name] = replace(column, day_first=guess, remarks=(*column.remarks, remark))

@@ -22,6 +22,7 @@ USUAL_MULTIPLIERS = (*SURE_MULTIPLIERS, *_LETTERS)
 
 # Statistical offices put these letters after a number: p for provisional, e for estimated, and so on.
 _FLAG = re.compile(r" [bcdefnprsuz]{1,3}")
+_PLURAL = re.compile(r"(?<=[a-z]{2})s$")
 _OPEN_ENDED = ("以上", "以下", "左右")
 
 
@@ -68,7 +69,7 @@ def is_flag(suffix: str) -> bool:
 def unit_key(unit: str) -> str:
     """What the spellings of one unit share. Case is kept where it tells milli from mega."""
     key = unit.replace(".", "").replace(" ", "")
-    return key if len(key) < 2 or (len(key) == 2 and key[0] in "mM") else key.casefold()
+    return key if len(key) < 2 or (len(key) == 2 and key[0] in "mM") else _PLURAL.sub("", key.casefold())
 
 
 def multipliers_for(affixes: Collection[Affix]) -> tuple[str, ...]:

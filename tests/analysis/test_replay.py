@@ -52,6 +52,20 @@ def test_a_new_file_may_have_its_own_encoding_separator_and_layout():
     assert rc.score_file(model, new).predictions["prediction"].tolist() == pytest.approx([7, 3])
 
 
+def test_a_model_with_chinese_levels_reads_gbk():
+    model, new = (
+        saved(csv(sex=["男", "女"] * 9, y=[3, 8] * 9)),
+        ("sex,n\n" + "男,1\n女,2\n" * 15).encode("gbk"),
+    )
+    for found in (rc.score_file(model, new).predictions, model.predict(rc.read_table(new))):
+        assert found["prediction"].tolist() == pytest.approx([3, 8] * 15)
+
+
+def test_another_order_of_day_and_month_is_told():
+    scored = rc.score_file(saved(CASES["month first"][0]), b"x\n03/04/2021\n13/04/2021\n")
+    assert "column_other_date_order" in {notice.code for notice in scored.notices}
+
+
 def test_the_rows_note_names_an_unknown_unit():
     scored = rc.score_file(saved(CASES["unknown unit"][0]), b"x\n3 kg\n4 lb\n")
     assert ["lb" in note for note in scored.table(Translator("en"))["prediction_note"]] == [False, True]

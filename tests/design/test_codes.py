@@ -15,6 +15,7 @@ AGE, NOISE = RNG.integers(18, 80, 60).astype(float), RNG.normal(size=60)
     ("ordinary", "coded"),
     [
         (AGE, [999]),
+        (AGE, [-9]),
         (AGE % 5 + 1, [-9, -8]),
         (AGE % 5 + 1, [95, 96, 97, 98, 99]),
         (AGE * 6, [999] * 6),

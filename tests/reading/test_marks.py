@@ -25,6 +25,8 @@ def written(*marked):
         (["$5m", "$1.5bn", "$700k"], [5e6, 1.5e9, 7e5]),
         (["270万", "1.2亿", "8000"], [2.7e6, 1.2e8, 8000]),
         (["3万元", "1亿元", "500元"], [3e4, 1e8, 500]),
+        (["430万", "450", "470万"], [430, 450, 470]),
+        (["1 year", "2 years", "5 Years"], [1, 2, 5]),
         (["5 m", "12 m", "7 m"], [5, 12, 7]),
         (["270万", "230万", "590万"], [270, 230, 590]),
     ],
@@ -50,6 +52,15 @@ def test_a_second_unit_on_ten_rows_gets_a_slope(factor):
     assert slopes(found)["x"] == pytest.approx(3)
     assert "mark_with_slope" in codes(found)
     assert "blanks_filled" not in codes(found)
+
+
+@pytest.mark.parametrize("extra", [{"interactions": ("x", "z")}, {"polynomial": "x"}])
+def test_a_second_unit_enters_powers_and_interactions_too(extra):
+    z = np.sin(X)
+    cells = written((10, "{} lb", 20), (10, "{} LB", 20))
+    found = least_squares(csv(x=cells, z=z, y=X * (X if "polynomial" in extra else z) + 2 * z), **extra)
+    assert found.result.r_squared.train == pytest.approx(1)
+    assert len(set(slopes(found).index)) == len(slopes(found))
 
 
 def test_marks_are_never_pooled():

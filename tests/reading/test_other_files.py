@@ -66,11 +66,15 @@ def test_a_zip_of_two_tables_names_them():
 
 @pytest.mark.parametrize("write", [pyreadstat.write_dta, pyreadstat.write_sav])
 def test_value_labels_are_levels(tmp_path, write):
-    frame = pd.DataFrame({"sex": [1, 2, 2, np.nan], "y": [1.5, 2, 3, 4]})
-    write(frame, tmp_path / "table", variable_value_labels={"sex": {1: "男", 2: "女"}})
+    frame = pd.DataFrame({"sex": [1, 2, 2, np.nan], "score": [1, 2, 3, 9], "y": [1.5, 2, 3, 4]})
+    write(
+        frame,
+        tmp_path / "table",
+        variable_value_labels={"sex": {1: "男", 2: "女"}, "score": {1: "low", 9: "refused"}},
+    )
     found = rc.read_table(tmp_path / "table")
     assert found["sex"].dropna().tolist() == ["男", "女", "女"]
-    assert found["y"].tolist() == [1.5, 2, 3, 4]
+    assert found["score"].dropna().tolist() == [1, 2, 3]
     with pytest.raises(rc.InputError):
         rc.read_table((tmp_path / "table").read_bytes()[:200])
 
