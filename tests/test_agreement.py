@@ -39,7 +39,7 @@ OPTIONS = {
     "unpenalised": "age",
     "weights": "floor",
     "time_column": "sold",
-    "test_size": 0,
+    "test_size": 0.25,
     "lambda_": 0.0123,
 }
 
@@ -51,6 +51,7 @@ def random_settings(seed):
         "target": "price",
         "model": ("lasso", "ridge", "elastic-net", "ols")[seed % 4],
         "folds": 3,
+        "repeats": 2,
     } | chosen
 
 
@@ -81,7 +82,10 @@ def tables_on_the_pages(visit, wanted):
             app = AppTest.from_function(one_page, default_timeout=60)
             app.session_state["visit"], app.session_state["page"] = visit, page
             assert not app.run().exception
-            yield from zip(names, (frame.value for frame in app.dataframe), strict=False)
+            frames = [frame.value for frame in app.dataframe]
+            if page == "explore" and visit.analysis.refits:  # The refit comes last, under its own heading.
+                frames = [frames[-1], *frames[1:-1]]
+            yield from zip(names, frames, strict=False)
 
 
 def tables_in_html(page):
@@ -159,5 +163,8 @@ def test_every_output_shows_the_same_figures(settings, tmp_path, monkeypatch):
     ]
     np.testing.assert_allclose(on_pages["coefficients"].sort_index().iloc[:, 1], estimates, rtol=1e-9)
     for key, column in (("mse", 1), ("r_squared", 3)):
-        figures = [figure for figure in summary[key].values() if figure is not None]
+        figures = [
+            summary[key][rows]
+            for rows in (("train", "test", "cv") if summary["rows"]["test"] else ("train", "cv", "test"))
+        ]
         np.testing.assert_allclose(files["accuracy"].iloc[:, column], figures, rtol=1e-9)

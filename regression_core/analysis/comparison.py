@@ -1,7 +1,7 @@
 """All the models on the same terms and folds. The verdict rests on cross-validation alone."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,14 +17,16 @@ from regression_core.once import once
 from regression_core.progress import Progress, silent
 
 MIXES = (0.1, 0.3, 0.5, 0.7, 0.9)
+REPEATS_FOR_MIX = 3
 ALIGNED_FRAMES = 80
-THE_MEAN = "mean"  # the baseline's place in the table's index
+BASELINES = ("mean", "last")  # their places in the table's index
 
 
 @dataclass(frozen=True)
 class Comparison:
     frame: pd.DataFrame  # a row for each model at its best λ, indexed by the model's name
     mix: float  # the elastic net's best
+    unbeaten_baseline: str | None  # by the best of the models
 
     @property
     def best(self) -> str:
@@ -32,10 +34,10 @@ class Comparison:
 
     @property
     def verdict(self) -> Message:
-        error, spread = self.frame.loc[self.best, ["cv_mse", "std_error"]]
-        close = self.frame.index[self.frame["cv_mse"] <= error + spread]
-        if THE_MEAN in close:
-            return Message("compare.verdict_mean")
+        if self.unbeaten_baseline:
+            return Message(f"compare.verdict_{self.unbeaten_baseline}")
+        error = self.frame.loc[self.best, "cv_mse"]
+        close = self.frame.index[self.frame["cv_mse"] - error <= self.frame["paired_error"] + 1e-9 * error]
         rivals = [Message(f"compare.rival_{model}") for model in close if model != self.best]
         key = "compare.verdict_close" if rivals else "compare.verdict_clear"
         return Message(key, best=Message(f"model.{self.best}"), error=float(error), rivals=rivals)
@@ -44,51 +46,67 @@ class Comparison:
 @once
 def compare(analysis: Analysis, *, progress: Progress = silent) -> Comparison:
     plain = ["ols", "ridge", "lasso"] if analysis.has_least_squares else ["ridge", "lasso"]
-    step, steps = Message("compare.comparing"), len(plain) + len(MIXES)
+    step, steps = Message("compare.comparing"), len(plain) + len(MIXES) + 1
 
-    def fitted(done: int, **choices: Any) -> Analysis:
-        return with_model(analysis, lambda _, share: progress(step, (done + share) / steps), **choices)
+    def fitted(base: Analysis, done: int, **choices: Any) -> Analysis:
+        return with_model(base, lambda _, share: progress(step, (done + share) / steps), **choices)
 
-    rows = {THE_MEAN: _the_mean(analysis)}
-    rows |= {model: _at_best_lambda(fitted(done, model=model)) for done, model in enumerate(plain)}
-    nets = (fitted(done, model="elastic-net", mix=mix) for done, mix in enumerate(MIXES, len(plain)))
+    models = {model: fitted(analysis, done, model=model) for done, model in enumerate(plain)}
+    # The mixes differ little, so a few repeats are enough to choose one.
+    few = replace(models["lasso"], folds=[fold for fold in analysis.folds if fold.repeat < REPEATS_FOR_MIX])
+    nets = (fitted(few, done, model="elastic-net", mix=mix) for done, mix in enumerate(MIXES, len(plain)))
     net = min(nets, key=lambda net: net.validation.mean_error.min())
-    rows[net.settings.model] = _at_best_lambda(net)
-    frame = pd.DataFrame.from_dict(rows, orient="index")
-    frame.insert(4, "cv_r2", analysis.explained(frame["cv_mse"], "cv"))
-    if not analysis.test_rows:
-        return Comparison(frame.drop(columns="test_mse"), net.settings.mix)
-    frame.insert(7, "test_r2", analysis.explained(frame["test_mse"], "test"))
-    return Comparison(frame, net.settings.mix)
+    if analysis.repeats > REPEATS_FOR_MIX:
+        net = fitted(analysis, steps - 1, model="elastic-net", mix=net.settings.mix)
+    models["elastic-net"] = net
+
+    rows = {"mean": _the_mean(analysis)}
+    if analysis.last_value_errors is not None:
+        rows["last"] = _Row(Message("model.last"), np.nan, analysis.last_value_errors, np.nan, np.nan, 0)
+    rows |= {name: _at_best_lambda(model) for name, model in models.items()}
+    best = min(models.values(), key=lambda model: model.validation.mean_error.min())
+    return Comparison(_table(analysis, rows), net.settings.mix, best.unbeaten_baseline)
 
 
-def _row(*cells: Any) -> dict[str, Any]:
-    return dict(
-        zip(
-            ("model", "lambda", "cv_mse", "std_error", "cv_mae", "test_mse", "terms_kept"), cells, strict=True
-        )
-    )
+class _Row(NamedTuple):
+    model: Message
+    lambda_: float
+    fold_errors: np.ndarray
+    absolute_error: float
+    test_error: float
+    terms_kept: int
 
 
-def _at_best_lambda(analysis: Analysis) -> dict[str, Any]:
+def _table(analysis: Analysis, rows: dict[str, _Row]) -> pd.DataFrame:
+    models, lambdas, by_fold, absolute, test, kept = zip(*rows.values(), strict=True)
+    errors = np.column_stack(by_fold)
+    mean, std_error = pooled(analysis.validation, errors)
+    # All models meet the same hard rows, so their differences are far surer than either error.
+    _, paired = pooled(analysis.validation, errors - errors[:, [mean.argmin()]])
+    columns: dict[str, Any] = {"model": models, "lambda": lambdas, "cv_mse": mean, "std_error": std_error}
+    columns |= {"paired_error": paired, "cv_r2": analysis.explained(mean, "cv"), "cv_mae": absolute}
+    if analysis.test_rows:
+        columns |= {"test_mse": test, "test_r2": analysis.explained(np.array(test), "test")}
+    return pd.DataFrame(columns | {"terms_kept": kept}, index=list(rows))
+
+
+def _at_best_lambda(analysis: Analysis) -> _Row:
     result, settings = analysis.at("min"), analysis.settings
     key = "table.net_with_mix" if PENALTIES[settings.model].has_mix else f"model.{settings.model}"
-    return _row(
+    return _Row(
         Message(key, mix=settings.mix),
         result.lambda_ if analysis.has_lambda else np.nan,
-        result.errors.cv,
-        result.validation.std_error[0],
+        result.validation.fold_errors[:, 0],
         held_out(analysis, result.fit).cv_absolute_error,
         result.errors.test,
-        np.count_nonzero(result.fit.coef),
+        int(np.count_nonzero(result.fit.coef)),
     )
 
 
-def _the_mean(analysis: Analysis) -> dict[str, Any]:
-    error, std_error = pooled(analysis.validation.null_errors, analysis.validation.fold_weights)
-    test = analysis.score_on_test_rows(analysis.path)[1] if analysis.test_rows else None
+def _the_mean(analysis: Analysis) -> _Row:
+    test = analysis.score_on_test_rows(analysis.path)[1] if analysis.test_rows else np.nan
     absolute_error = held_out(analysis, None).cv_absolute_error
-    return _row(Message(f"model.{THE_MEAN}"), np.nan, error, std_error, absolute_error, test, 0)
+    return _Row(Message("model.mean"), np.nan, analysis.validation.null_errors, absolute_error, test, 0)
 
 
 def aligned_by_fit(first: Analysis, second: Analysis) -> tuple[np.ndarray, Path, Path]:

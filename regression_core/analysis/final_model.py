@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from regression_core.analysis.held_out import held_out
+from regression_core.analysis.held_out import HeldOut, held_out
 from regression_core.analysis.model import LEVELS, ExactInterval, Model
 from regression_core.analysis.study import Study
 from regression_core.design.design import Design
@@ -21,6 +21,11 @@ def final_model(study: Study, training_fit: Fit, fit: Fit) -> Model:
     preparation = training.preparation
     job = partial(_extremes, design, study.final_times)
     extremes = np.fmax.reduce(list(source.map(job, design.columns)))
+    is_exact = isinstance(fit, Inference) and fit.residual_df > 0
+    misses = held_out(study, training_fit) if study.settings.log_target or not is_exact else None
+    noise_at, noise = (
+        ((), ()) if misses is None or is_exact else (tuple(part.tolist()) for part in misses.noise)
+    )
     return Model(
         target=study.target,
         log_target=study.settings.log_target,
@@ -40,7 +45,11 @@ def final_model(study: Study, training_fit: Fit, fit: Fit) -> Model:
         centre=training.moments.mean,
         coef=fit.coef.copy(),
         intercept=fit.intercept,
-        interval=_interval(study, training_fit, fit),
+        interval=_interval(fit, misses),
+        noise_at=noise_at,
+        noise=noise,
+        smearing=misses.smearing if misses and study.settings.log_target else None,
+        target_recipe=replace(source.recipe.columns[study.target], marks=(), remarks=()),
     )
 
 
@@ -62,11 +71,11 @@ def _recipe(study: Study) -> Recipe:
     return recipe
 
 
-def _interval(study: Study, training_fit: Fit, fit: Fit) -> ExactInterval | np.ndarray:
+def _interval(fit: Fit, misses: HeldOut | None) -> ExactInterval | np.ndarray:
     if isinstance(fit, Inference) and fit.residual_df > 0:
         base_leverage = 1 / fit.rows if fit.has_intercept else 0.0
         return ExactInterval(fit.residual_variance, fit.residual_df, base_leverage, fit.covariance_root)
-    misses = held_out(study, training_fit)
+    assert misses is not None
     return np.array([misses.half_width(level / 100) for level in LEVELS])
 
 

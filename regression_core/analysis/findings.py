@@ -1,6 +1,6 @@
-"""A result with the two choices that only its diagnostics depend on. Pages and reports both start here."""
+"""A result with the choices that only its diagnostics depend on. Pages and reports both start here."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -21,7 +21,8 @@ def ridge_trace(analysis: Analysis, *, progress: Progress = silent) -> RidgeTrac
     validation, family = analysis.validation, analysis.family.textbook()
     if not (analysis.only_shrinks and analysis.is_textbook):
         training = family.train(analysis.design.split.times(with_test_rows=False))
-        validation = validate(family, training, analysis.folds, 0.0, progress=progress)
+        folds = [replace(fold, family=fold.family.textbook()) for fold in analysis.folds]
+        validation = validate(training, folds, 0.0, progress=progress)
     return trace_with_suggestions(analysis.textbook_training, validation.lambda_min)
 
 
@@ -37,6 +38,7 @@ class Findings:
     result: Result
     ridge_k: float | None = None  # as chosen on the ridge trace
     hc3: bool = False  # whether least squares gets robust standard errors
+    biased_tests: bool = False  # whether the ridge table has the t, F and p that SPSS prints
 
     @property
     def analysis(self) -> Analysis:

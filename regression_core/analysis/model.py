@@ -78,6 +78,11 @@ class Model:
     coef: np.ndarray
     intercept: float
     interval: ExactInterval | np.ndarray  # or a half-width for each of LEVELS
+    # Those half-widths are multiplied by the noise, which is interpolated between these predictions.
+    noise_at: tuple[float, ...] = ()
+    noise: tuple[float, ...] = ()
+    smearing: float | None = None  # for a logged target: its mean over its median
+    target_recipe: ColumnRecipe | None = None
 
     def terms(self, t: Translator) -> list[str]:
         """The terms' names, in the translator's language."""
@@ -154,6 +159,7 @@ class Model:
         DataFrame
             It has the table's index. `prediction`, `lower` and `upper` are in the target's own units.
             `outside_range`, `unseen_level` and `filled` flag the rows that deserve less trust.
+            With a logged target, `prediction` is the median, and `mean` is added.
 
         Examples
         --------
@@ -201,6 +207,7 @@ class Model:
             )
         else:
             half_width = self.interval[LEVELS.index(level)]
+            half_width *= np.interp(prediction, self.noise_at, self.noise) if self.noise else 1
         bounds = np.array([prediction, prediction - half_width, prediction + half_width])
         if self.log_target:
             with np.errstate(over="ignore"):
@@ -214,7 +221,8 @@ class Model:
         outside = ((values < self.lowest) | (values > self.highest))[:, matters & is_amount].any(axis=1)
         found = pd.DataFrame(bounds.T, columns=["prediction", "lower", "upper"])
         filled = np.isnan(values[:, matters]).any(axis=1)
-        return found.assign(outside_range=outside, unseen_level=self._unseen(frame), filled=filled)
+        found = found.assign(outside_range=outside, unseen_level=self._unseen(frame), filled=filled)
+        return found if self.smearing is None else found.assign(mean=bounds[0] * self.smearing)
 
     def _unseen(self, frame: pd.DataFrame) -> np.ndarray:
         unseen = np.zeros(len(frame), bool)
@@ -279,7 +287,9 @@ def _model_from(body: dict[str, Any]) -> Model:
         )
     else:
         body["interval"] = np.array(interval, float)
-    return Model(**body)
+    if "target_recipe" in body:
+        body["target_recipe"] = _restored(ColumnRecipe, body["target_recipe"])
+    return _restored(Model, body)
 
 
 def _restored(kind: type, parts: dict[str, Any]) -> Any:
@@ -298,6 +308,7 @@ def _is_consistent(model: Model) -> bool:
         and all(getattr(model, name).shape == (model.encoder.width,) for name in _BY_VALUE_COLUMN)
         and all(getattr(model, name).shape == (terms,) for name in _BY_TERM)
         and np.array_equal(model.term_of[model.named_after], np.arange(terms))
+        and len(model.noise_at) == len(model.noise)
         and set(model.encoder.columns) == model.recipe.columns.keys()
         and (
             interval.covariance_root.shape[1] == terms

@@ -38,8 +38,8 @@ def _on_the_fit(study: Study) -> Iterator[Notice]:
         yield Notice(
             Message("fit.not_converged", count=int((~validation.converged).sum())), Importance.WARNING
         )
-    if not validation.beats_the_mean:
-        yield Notice(Message("notice.no_better_than_mean"), Importance.WARNING)
+    if baseline := study.unbeaten_baseline:
+        yield Notice(Message(f"notice.no_better_than_{baseline}"), Importance.WARNING)
 
     correlation = np.nan_to_num(np.abs(training.correlations))
     if settings.intercept and correlation.max() > GIVEAWAY_CORRELATION and len(study.features) > 1:
@@ -162,8 +162,15 @@ def _on_rows(study: Study) -> Iterator[Notice]:
         message = Message("notice.rows_incomplete", count=usable - split.count, total=usable)
         yield Notice(message, fix=_fix("notice.fix_fill_blanks", drop_incomplete=False))
     if split.count > study.rows_used:
-        message = Message("notice.rows_left_out", count=split.count - study.rows_used)
+        message = Message("notice.rows_left_out", count=split.count - study.rows_used, numbers=study.left_out)
         yield Notice(message, fix=_fix("notice.fix_bring_back", leave_out=()))
+    if split.is_detected:
+        column = split.settings.time_column
+        message = Message("notice.series_by_column" if column else "notice.series_by_trend", name=column)
+        yield Notice(message, fix=_fix("notice.fix_not_a_series", test_size=0.0))
+    if split.originals is not None:
+        message = Message("notice.copied_rows", count=split.count - split.units)
+        yield Notice(message, fix=_fix("notice.fix_not_copies", test_size=0.0))
     if split.kind == "column":
         values = {"name": settings.split_column, "level": split.train_level, "count": study.train_rows}
         yield Notice(Message("notice.split_by_column", **values), Importance.DETAIL)

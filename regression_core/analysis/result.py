@@ -13,17 +13,17 @@ from regression_core.analysis.notices import notices_of
 from regression_core.analysis.study import Study
 from regression_core.locales import Message, Translator
 from regression_core.models.path import Fit, Path, one_point, solve_at
-from regression_core.models.validation import CrossValidation, narrowed, validate
+from regression_core.models.validation import CrossValidation, allowance, narrowed, validate
 from regression_core.notices import Importance, Notice
 from regression_core.once import once
 
 
 @dataclass(frozen=True)
 class Errors:
-    """One figure on the training rows, on the test rows (None without any) and by cross-validation."""
+    """One figure on the training rows, on new rows, and by cross-validation."""
 
     train: float
-    test: float | None
+    test: float  # of the test rows or, without any, `cv` with the allowance for the choice of λ
     cv: float
 
 
@@ -79,9 +79,12 @@ class Analysis(Study):
         array([0.])
         """
         replace(self.settings, lambda_=lambda_)  # This refuses whatever the settings would refuse.
+        if not self.has_lambda:
+            return Result(self, 0.0)
         if isinstance(lambda_, str):
-            lambda_ = self.validation.lambda_min if lambda_ == "min" else self.validation.lambda_1se
-        return Result(self, float(lambda_) if self.has_lambda else 0.0)
+            chosen = self.validation.lambda_min if lambda_ == "min" else self.validation.lambda_1se
+            return Result(self, chosen, lambda_)
+        return Result(self, float(lambda_))
 
     @cached_property
     def least_squares(self) -> "Result | None":
@@ -109,9 +112,10 @@ class Result:
         `term`; `estimate`, in the columns' own units; `per_sd`, the change in the target for one standard
         deviation of the term; and `beta`, which is `per_sd` in standard deviations of the target.
     fit, final : Fit
-        The fit on the training rows, and the final model, which is refitted on all rows.
+        The fit on the training rows, and the final model. They differ only if test rows were set aside.
     errors, r_squared : Errors
-        The mean squared error and R² of `fit`, each as `train`, `test` and `cv`.
+        The mean squared error and R² of `fit`, each as `train`, `test` and `cv`. Without test rows, `test`
+        is what to expect on new rows: `cv`, with an allowance if λ was chosen from the data.
     model : Model
         The final model by itself, to predict with and to save.
     notices : list of Notice
@@ -128,6 +132,7 @@ class Result:
 
     analysis: Analysis = field(repr=False)
     lambda_: float
+    rule: str | None = None  # "min" or "1se", if λ was chosen from the data
 
     @property
     @once
@@ -181,7 +186,7 @@ class Result:
         analysis, path = self.analysis, self.point
         if len(on_grid := np.flatnonzero(analysis.path.lambdas == self.lambda_)):
             return narrowed(analysis.validation, on_grid[:1])
-        found = validate(analysis.family, analysis.training, analysis.folds, path.l1_ratio, path.lambdas)
+        found = validate(analysis.training, analysis.folds, path.l1_ratio, path.lambdas)
         return replace(found, path=path)
 
     @property
@@ -191,11 +196,14 @@ class Result:
         errors = {
             rows: float(error[0]) for rows, error in self.analysis.errors_along(self.validation).items()
         }
-        return Errors(errors["train"], errors.get("test"), errors["cv"])
+        if "test" not in errors:
+            errors["test"] = errors["cv"] + (
+                allowance(self.analysis.validation, self.rule) if self.rule else 0
+            )
+        return Errors(**errors)
 
     @property
     def r_squared(self) -> Errors:
         """R² of the fit on the training rows."""
-        errors, explained = self.errors, self.analysis.explained
-        test = None if errors.test is None else float(explained(errors.test, "test"))
-        return Errors(float(explained(errors.train, "train")), test, float(explained(errors.cv, "cv")))
+        explained = self.analysis.explained
+        return Errors(**{rows: float(explained(error, rows)) for rows, error in vars(self.errors).items()})

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from regression_core.analysis.folds import draw_folds
 from regression_core.analysis.result import Analysis
 from regression_core.design.design import Design, build_design
 from regression_core.design.roles import Roles, assign_roles
@@ -19,7 +20,7 @@ from regression_core.limits import FEWEST_ROWS
 from regression_core.locales import Message
 from regression_core.models.penalties import PENALTIES, objective_of
 from regression_core.models.training import checked_training
-from regression_core.models.validation import CrossValidation, Fold, make_folds, validate
+from regression_core.models.validation import CrossValidation, Fold, validate
 from regression_core.progress import Progress, StepProgress, silent
 from regression_core.reading import Table, table_from_frame
 
@@ -70,10 +71,10 @@ def analyse(
     training = checked_training(family, times, roles.target)
     if training.moments.target_deviation == 0:  # Even without an intercept, R² needs a target that varies.
         raise InputError("fit.constant_target", name=roles.target)
-    folds = make_folds(times, forward=design.split.kind == "time")
+    folds = draw_folds(source, design, family, on_share)
     if not folds:
         raise InputError("fit.too_few_rows", count=training.moments.rows, fewest=FEWEST_ROWS)
-    validation = _validate(family, training, folds, settings, progress)
+    validation = _validate(training, folds, settings, progress)
     return Analysis(source, settings, roles, design, family, training, folds, validation)
 
 
@@ -82,7 +83,7 @@ def with_model(analysis: Analysis, progress: Progress = silent, **choices: Any) 
     settings = replace(analysis.settings, **choices)
     if settings == analysis.settings:
         return analysis
-    validation = _validate(analysis.family, analysis.training, analysis.folds, settings, progress)
+    validation = _validate(analysis.training, analysis.folds, settings, progress)
     return replace(analysis, settings=settings, validation=validation)
 
 
@@ -104,8 +105,8 @@ def _read_rows(source: Source, design: Design, on_share: StepProgress) -> Gaussi
 
 
 def _validate(
-    family: Gaussian, training: GaussianTraining, folds: list[Fold], settings: Settings, progress: Progress
+    training: GaussianTraining, folds: list[Fold[Gaussian]], settings: Settings, progress: Progress
 ) -> CrossValidation:
     penalty = PENALTIES[settings.model]
     l1_ratio = penalty.l1_ratio(settings, training.moments.target_deviation)
-    return validate(family, training, folds, l1_ratio, penalty.lambdas, progress)
+    return validate(training, folds, l1_ratio, penalty.lambdas, progress)

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
+from regression_core.analysis.accuracy import Accuracy, accuracy_of
 from regression_core.analysis.model import Model
 from regression_core.locales import Message, Translator
 from regression_core.notices import Importance, Notice
 from regression_core.reading import File, ReadOptions, Table
 from regression_core.reading.new_rows import load_like
 from regression_core.reading.options import DETECT
+from regression_core.reading.recipe import ColumnRecipe
 
 FLAGS = ("outside_range", "unseen_level", "filled")
 # A fix that would change what a column means is no use here, since the model has settled that.
@@ -27,6 +29,8 @@ class Scored:
         As `Model.predict` gives them.
     cells : DataFrame
         The file's rows, with each cell as it was written.
+    accuracy : Accuracy or None
+        If the file has the target: `rmse`, `mae`, `r_squared`, `bias` and the intervals' `coverage`.
     notices : list of Notice
 
     Examples
@@ -40,9 +44,10 @@ class Scored:
     predictions: pd.DataFrame
     notices: list[Notice]
     source: Table = field(repr=False)  # the model's columns, as they were read
+    accuracy: Accuracy | None = None
 
     def table(self, t: Translator) -> pd.DataFrame:
-        """The input with four columns added. A column of its own is never replaced."""
+        """The input with the predictions added. A column of its own is never replaced."""
         combination = self.predictions[list(FLAGS)].to_numpy() @ (1 << np.arange(len(FLAGS)))
         notes = [
             "; ".join(t(f"predict.flag_{flag}") for bit, flag in enumerate(FLAGS) if code >> bit & 1)
@@ -54,6 +59,8 @@ class Scored:
             "prediction_upper": self.predictions["upper"],
             "prediction_note": np.array(notes, object)[combination],
         }
+        if "mean" in self.predictions:
+            added["prediction_mean"] = self.predictions["mean"]
         for name, units in self.source.strange_units.items():
             told = units.map(
                 {unit: t("predict.flag_strange_unit", name=name, unit=unit) for unit in units.unique()}
@@ -88,17 +95,25 @@ def score_file(model: Model, file: File, options: ReadOptions = DETECT, level: i
     >>> rc.score_file(model, b"x\\n3\\n").predictions["prediction"].round(1).tolist()
     [6.5]
     """
-    table, grid = load_like(file, model.recipe, options)
+    target = {model.target: model.target_recipe or ColumnRecipe(is_version_1=True)}
+    table, grid = load_like(file, replace(model.recipe, columns=model.recipe.columns | target), options)
     predictions = model.predict(table.frame, level)
     notices = [
         Notice(Message(f"predict.rows_{flag}", count=count), Importance.WARNING)
         for flag in FLAGS
         if (count := int(predictions[flag].sum()))
     ]
+    if model.log_target:
+        notices.append(
+            Notice(Message("predict.medians" if model.smearing is None else "predict.medians_and_means"))
+        )
     if absent := [name for name in model.recipe.columns if name not in table.frame]:
         notices.append(Notice(Message("predict.absent_but_unused", names=absent), Importance.DETAIL))
     notices += [
         replace(one, fix=None) if one.fix and _SETTLED & one.fix.changes.keys() else one
         for one in table.notices
     ]
-    return Scored(grid.cells(), predictions, notices, table)
+    accuracy = (
+        accuracy_of(predictions, table.frame[model.target], level) if model.target in table.frame else None
+    )
+    return Scored(grid.cells(), predictions, notices, table, accuracy)

@@ -1,7 +1,8 @@
 """What was fitted, and on which rows. Every derived result starts from a `Study`.
 
-The path and its errors rest on the training rows. The final model is refitted on all rows, and has its own
-terms, since more rows may support more levels. Errors are those of the log if the target is logged.
+By default there is one model, on all rows. With fixed test rows, the path and its errors rest on the training
+rows, and the final model is refitted on all: it has its own terms, since more rows may support more levels.
+Errors are those of the log if the target is logged.
 """
 
 from dataclasses import dataclass, field
@@ -9,6 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
+from regression_core.analysis.folds import last_value_errors
 from regression_core.design.design import Design
 from regression_core.design.roles import Roles
 from regression_core.design.rows import collect
@@ -20,7 +22,7 @@ from regression_core.matrix import PREDICTORS
 from regression_core.models.least_squares import Inference, least_squares
 from regression_core.models.path import Path, solve_path
 from regression_core.models.penalties import PENALTIES
-from regression_core.models.validation import CrossValidation, Fold
+from regression_core.models.validation import CrossValidation, Fold, beats
 from regression_core.once import once
 
 MOST_ROWS_SHOWN = 2000
@@ -38,6 +40,8 @@ class ShownRows:
     target: np.ndarray
     is_test: np.ndarray
     number: np.ndarray  # in the table, from 1
+    block: np.ndarray
+    encoded: np.ndarray  # as each fold prepares them for itself
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +52,7 @@ class Study:
     design: Design = field(repr=False)
     family: Gaussian = field(repr=False)
     training: GaussianTraining = field(repr=False)
-    folds: list[Fold] = field(repr=False)
+    folds: list[Fold[Gaussian]] = field(repr=False)
     validation: CrossValidation = field(repr=False)
 
     @property
@@ -96,9 +100,46 @@ class Study:
         return self.can_decompose or not self.has_lambda
 
     @property
+    def first_folds(self) -> list[Fold[Gaussian]]:
+        """The first repeat's, whose blocks are the split's own."""
+        return [fold for fold in self.folds if fold.repeat == 0]
+
+    @property
+    def fold_count(self) -> int:
+        return len(self.first_folds)
+
+    @property
+    def repeats(self) -> int:
+        return self.folds[-1].repeat + 1
+
+    @property
+    def split_name(self) -> Message:
+        split, counts = self.design.split, {"folds": self.fold_count, "count": self.repeats}
+        if self.test_rows:
+            return Message(f"explore.split_fixed_{split.kind}", count=self.test_rows)
+        if split.kind == "random" and self.fold_count == self.train_rows:
+            return Message("explore.split_each")
+        return Message(f"explore.split_{split.kind if split.originals is None else 'copies'}", **counts)
+
+    @property
     def split_in_words(self) -> Message:
-        rows = {"train": self.train_rows, "test": self.test_rows}
-        return Message("cli.rows", folds=len(self.folds), seed=str(self.settings.seed), **rows)
+        key = "explore.rests_on_training" if self.test_rows else "explore.rests_on_all"
+        return Message(key, count=self.train_rows, split=self.split_name, seed=str(self.settings.seed))
+
+    @property
+    @once
+    def last_value_errors(self) -> np.ndarray | None:
+        """For a series, each fold's error in repeating its last known value."""
+        return (
+            last_value_errors(self.source, self.design, self.folds) if self.design.split.is_series else None
+        )
+
+    @property
+    def unbeaten_baseline(self) -> str | None:
+        """The baseline, "last" or "mean", that the best λ does no better than, within noise."""
+        if self.last_value_errors is not None and not beats(self.validation, self.last_value_errors):
+            return "last"
+        return None if self.validation.beats_the_mean else "mean"
 
     def target_label(self, t: Translator) -> str:
         return t("term.reading_log", name=self.target) if self.settings.log_target else self.target
@@ -138,6 +179,15 @@ class Study:
     @property
     def rows_used(self) -> int:
         return self.train_rows + self.test_rows
+
+    @property
+    def left_out(self) -> list[str]:
+        """The numbers of the rows that the user left out."""
+        return [
+            str(row)
+            for row in sorted(set(self.settings.leave_out))
+            if row <= self.design.split.row_starts[-1]
+        ]
 
     @property
     def final_rows(self) -> int:
@@ -190,7 +240,7 @@ class Study:
     def explained(self, error: np.ndarray | float, rows: str) -> np.ndarray:
         """R² for this error. Test rows are judged by their own variance, and others by the training rows'."""
         variance = self.training.moments.target_deviation**2
-        if rows == "test":
+        if rows == "test" and self.test_rows:
             variance = self.family.blocks.block(self.design.split.test_block).target_variance
         return 1 - np.asarray(error) / (variance or np.nan)
 
@@ -206,4 +256,6 @@ class Study:
         rows = collect(self.source, self.design, MOST_ROWS_SHOWN)
         terms = self.training.preparation.apply(rows.encoded)[:, PREDICTORS]
         is_test = rows.placement.block == self.design.split.test_block
-        return ShownRows(terms, rows.target, is_test, rows.placement.number)
+        return ShownRows(
+            terms, rows.target, is_test, rows.placement.number, rows.placement.block, rows.encoded
+        )

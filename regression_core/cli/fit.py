@@ -10,12 +10,14 @@ from typing import Any
 import click
 import pandas as pd
 
+from regression_core.analysis.expectation import expectation
 from regression_core.analysis.findings import Findings
 from regression_core.analysis.result import Result
 from regression_core.analysis.run import analyse
 from regression_core.analysis.tables import fit as tables
 from regression_core.cli.inputs import open_source, terminal_progress
 from regression_core.cli.outputs import check_outputs, notice_line, printable
+from regression_core.design.split import FEWEST_ROWS_FOR_TEST
 from regression_core.errors import InputError
 from regression_core.figures.axes import text_width
 from regression_core.files import write_atomically
@@ -33,9 +35,11 @@ def run(
     for report in reports:
         if Path(report).suffix.lower() not in (".html", ".docx"):
             raise InputError("cli.unknown_report", name=report)
-    kernel.interpret_small_problems()
     progress = terminal_progress(t)
     source, settings = open_source(file, given, progress, t.language)
+    # Over many repeats, loading the compiled solver pays even for a few terms.
+    if len(source.head) < FEWEST_ROWS_FOR_TEST or settings.repeats == 1:
+        kernel.interpret_small_problems()
     result = analyse(source, settings, progress=progress).result
     if save:
         result.model.save(save)
@@ -58,6 +62,8 @@ def summary(result: Result, t: Translator) -> dict[str, Any]:
         "log_target": analysis.settings.log_target,
         "rows_used": analysis.rows_used,
         "rows": {"train": analysis.train_rows, "test": analysis.test_rows, "final": analysis.final_rows},
+        "split": analysis.design.split.kind,
+        "repeats": analysis.repeats,
         "features": analysis.features,
         "intercept": final.intercept,
         "coefficients": dict(zip(final.names, (final.coef + 0.0).tolist(), strict=True)),
@@ -77,10 +83,8 @@ def _report(found: Findings, suffix: str, t: Translator) -> bytes:
     return word_report(found, t)
 
 
-def _finite(figures: dict[str, float | None]) -> dict[str, float | None]:
-    return {
-        name: value if value is not None and math.isfinite(value) else None for name, value in figures.items()
-    }
+def _finite(figures: dict[str, float]) -> dict[str, float | None]:
+    return {name: value if math.isfinite(value) else None for name, value in figures.items()}
 
 
 def _lines(result: Result, t: Translator) -> Iterator[str]:
@@ -93,6 +97,8 @@ def _lines(result: Result, t: Translator) -> Iterator[str]:
             "cli.lambdas", chosen=result.lambda_, best=validation.lambda_min, sparing=validation.lambda_1se
         )
     yield from ["", *_aligned(tables.accuracy(found).translated(t).frame), ""]
+    if not analysis.test_rows:
+        yield from [t(expectation(result)), ""]
 
     kept = int((result.final.coef != 0).sum())
     yield t("cli.final_model", rows=analysis.final_rows, kept=kept, terms=found.term_count)

@@ -24,3 +24,5 @@ def run(model: str, file: str, output: str | None, level: int, given: dict[str, 
         write_atomically(output, content)
     for notice in scored.notices:
         click.echo(notice_line(notice, t), err=True)
+    if scored.accuracy:
+        click.echo(t(scored.accuracy.in_words), err=True)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from regression_core.analysis.comparison import THE_MEAN, compare
+from regression_core.analysis.comparison import BASELINES, compare
 from regression_core.analysis.findings import Findings
 from regression_core.analysis.result import Analysis, Result
 from regression_core.analysis.run import with_model
@@ -32,7 +32,7 @@ def _models(visit: Visit) -> None:
     best = comparison.best
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader(plain(t(comparison.verdict)), anchor=False)
-        if best not in (THE_MEAN, analysis.settings.model):
+        if best not in (*BASELINES, analysis.settings.model):
             changes = {
                 "model": best,
                 "mix": comparison.mix if PENALTIES[best].has_mix else analysis.settings.mix,

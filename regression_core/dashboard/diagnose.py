@@ -62,6 +62,7 @@ def _residuals(visit: Visit) -> None:
     sampled = t("diagnose.sampled", shown=len(numbers)) if len(numbers) < residuals.count else None
     st.caption(prose([rests_on, sampled], t))
     show_table(visit, tables.residual_checks(visit.findings))
+    show_table(visit, tables.worst_held_out(visit.findings))
 
 
 def _columns_to_show(visit: Visit) -> list[str]:
@@ -113,6 +114,8 @@ def _ridge(visit: Visit) -> None:
             visit.set_lambda(news.value)
         if reach_for(news.value) > reach:
             st.rerun()  # A K that was typed beyond the axis needs a longer one.
+    kinds = {name: t(f"diagnose.tests_{name}") for name in ("valid", "biased")}
+    kept(visit, st.radio, "ridge_tests", t("diagnose.tests"), kinds, horizontal=True)
     found = visit.findings
     if not found.k_is_lambda:
         label = t("diagnose.use_k" if analysis.is_textbook else "diagnose.use_k_plain", k=found.k)

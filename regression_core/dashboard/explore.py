@@ -1,20 +1,29 @@
 """The Explore page: four charts under one λ, and what the fit at that λ says."""
 
+from collections.abc import Collection
+from dataclasses import replace
 from functools import partial
 from html import escape
+from typing import Any
 
 import streamlit as st
 
+from regression_core.analysis.expectation import expectation
 from regression_core.analysis.tables import fit as tables
 from regression_core.dashboard.player import play
 from regression_core.dashboard.tables import show_table
+from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
+from regression_core.design.split import DEFAULT_TEST_SIZE
 from regression_core.figures.explore import exact_scene, explore_scene
 from regression_core.figures.explore.summary import equation, sentence
+from regression_core.figures.explore.tour import ERRORS
 from regression_core.figures.scene import Scene
+from regression_core.locales import Translator, prose
 
 _STYLE = """<style>
 .explore-sentence { margin: 1rem 0 0; font-size: 1.3rem; font-weight: 600; line-height: 1.35; }
+.explore-expected { margin: 0; font-size: 1.1rem; }
 .explore-equation { padding: 0.7rem 1rem; border-radius: 0.6rem; background: #8391A51A; font-size: 1.1rem; }
 .explore-equation span { display: inline-block; }
 .explore-equation b { font-weight: 600; }
@@ -23,26 +32,73 @@ _STYLE = """<style>
 
 def show(visit: Visit) -> None:
     t, analysis = visit.t, visit.analysis
-    scene = visit.remember("explore scene", lambda: explore_scene(analysis, t))
+    actions = _split_actions(visit)
+    scene = visit.remember(
+        "explore scene", lambda: _with_actions(explore_scene(analysis, t), actions, t), tuple(actions)
+    )
     news = play(scene, "explore", t, visit.result.lambda_, partial(_solve, visit))
+    if news.action in actions:
+        _change_split(visit, news.action, actions[news.action])
+        st.rerun()
     if news.value is not None:
         visit.set_lambda(news.value)
     result = visit.result
 
     st.html(f'{_STYLE}<p class="explore-sentence">{escape(sentence(result, t))}</p>')
+    if not analysis.test_rows:
+        st.html(f'<p class="explore-expected">{escape(t(expectation(result)))}</p>')
     if not result.converged:
         st.warning(t("fit.not_converged", count=1))
-    st.caption(t("explore.charts_rest_on", count=analysis.train_rows))
-    pieces = (f"<span>{escape(number)} <b>{escape(name)}</b></span>" for number, name in equation(result, t))
-    st.html(f'<div class="explore-equation">{" ".join(pieces)}</div>')
-    st.caption(
-        t("explore.refitted" if analysis.refits else "explore.not_refitted", count=analysis.final_rows)
-    )
-
+    _show_fit(visit, of_training=analysis.refits)
     order = tables.order(visit.findings)
-    show_table(visit, tables.coefficients(visit.findings, beside_training=True))
     if len(order.frame):
         show_table(visit, order)
+    if analysis.refits:
+        st.divider()
+        st.header(t("explore.refitted", count=analysis.final_rows), anchor=False)
+        _show_fit(visit, of_training=False)
+
+
+def _show_fit(visit: Visit, of_training: bool) -> None:
+    t, analysis = visit.t, visit.analysis
+    pieces = (
+        f"<span>{escape(number)} <b>{escape(name)}</b></span>"
+        for number, name in equation(visit.result, t, of_training)
+    )
+    st.html(f'<div class="explore-equation">{" ".join(pieces)}</div>')
+    is_refit = analysis.refits and not of_training
+    legend = "explore.band" if analysis.test_rows else "explore.band_and_splits"
+    notes = [analysis.split_in_words, t(legend) if analysis.has_lambda else None]
+    st.caption(t("explore.refit_note") if is_refit else plain(prose(notes, t)))
+    show_table(visit, tables.coefficients(visit.findings, of_training))
+
+
+def _split_actions(visit: Visit) -> dict[str, dict[str, Any]]:
+    """The buttons on the error chart, with the settings that each changes."""
+    analysis = visit.analysis
+    split = analysis.design.split
+    if not analysis.test_rows:
+        order = {"time_column": split.settings.time_column, "keep_order": split.settings.keep_order}
+        return {"single": {"test_size": DEFAULT_TEST_SIZE, "repeats": 1, **order}}
+    before = visit.kept.get("before_single")
+    if split.kind in ("random", "group"):
+        averaged = {"test_size": None, "repeats": None, "seed": 0}
+        return {"another": {"seed": (split.settings.seed + 1) % 2**32}, "all": before or averaged}
+    return {"all": before} if before and split.kind == "time" else {}
+
+
+def _change_split(visit: Visit, action: str, changes: dict[str, Any]) -> None:
+    if action == "single":
+        visit.kept["before_single"] = {name: getattr(visit.settings, name) for name in (*changes, "seed")}
+    elif action == "all":
+        visit.kept.pop("before_single", None)
+    visit.change(**changes)
+
+
+def _with_actions(scene: Scene, actions: Collection[str], t: Translator) -> Scene:
+    charts = list(scene.charts)
+    charts[ERRORS] = replace(charts[ERRORS], actions={name: t(f"explore.action_{name}") for name in actions})
+    return replace(scene, charts=charts)
 
 
 def _solve(visit: Visit, value: float) -> Scene:

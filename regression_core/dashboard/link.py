@@ -11,7 +11,7 @@ from regression_core.locales import LANGUAGES
 from regression_core.models.penalties import PENALTIES
 from regression_core.reading.samples import FIRST_SAMPLE, SAMPLES, load_sample
 
-_OURS = ("sample", "target", "without", "model", "mix", "lambda", "lang")
+_OURS = ("sample", "target", "without", "model", "mix", "lambda", "test_size", "repeats", "seed", "lang")
 
 
 def choices_from(link: Mapping[str, str], start: Choices | None) -> Choices:
@@ -31,6 +31,9 @@ def choices_from(link: Mapping[str, str], start: Choices | None) -> Choices:
             start = start.changed(
                 **{name: text if name == "model" or text in ("min", "1se") else float(text)}
             )
+    for name, kind in (("test_size", float), ("repeats", int), ("seed", int)):
+        with suppress(KeyError, ValueError):
+            start = start.changed(**{name: kind(link[name])})
     return start
 
 
@@ -49,6 +52,7 @@ def write_link(visit: Visit) -> None:
             "target": settings.target,
             "without": ",".join(settings.exclude) or None,
         }
+        parts |= {"test_size": settings.test_size, "repeats": settings.repeats, "seed": settings.seed or None}
         parts["lambda"] = settings.lambda_ if penalty.has_lambda else None
     parts["lang"] = visit.t.language
     link = {name: value for name, value in st.query_params.items() if name not in _OURS}

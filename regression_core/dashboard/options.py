@@ -11,6 +11,7 @@ from regression_core.design.settings import RANGES
 from regression_core.design.source import Source
 
 _SPLITS = {
+    "automatic": None,
     "random": None,
     "column": "split_column",
     "group": "group_column",
@@ -56,11 +57,15 @@ def split(visit: Visit, source: Source) -> None:
     t, settings, kinds = visit.t, visit.settings, source.kinds
     active = next((name for name, field in _SPLITS.items() if field and getattr(settings, field)), None)
     awaiting = visit.kept.get("split")  # It has been chosen, but its column has not.
-    chosen = active or (awaiting if awaiting in ("column", "group", "time") else "random")
+    unnamed = "automatic" if settings.test_size is None else "random"
+    chosen = active or (awaiting if awaiting in ("column", "group", "time") else unnamed)
 
     def choose(name: str) -> None:
         visit.kept["split"] = name
-        visit.change(**_NO_SPLIT | {"keep_order": name == "order"})
+        test_size = {"automatic": None, "random": settings.test_size or 0.0}.get(
+            name, settings.test_size or None
+        )
+        visit.change(**_NO_SPLIT | {"keep_order": name == "order"}, test_size=test_size)
 
     left, right = st.columns(2, gap="large")
     with left:
@@ -84,6 +89,7 @@ def split(visit: Visit, source: Source) -> None:
         automatic = t("data.automatic")
         _number(visit, "test_size", step=0.05, placeholder=automatic, disabled=chosen == "column")
         _number(visit, "folds", placeholder=automatic)
+        _number(visit, "repeats", placeholder=automatic, disabled=chosen in ("time", "order"))
         _number(visit, "seed")
         setting(visit, st.checkbox, "refit", disabled=chosen == "column")
     if visit.has_analysis:

@@ -33,6 +33,7 @@ class News:
     value: float | None = None  # where the control came to rest, or what was typed
     typed: bool = False
     point: int | None = None  # one of a layer's `ids`
+    action: str | None = None  # one of a chart's `actions`
 
 
 def play(
@@ -79,6 +80,7 @@ def _read(sent: dict[str, Any]) -> News:
         float(value) if isinstance(value, int | float) and math.isfinite(value) else None,
         bool(sent.get("typed")),
         point if isinstance(point, int) else None,
+        str(sent["action"]) if "action" in sent else None,
     )
 
 

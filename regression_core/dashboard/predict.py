@@ -21,7 +21,8 @@ from regression_core.dashboard.visit import Visit
 from regression_core.dashboard.widgets import UNLABELLED, bound, download, kept, section
 from regression_core.errors import InputError
 from regression_core.export.spreadsheet import csv_bytes
-from regression_core.figures.overview import contribution_scene
+from regression_core.figures.overview import contribution_scene, observed_scene
+from regression_core.locales import Translator
 from regression_core.locales.numbers import format_number
 from regression_core.reading import ReadOptions
 
@@ -91,24 +92,35 @@ def _file(visit: Visit, model: Model, level: int) -> None:
         table = scored.table(t)
         name = f"{PurePath(upload.name).stem}-predictions.csv"
         download(t("predict.download"), lambda: csv_bytes(table), name, type="primary")
-        added = table.columns[-4:]
+        own, added = table.columns[: scored.cells.shape[1]], table.columns[scored.cells.shape[1] :]
         headings = [
-            t("predict.predicted", name=model.target),
+            _predicted(model, t),
             t("predict.lower"),
             t("predict.upper"),
             t("predict.note"),
+            t("heading.mean"),
         ]
         columns = {
-            name: st.column_config.Column(heading, width=190 if name == added[-1] else None)
-            for name, heading in zip(added, headings, strict=True)
+            name: st.column_config.Column(heading, width=190 if name == added[3] else None)
+            for name, heading in zip(added, headings, strict=False)
         }
-        shown = table[[*added, *table.columns[:-4]]].head(1000)
-        shown[added[:3]] = shown[added[:3]].map(format_number)
+        numbers = [added[0], *added[4:], *added[1:3]]
+        shown = table[[*numbers, added[3], *own]].head(1000)
+        shown[numbers] = shown[numbers].map(format_number)
         height = min(35 * len(shown) + 38, 320)
         show_rows(visit, shown.set_axis(shown.index + 1), len(table), column_config=columns, height=height)
         show_all(visit, scored.notices, "scored", change)
+        if accuracy := scored.accuracy:
+            st.subheader(t("predict.against_target"), anchor=False)
+            st.markdown(plain(t(accuracy.in_words)))
+            predicted = scored.predictions["prediction"][accuracy.observed.index]
+            play(observed_scene(accuracy.observed, predicted, model.target, t), "observed", t)
     with st.expander(t("data.section_reading")):
         reading_options(visit, "new_rows", options, None if scored is None else scored.source, change)
+
+
+def _predicted(model: Model, t: Translator) -> str:
+    return t("predict.median" if model.log_target else "predict.predicted", name=model.target)
 
 
 def _row(visit: Visit, model: Model, level: int) -> None:
@@ -127,7 +139,10 @@ def _row(visit: Visit, model: Model, level: int) -> None:
     row = pd.DataFrame([typical | typed])
     (found,) = model.predict(row, level).to_dict("records")
     with outcome:
-        st.metric(plain(t("predict.predicted", name=model.target)), format_number(found["prediction"]))
+        with st.container(horizontal=True):
+            st.metric(plain(_predicted(model, t)), format_number(found["prediction"]))
+            if "mean" in found:
+                st.metric(plain(t("predict.mean", name=model.target)), format_number(found["mean"]))
         st.markdown(t("predict.between", level=level, low=found["lower"], high=found["upper"]))
         for flag in filter(found.get, FLAGS):
             st.warning(t(f"predict.rows_{flag}", count=1))

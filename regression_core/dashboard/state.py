@@ -42,9 +42,9 @@ class Choices:
         return Choices(self.origin, replace(options, **reading), replace(self.settings, **changes))
 
     def moved_to(self, origin: Origin) -> "Choices":
-        return Choices(
-            origin, ReadOptions(), replace(self.settings, lambda_="min", leave_out=(), as_missing=())
-        )
+        # A test size of 0 only says that the old table was no series, and the new one may be.
+        settings = replace(self.settings, test_size=self.settings.test_size or None)
+        return Choices(origin, ReadOptions(), replace(settings, lambda_="min", leave_out=(), as_missing=()))
 
     def limited_to(self, columns: set[str]) -> "Choices":
         """Drops the settings that name a column which the table lacks."""

@@ -5,7 +5,7 @@ from pathlib import PurePath
 import pandas as pd
 import streamlit as st
 
-from regression_core.analysis.tables.table import P_VALUE, ResultTable
+from regression_core.analysis.tables.table import ResultTable, holds_p_values
 from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
 from regression_core.dashboard.widgets import download
@@ -26,7 +26,7 @@ def show_table(visit: Visit, source: ResultTable) -> None:
         download("CSV", lambda: csv_bytes(frame), name, key=f"csv_{table.name}", type="tertiary")
     shown = frame.head(MOST_ROWS)
     formats = {
-        name: format_p_value if name == P_VALUE else format_number for name in shown.select_dtypes(float)
+        name: format_p_value if holds_p_values(name) else format_number for name in shown.select_dtypes(float)
     }
     # Names get the room that they need, which Streamlit would share out among the numbers.
     letters = max(

@@ -73,12 +73,18 @@ class Visit:
     def result(self) -> Result:
         """The analysis at the chosen λ."""
         analysis, lambda_ = self.analysis, (self.last_good or self.choices).settings.lambda_
+        # The control reports a number even where it rests on a λ that the data chose.
+        validation = analysis.validation
+        lambda_ = {validation.lambda_1se: "1se", validation.lambda_min: "min"}.get(lambda_, lambda_)  # type: ignore[arg-type]
         return self.cache.get(("result",), (analysis, lambda_), lambda: analysis.at(lambda_))
 
     @property
     def findings(self) -> Findings:
         """The result with what was chosen on Diagnose. Every page and every export starts from this."""
-        return Findings(self.result, self.kept.get("ridge_k"), self.kept.get("errors") == "hc3")
+        kept = self.kept
+        return Findings(
+            self.result, kept.get("ridge_k"), kept.get("errors") == "hc3", kept.get("ridge_tests") == "biased"
+        )
 
     def change(self, **changes: Any) -> None:
         """`changes` are fields of `ReadOptions` or `Settings`. Call it from a callback, or rerun after it."""
@@ -92,7 +98,7 @@ class Visit:
 
     def open(self, origin: Origin) -> None:
         self.choices = self.choices.moved_to(origin)
-        for name in ("ridge_k", "row"):
+        for name in ("ridge_k", "row", "before_single"):
             self.kept.pop(name, None)
         if not origin.is_sample:
             self.own_data = origin

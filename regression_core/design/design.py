@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from regression_core.design.columns import add_counts, count_levels
+from regression_core.design.dependence import allowing_for_dependence
 from regression_core.design.encoding import Encoder
 from regression_core.design.roles import Roles
 from regression_core.design.settings import Settings
@@ -59,9 +60,9 @@ def build_design(settings: Settings, roles: Roles) -> Design:
     source = roles.source
     if not roles.features:
         raise InputError("design.no_features", name=roles.target)
-    split = roles.split
-    if settings.drop_incomplete:
-        split = plan_split(source, settings, roles.target, tuple(roles.features))
+    complete_in = tuple(roles.features) if settings.drop_incomplete else ()
+    split = plan_split(source, settings, roles.target, complete_in) if complete_in else roles.split
+    split = allowing_for_dependence(split, roles, complete_in)
     categorical = [
         name for name in roles.features if roles.kinds[name] == "text" or name in settings.categories
     ]

@@ -39,7 +39,7 @@ class Settings:
     reference : dict or list of (column, level)
         The level that a category's others are measured against.
     pool_below : int, default 5
-        Levels with fewer rows than this become `(other)`.
+        Rare levels with fewer rows than this become `(other)`.
     calendar : list of str
         Dates to add a month, a weekday and an hour for.
     drop_incomplete : bool, default False
@@ -57,8 +57,11 @@ class Settings:
         A column of row weights.
     intercept, standardize : bool, default True
     test_size : float, optional
-        The share of rows to set aside as test rows.
+        The share of rows to set aside as test rows. Giving it, even as 0, stops the detection of series
+        and of copied rows.
     folds : int, optional
+    repeats : int, optional
+        How often cross-validation is repeated, on other folds.
     seed : int, default 0
     split_column, group_column, time_column : str, optional
         Split the rows by this column's marks, by its groups, or in its order.
@@ -112,6 +115,7 @@ class Settings:
     refit: bool = True
     leave_out: tuple[int, ...] = ()
     as_missing: Pairs = ()
+    repeats: int | None = None
 
     def __post_init__(self) -> None:
         for name in (*SEVERAL_COLUMNS, "leave_out"):
@@ -160,13 +164,14 @@ RANGES: dict[str, tuple[type, float, float]] = {
     "mix": (Real, 0, 1),
     "test_size": (Real, 0, 0.9),
     "folds": (Integral, 2, MOST_FOLDS),
+    "repeats": (Integral, 1, 100),
     "seed": (Integral, 0, 2**32 - 1),
     "degree": (Integral, 2, HIGHEST_DEGREE),
     "pool_below": (Integral, 0, 10**6),
 }
 ONE_COLUMN = ("target", "weights", "split_column", "group_column", "time_column")
 SEVERAL_COLUMNS = tuple(field.name for field in fields(Settings) if field.type in (Names, Names | None))
-_OPTIONAL = ("test_size", "folds")
+_OPTIONAL = ("test_size", "folds", "repeats")
 
 
 def _is_between(value: Any, kind: type, low: float, high: float) -> bool:

@@ -79,6 +79,9 @@ class Split:
     train_starts: np.ndarray | None = None  # and how many of those come before each partition
     groups: pd.DataFrame | None = None  # for a split by group: the block and unit of each level
     edges: np.ndarray | None = None  # for a split by time: where each block after the first begins
+    is_series: bool = False  # whether it is by time, and each row has a time of its own
+    is_detected: bool = False  # whether we, and not the user, found that the rows are a series
+    originals: np.ndarray | None = None  # where copies stay together: each usable row's place in `groups`
 
     @property
     def block_count(self) -> int:
@@ -103,14 +106,24 @@ class Split:
         """Which rows are in the fixed sample of this size. It shuffles anew, as test rows rank first."""
         return shuffled_ranks(np.maximum(ranks, 0), self.count, self.settings.seed + 1) < size
 
+    def redrawn(self, repeat: int, placement: Placement) -> np.ndarray:
+        """The blocks of a later repeat. Groups stay whole, and test rows stay test rows."""
+        ranks = shuffled_ranks(placement.unit, self.units, self.settings.seed + (repeat << 33))
+        return np.where(placement.block == self.test_block, self.test_block, ranks % self.test_block)
+
+    def times_in(self, frame: pd.DataFrame, placement: Placement) -> np.ndarray:
+        return placement.number if self.settings.keep_order else times_of(frame[self.settings.time_column])
+
     def place(self, frame: pd.DataFrame, partition: int) -> Placement:
         settings, usable = self.settings, self.rule.usable(frame)
         order = self.usable_starts[partition] + np.arange(usable.sum())
         unit = rank = shuffled_ranks(order, self.count, settings.seed)
         block = np.full(len(order), self.test_block)
         if self.edges is not None:
-            times = order if settings.keep_order else _times(frame[settings.time_column])[usable]
+            times = order if settings.keep_order else times_of(frame[settings.time_column])[usable]
             block = np.searchsorted(self.edges, times, side="right")
+        elif self.groups is not None and self.originals is not None:
+            block, unit = self.groups.to_numpy()[self.originals[order]].T
         elif self.groups is not None:
             codes, levels = levels_of(frame[settings.group_column])
             block, unit = self.groups.to_numpy()[self.groups.index.get_indexer(levels)[codes[usable]]].T
@@ -140,7 +153,7 @@ def plan_split(source: Source, settings: Settings, target: str, complete_in: tup
         usable, keys = rule.usable(frame), None
         if key is not None:
             keys = (
-                pd.Series(_times(frame[key])[usable]).value_counts()
+                pd.Series(times_of(frame[key])[usable]).value_counts()
                 if by_time
                 else count_levels(frame[key], usable)
             )
@@ -153,7 +166,9 @@ def plan_split(source: Source, settings: Settings, target: str, complete_in: tup
         key_of_error = "design.too_few_complete" if complete_in else "fit.too_few_rows"
         raise InputError(key_of_error, count=count, fewest=FEWEST_ROWS)
     is_small = count < FEWEST_ROWS_FOR_TEST
-    share = (0 if is_small else DEFAULT_TEST_SIZE) if settings.test_size is None else settings.test_size
+    share = settings.test_size
+    if share is None:
+        share = DEFAULT_TEST_SIZE if (by_time or settings.keep_order) and not is_small else 0
     test_count = min(max(round(share * count), share > 0), count - FEWEST_ROWS)
     folds = settings.folds or (count if is_small else DEFAULT_FOLDS)
 
@@ -169,6 +184,12 @@ def plan_split(source: Source, settings: Settings, target: str, complete_in: tup
     if by_time or settings.keep_order:
         return _by_time(split, add_counts(keys) if by_time else pd.Series(np.ones(count)), test_count, folds)
     return replace(split, test_block=min(folds, count - test_count), test_count=test_count)
+
+
+def keeping_together(split: Split, originals: np.ndarray) -> Split:
+    """A random split in which rows with the same number in `originals` are never parted."""
+    grouped = _by_group(split, pd.Series(np.bincount(originals)), 0, split.test_block)
+    return replace(grouped, kind="random", originals=originals)
 
 
 def _by_group(split: Split, sizes: pd.Series, test_count: int, folds: int) -> Split:
@@ -199,7 +220,9 @@ def _by_time(split: Split, sizes: pd.Series, test_count: int, folds: int) -> Spl
     if len(firsts) < 2:
         raise InputError("design.too_few_times")
     edges = np.append(times[firsts], times[trained] if trained < len(times) else np.inf)
-    return replace(split, kind="time", test_block=len(edges), edges=edges)
+    return replace(
+        split, kind="time", test_block=len(edges), edges=edges, is_series=len(times) == split.count
+    )
 
 
 def _train_level(name: str, counts: pd.Series) -> str:
@@ -213,7 +236,7 @@ def _train_level(name: str, counts: pd.Series) -> str:
     return named[0]
 
 
-def _times(column: pd.Series) -> np.ndarray:
+def times_of(column: pd.Series) -> np.ndarray:
     if column.dtype.kind not in "fM":
         raise InputError("design.not_a_time", name=str(column.name))
     return days_of(column) if column.dtype.kind == "M" else column.to_numpy()

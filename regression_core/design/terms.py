@@ -16,8 +16,9 @@ from regression_core.limits import MAX_TERMS
 from regression_core.matrix import TARGET
 from regression_core.reading.recipe import Recipe
 
-# A column with no more levels than this keeps them all, as R and SPSS do.
+# With no more levels than this, one is pooled only if it also has under `RARE_SHARE` of the rows.
 MOST_LEVELS_UNPOOLED = 8
+RARE_SHARE = 0.01
 # Past this many, levels that are rare in the whole table (and so in every fold) get no column at all.
 MOST_LEVELS_ENCODED = 50
 
@@ -81,6 +82,8 @@ def _categorical(name: str, found: LevelCounts, settings: Settings) -> Factor:
     pools = len(counts) > MOST_LEVELS_UNPOOLED and counts.max() >= settings.pool_below > 1
     if pools and len(counts) > MOST_LEVELS_ENCODED:
         counts = counts[(counts >= settings.pool_below) | (counts.index == reference)]
+    # Whether a level is rare is for each fold to learn, so any table that could have one gets the column.
+    pools |= settings.pool_below > 1 and RARE_SHARE * (found.counts.sum() + found.blanks) > 1
     return Factor(
         name, "level", levels=tuple(counts.index.tolist()), has_missing=found.blanks > 0, has_other=pools
     )
@@ -152,11 +155,15 @@ class Learner:
         ):
             reference = factor.levels.index(chosen)
         if factor.has_other:
-            rare = counts < self.settings.pool_below
+            limit = self.settings.pool_below
+            has_many = (named > 0).sum() > MOST_LEVELS_UNPOOLED and named.max() >= limit
+            rare = counts < (limit if has_many or counts[-1] > 0 else min(limit, RARE_SHARE * counts.sum()))
             rare[reference], rare[-1] = False, True
-            has_many = (named > 0).sum() > MOST_LEVELS_UNPOOLED and named.max() >= self.settings.pool_below
-            if counts[-1] > 0 or (has_many and (counts[rare] > 0).sum() > 1):
+            if counts[-1] > 0 or (counts[rare] > 0).sum() > 1:
                 places[rare] = len(counts) - 1
+            elif counts[rare].sum() < RARE_SHARE * counts.sum():
+                # A pool of one level would be that level under another name, so it joins the reference.
+                places[rare & (counts > 0)] = reference if keeps_all else -1
         if not keeps_all:
             places[reference] = -1
         return places

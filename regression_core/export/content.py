@@ -74,8 +74,9 @@ class _Writer:
 
     def results(self) -> Iterator[Element]:
         t, analysis, result = self.t, self.analysis, self.found.result
-        yield t("report.training_fit", count=analysis.train_rows, sentence=sentence(result, t))
-        note = t("report.on_training", count=analysis.train_rows)
+        first = t("report.training_fit", count=analysis.train_rows) if analysis.test_rows else None
+        yield prose([first, sentence(result, t)], t)
+        note = t("report.on_training" if analysis.test_rows else "table.rests_on", count=analysis.train_rows)
         figures = [
             self._figure("paths", prose([note, t("report.lambda_line"), self._named()], t)),
             self._figure("errors", prose([note, t("report.errors_note")], t)),
@@ -162,7 +163,8 @@ class _Writer:
         scene = partial(ridge_scene, self.analysis, t, reach_for(found.k), found.k)
         yield Picture(figures, scene, prose([t("report.scene_ridge"), note], t))
         yield self._whole("ridge_suggestions")
-        yield self._without_intervals(self._strongest("ridge", "beta", "report.cut_coefficients"))
+        table = self._strongest("ridge", "beta", "report.cut_coefficients")
+        yield self._without_intervals(table) if found.biased_tests else table.translated(t)
         yield self._whole("ridge_summary")
 
     def diagnostics(self) -> Iterator[Element]:

@@ -35,7 +35,7 @@ def _preparing(analysis: Analysis, t: Translator) -> Iterator[str]:
     if settings.drop_incomplete:
         yield t("report.method_complete")
     if settings.leave_out:
-        yield t("report.method_left_out", count=design.split.count - analysis.rows_used)
+        yield t("report.method_left_out", numbers=t("common.list_separator").join(analysis.left_out))
     if settings.log_target:
         yield t("report.method_log_target")
     by_treatment = {
@@ -54,9 +54,7 @@ def _preparing(analysis: Analysis, t: Translator) -> Iterator[str]:
         yield t("report.method_reference", names=references)
     if by_treatment["dummies"] and not settings.intercept:
         yield t("report.method_all_levels")
-    term_of = analysis.final_training.preparation.term_of
-    lasts = design.encoder.starts[1:] - 1
-    if any(group[0].has_other and term_of[last] >= 0 for group, last in zip(groups, lasts, strict=True)):
+    if any(factor.has_other for factor in singles):
         yield t("report.method_pooled", count=settings.pool_below)
     if pairs := [" × ".join(factor.column for factor in group) for group in groups if len(group) == 2]:
         yield t("report.method_interactions", names=list(dict.fromkeys(pairs)))
@@ -85,8 +83,11 @@ def _fitting(analysis: Analysis, t: Translator) -> Iterator[str]:
 
 
 def _validating(analysis: Analysis, t: Translator) -> Iterator[str]:
-    settings, kind = analysis.settings, analysis.design.split.kind
-    values = {"train": analysis.train_rows, "test": analysis.test_rows, "folds": len(analysis.folds)}
+    split = analysis.design.split
+    settings, kind = split.settings, split.kind
+    values = {"train": analysis.train_rows, "test": analysis.test_rows, "folds": analysis.fold_count}
+    if split.originals is not None:
+        yield t("report.method_copies")
     if kind == "time":
         yield t(
             "report.method_row_order" if settings.keep_order else "report.method_time_order",
@@ -100,10 +101,14 @@ def _validating(analysis: Analysis, t: Translator) -> Iterator[str]:
         yield t("report.method_no_test")
     if kind == "time":
         yield t("report.method_cv_forward", **values)
-    elif len(analysis.folds) == analysis.train_rows:
+    elif analysis.fold_count == analysis.train_rows:
         yield t("report.method_cv_each")
     else:
         yield t("report.method_cv", seed=str(settings.seed), **values)
+    if analysis.repeats > 1:
+        yield t("report.method_repeats", count=analysis.repeats)
+    if split.is_series:
+        yield t("report.method_last_value")
 
 
 def _choosing(result: Result, t: Translator) -> Iterator[str]:
@@ -113,6 +118,8 @@ def _choosing(result: Result, t: Translator) -> Iterator[str]:
         rule = next((rule for rule, value in rules.items() if math.isclose(value, result.lambda_)), "given")
         yield t(f"report.method_lambda_{rule}", value=result.lambda_, best=rules["min"], sparing=rules["1se"])
     if not analysis.test_rows:
+        if result.rule:
+            yield t("report.method_allowance")
         yield t("report.method_final_all", count=analysis.final_rows)
     else:
         key = "report.method_final_refitted" if analysis.refits else "report.method_final_training"

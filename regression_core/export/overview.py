@@ -1,14 +1,15 @@
 """The start of a report, in plain words: what was found, and what was done to the data."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
+from regression_core.analysis.expectation import expectation
 from regression_core.analysis.findings import Findings
 from regression_core.export.document import Element, Points
-from regression_core.figures.explore.summary import r_squared_text
 from regression_core.locales import Message, Translator, prose
-from regression_core.locales.numbers import format_number
+from regression_core.locales.numbers import format_number, r_squared_text
 from regression_core.notices import Importance, Notice
 
 MOST_EFFECTS = 5
@@ -37,25 +38,20 @@ def finding(found: Findings, t: Translator) -> Iterator[Element]:
         "count": found.term_count,
         "value": result.lambda_,
     }
-    judge = "test" if analysis.test_rows else "cv"
-    miss = getattr(result.errors, judge) ** 0.5
-    sentences = [
-        t(f"report.finding_{analysis.settings.model}", **values),
-        t(
-            f"report.finding_{judge}",
-            count=analysis.test_rows,
-            score=r_squared_text(getattr(result.r_squared, judge)),
-            miss=format_number(miss, 3),
-        ),
-    ]
+    miss, score = result.errors.test**0.5, r_squared_text(result.r_squared.test)
+    tested = Message(
+        "report.finding_test", count=analysis.test_rows, score=score, miss=format_number(miss, 3)
+    )
+    sentences = [t(f"report.finding_{analysis.settings.model}", **values)]
+    sentences.append(t(tested if analysis.test_rows else expectation(result)))
     if analysis.settings.log_target:
         sentences.append(t("report.finding_log", share=_percentage(miss), name=analysis.target))
     if analysis.test_rows:
         sentences.append(t("report.finding_also_cv", score=r_squared_text(result.r_squared.cv)))
     yield prose(sentences, t)
-    if kept and analysis.validation.beats_the_mean:
+    if not analysis.unbeaten_baseline and (effects := list(islice(_effects(found, t), MOST_EFFECTS))):
         yield t("report.effects")
-        yield Points(list(_effects(found, t)))
+        yield Points(effects)
     warnings = [_told(notice, t) for notice in result.notices if notice.importance == Importance.WARNING]
     if warnings:
         yield t("report.warnings")
@@ -79,25 +75,27 @@ def _effects(found: Findings, t: Translator) -> Iterator[str]:
     names, encoder = analysis.final_terms(t), analysis.design.encoder
     groups = encoder.group_of(analysis.final_training.preparation.named_after)
     strength = np.abs(found.result.final.per_sd)
-    for j in np.argsort(-strength, kind="stable")[: min(MOST_EFFECTS, np.count_nonzero(strength))].tolist():
-        is_level = all(
-            factor.is_categorical or factor.transform == "mark" for factor in encoder.groups[groups[j]]
-        )
-        # An amount is told in steps of a round number near its standard deviation.
-        step = 1.0 if is_level else float(f"{moments.deviation[j]:.2g}")
-        change = float(coef[j] * step)
-        effect = t(
-            "report.effect_level" if is_level else "report.effect_amount",
-            term=names[j],
-            step=step,
-            name=analysis.target,
-            change=t(
-                "report.higher" if change > 0 else "report.lower",
-                size=_percentage(change) if analysis.settings.log_target else format_number(abs(change), 3),
-            ),
-        )
+    for j in np.argsort(-strength, kind="stable")[: np.count_nonzero(strength)].tolist():
+        group = encoder.groups[groups[j]]
+        is_level = all(factor.is_categorical for factor in group)
         is_rare = is_level and moments.mean[j] * analysis.final_rows + 0.5 < FEWEST_ROWS_TRUSTED
-        yield prose([effect, t("report.effect_rare") if is_rare else None], t)
+        if is_rare or any(factor.mark for factor in group):
+            continue  # A few rows make no finding, and a mark's terms only convert its numbers.
+        is_plain = len(group) == 1 and group[0].is_amount and group[0].transform == "number"
+        values = np.unique(analysis.roles.judged[group[0].column].dropna()).tolist() if is_plain else []
+        # An amount is told in steps of a round number near its standard deviation.
+        key, step, details = "amount", float(f"{moments.deviation[j]:.2g}"), {}
+        if is_level:
+            key, step = "level", 1.0
+        elif len(values) == 2:
+            key = "yes_no" if values == [0, 1] else "two_values"
+            step, details = values[1] - values[0], {"low": values[0], "high": values[1]}
+        change = float(coef[j] * step)
+        size = _percentage(change) if analysis.settings.log_target else format_number(abs(change), 3)
+        moved = t("report.higher" if change > 0 else "report.lower", size=size)
+        yield t(
+            f"report.effect_{key}", term=names[j], step=step, name=analysis.target, change=moved, **details
+        )
 
 
 def _percentage(log_change: float) -> str:

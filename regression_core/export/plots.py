@@ -36,10 +36,12 @@ def errors(found: Findings, canvas: "Canvas") -> None:
     grid, t, (axes,), key = grid_frames(found.analysis), canvas.t, canvas.panels(height=2.7), []
     low, high, floor = grid.error_band(grid.is_steep)
     canvas.label(axes, t("explore.lambda_axis"), t("report.axis_mse"), log="xy" if grid.is_steep else "x")
-    axes.fill_between(grid.lambdas, low, high, color=_COLOURS["cv"], alpha=0.18, linewidth=0)
+    axes.fill_between(grid.lambdas, low, high, color=_COLOURS[grid.role_of("cv")], alpha=0.18, linewidth=0)
     for rows, error in grid.errors.items():
         dash = _DASHES[("cv", "train", "test").index(rows)]
-        (line,) = axes.plot(grid.lambdas, error, color=_COLOURS[rows], linestyle=dash, linewidth=1.3)
+        (line,) = axes.plot(
+            grid.lambdas, error, color=_COLOURS[grid.role_of(rows)], linestyle=dash, linewidth=1.3
+        )
         key.append((line, t(f"table.on_{rows}")))
     for name, frame, marker in (("min", grid.best, "o"), ("1se", grid.simplest, "s")):
         (point,) = axes.plot(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from regression_core.analysis.tables.table import P_VALUE, TranslatedTable
+from regression_core.analysis.tables.table import TranslatedTable, holds_p_values
 from regression_core.locales.numbers import format_number, format_p_value
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -34,7 +34,7 @@ def columns_of(table: TranslatedTable) -> list[Column]:
 def _cells(name: str, column: pd.Series) -> list[str]:
     if column.dtype.kind != "f":
         return [f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in column.tolist()]
-    if name == P_VALUE:
+    if holds_p_values(name):
         return [format_p_value(p) for p in column.tolist()]
     # One number of decimals lines a column up. Only values far from the others depart from it.
     sizes = column.abs()[np.isfinite(column) & (column != 0)]

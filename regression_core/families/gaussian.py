@@ -108,11 +108,17 @@ class Gaussian:
         held_out, problem = _of_terms(self.blocks.block(block), training.preparation), training.problem
         # Measuring from the training centre, and not from the intercept, keeps the digits of large values.
         errors = squared_errors(held_out, problem.centre, problem.target_centre, solutions.coef)
-        bias = held_out.mean[TARGET] - problem.target_centre
-        return errors / held_out.weight, held_out.target_variance + bias**2
+        return errors / held_out.weight, _error_of_constant(held_out, problem.target_centre)
+
+    def error_of_constant(self, block: int, prediction: float) -> float:
+        return _error_of_constant(self.blocks.block(block), prediction)
 
     def _factored(self, times: np.ndarray, preparation: Preparation) -> Summary:
         return _of_terms(self.blocks.factored(times), preparation)
+
+
+def _error_of_constant(rows: Summary, prediction: float) -> float:
+    return rows.target_variance + (rows.mean[TARGET] - prediction) ** 2
 
 
 def _of_terms(summary: Summary, preparation: Preparation) -> Summary:

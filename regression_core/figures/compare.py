@@ -8,11 +8,10 @@ from regression_core.analysis.comparison import aligned_by_fit, compare
 from regression_core.analysis.result import Analysis, Result
 from regression_core.analysis.stability import BAND, STEADY_SHARE, bootstrap, stability_at
 from regression_core.figures.axes import axis, log_axis, names_axis, shorten
-from regression_core.figures.explore.summary import r_squared_text
 from regression_core.figures.paths import Curves, DrawnTerms, count_text, lambda_control, paths_view
 from regression_core.figures.scene import Chart, Control, Layer, Readout, Scene, View
 from regression_core.locales import Translator
-from regression_core.locales.numbers import format_number
+from regression_core.locales.numbers import format_number, r_squared_text
 
 MOST_BARS = 15
 
@@ -56,7 +55,11 @@ def side_by_side_scene(ridge: Analysis, lasso: Analysis, t: Translator) -> Scene
 def comparison_scene(analysis: Analysis, t: Translator) -> Scene:
     """The models' errors. One far worse than the best is cut short, so that the rest stay apart."""
     frame, best = compare(analysis).frame, compare(analysis).best
-    errors, spreads, places = frame["cv_mse"].to_numpy(), frame["std_error"].to_numpy(), np.arange(len(frame))
+    errors, spreads, places = (
+        frame["cv_mse"].to_numpy(),
+        frame["paired_error"].to_numpy(),
+        np.arange(len(frame)),
+    )
     longest = min((errors + spreads).max(), 4 * (errors + spreads)[errors.argmin()]) or 1.0
     whiskers = np.column_stack([errors - spreads, errors + spreads, np.full(len(places), np.nan)]).ravel()
     colours = ["cv" if model == best else "faint" for model in frame.index]

@@ -1,11 +1,11 @@
-"""Small still charts: correlations between columns, and what each term adds to one prediction."""
+"""Small still charts: correlations, what each term adds to a prediction, and how predictions did."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from regression_core.figures.axes import axis, names_axis, shorten
+from regression_core.figures.axes import axis, names_axis, shorten, span
 from regression_core.figures.scene import Chart, Layer, Scene, View
 from regression_core.figures.theme import DIVERGING, safe
 from regression_core.locales import Translator
@@ -13,6 +13,7 @@ from regression_core.locales.numbers import format_number
 
 MOST_CELLS_NUMBERED = 15
 MOST_CONTRIBUTIONS = 12
+MOST_POINTS = 2000
 
 
 def correlation_scene(matrix: pd.DataFrame, note: str, t: Translator) -> Scene:
@@ -73,3 +74,21 @@ def contribution_scene(names: list[str], contributions: np.ndarray, target: str,
         {"layout": {"xaxis": x_axis, "yaxis": names_axis(labels)}}, layers, note=t("predict.against_average")
     )
     return Scene([Chart(t("predict.contributions"), [view])], widths=(1,), row_height=380)
+
+
+def observed_scene(observed: pd.Series, predicted: pd.Series, target: str, t: Translator) -> Scene:
+    step, name = -(-len(observed) // MOST_POINTS), shorten(target, 24)
+    x, y = predicted.to_numpy()[::step], observed.to_numpy()[::step]
+    low, high = span(x, y)
+    diagonal = {"type": "line", "layer": "below", "line": {"color": "muted", "width": 1}}
+    layout = {
+        "xaxis": axis(t("explore.predicted", name=name), range=[low, high]),
+        "yaxis": axis(t("explore.actual", name=name), range=[low, high]),
+        "shapes": [diagonal | {"x0": low, "x1": high, "y0": low, "y1": high}],
+    }
+    rows = [str(place + 1) for place in observed.index[::step]]
+    hover = f"<b>{t('explore.row')} %{{text}}</b><br>%{{x:,.4~g}}, %{{y:,.4~g}}"
+    points = Layer("points", x, y, "test", 7, 0.7, texts=rows, hover=hover)
+    note = t("explore.sampled", shown=len(x), count=len(observed)) if step > 1 else ""
+    chart = Chart(t("explore.actual_against_predicted"), [View({"layout": layout}, [points], note=note)])
+    return Scene([chart], widths=(1,), title=chart.title)

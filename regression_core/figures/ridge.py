@@ -7,11 +7,10 @@ import numpy as np
 from regression_core.analysis.findings import ridge_trace
 from regression_core.analysis.result import Analysis
 from regression_core.figures.axes import axis, log_axis
-from regression_core.figures.explore.summary import r_squared_text
 from regression_core.figures.paths import Curves, DrawnTerms, paths_view
 from regression_core.figures.scene import Chart, Control, Layer, Readout, Scene, View, cursor
 from regression_core.locales import Translator
-from regression_core.locales.numbers import format_number
+from regression_core.locales.numbers import format_number, r_squared_text
 from regression_core.models.ridge_trace import K_GRID, VIF_LIMIT
 
 CLOSE_UP = 0.1

@@ -110,6 +110,7 @@ class Chart:
     views: Sequence[View]
     across: int = 1  # how many cells of the grid it spans
     down: int = 1
+    actions: Mapping[str, str] = field(default_factory=dict)  # buttons that report their key to the page
 
 
 @dataclass(frozen=True, eq=False)

@@ -31,3 +31,10 @@ def format_p_value(value: float) -> str:
 def exact_text(value: float) -> str:
     """A number with all the digits that a file would have, so that it can be looked for there."""
     return f"{value:.12g}".replace("-", "−")
+
+
+def r_squared_text(value: float, decimals: int = 3) -> str:
+    """A fixed number of decimals, so that it does not jitter as it moves."""
+    if math.isnan(value) or value <= -10:
+        return format_number(value, 3)
+    return f"{value:z.{decimals}f}".replace("-", "−")

@@ -84,6 +84,7 @@ def cross_validate(
     folds: int | ArrayLike = 10,
     seed: int = 0,
     *,
+    repeats: int = 1,
     standardize: bool = True,
     fit_intercept: bool = True,
     weights: ArrayLike | None = None,
@@ -100,6 +101,8 @@ def cross_validate(
         A number of random folds, or each row's fold.
     seed : int, default 0
         Decides the random folds.
+    repeats : int, default 1
+        How often the random folds are drawn.
     standardize, fit_intercept, weights, penalty_factor, positive
         As for `fit_path`. Each fold is scaled by its own training rows.
 
@@ -114,15 +117,20 @@ def cross_validate(
     >>> np.flatnonzero(cv.path.at(cv.lambda_1se).coef)
     array([0])
     """
-    rows = ArrayRows(X, y, weights, _fold_of_each_row(folds, len(checks.as_matrix(X)), seed))
-    family = Gaussian.of(rows, _objective(rows, standardize, fit_intercept, penalty_factor, positive))
-    times = np.sign(family.blocks.counts)
-    training = checked_training(family, times, "y")
-    if np.count_nonzero(times) < 2:
-        raise InputError("fit.too_few_folds")
-    found = validate(
-        family, training, make_folds(times), checks.as_share(l1_ratio, "l1_ratio"), _grid(lambdas)
-    )
+    if not isinstance(repeats, int | np.integer) or repeats < 1:
+        raise InputError("fit.bad_repeats")
+    drawn = []
+    for repeat in range(1 if np.ndim(folds) else repeats):
+        blocks = _fold_of_each_row(folds, len(checks.as_matrix(X)), abs(int(seed)) + (repeat << 33))
+        rows = ArrayRows(X, y, weights, blocks)
+        family = Gaussian.of(rows, _objective(rows, standardize, fit_intercept, penalty_factor, positive))
+        times = np.sign(family.blocks.counts)
+        if repeat == 0:
+            training = checked_training(family, times, "y")
+        if np.count_nonzero(times) < 2:
+            raise InputError("fit.too_few_folds")
+        drawn += make_folds(family, times, repeat)
+    found = validate(training, drawn, checks.as_share(l1_ratio, "l1_ratio"), _grid(lambdas))
     warn_if_short(found.converged)
     return replace(found, path=replace(found.path, names=rows.names))
 

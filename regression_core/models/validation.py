@@ -1,25 +1,31 @@
 """Cross-validation, for any family: every fold is prepared, scaled and solved from its own training rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
 from regression_core.families.family import Family, Training
 from regression_core.locales import Message
 from regression_core.models.path import BY_LAMBDA, Path, some_points
+from regression_core.once import once
 from regression_core.parallel import in_parallel
 from regression_core.progress import Progress, silent
 
 DECADES_PER_EXTENSION = 1
 MOST_EXTENSIONS = 10
 RIDGE_SPARE_DECADES = 2
+RESAMPLES = 200
+
+SomeFamily = TypeVar("SomeFamily", bound=Family)
 
 
 @dataclass(frozen=True)
-class Fold:
+class Fold(Generic[SomeFamily]):
+    family: SomeFamily  # the rows, in the blocks of this fold's repeat
+    repeat: int
     times: np.ndarray  # for each block, how many times its rows are trained on
     held_out: int  # the block that is scored
 
@@ -33,12 +39,14 @@ class CrossValidation:
     path : Path
         The fits on all rows.
     mean_error, std_error : ndarray of shape (L,)
-        The squared error pooled over the held-out rows at each λ, and its standard error.
+        The squared error pooled over the held-out rows at each λ, and one repeat's standard error.
     lambda_min, lambda_1se : float
         The λ with the lowest error, and the largest λ within one standard error of that.
     fold_errors : ndarray of shape (folds, L)
     fold_weights, null_errors : ndarray of shape (folds,)
         The weight of each fold's held-out rows, and their error under a model without terms.
+    fold_repeats : ndarray of shape (folds,)
+        The repeat that each fold belongs to, from 0.
     converged : ndarray of shape (L,)
         Whether the path and every fold met the optimality conditions.
 
@@ -54,16 +62,17 @@ class CrossValidation:
     fold_weights: np.ndarray
     null_errors: np.ndarray
     converged: np.ndarray
+    fold_repeats: np.ndarray = field(repr=False)
 
     @property
     def mean_error(self) -> np.ndarray:
         """The error pooled over all held-out rows, at each λ."""
-        return pooled(self.fold_errors, self.fold_weights)[0]
+        return self.fold_weights @ self.fold_errors / self.fold_weights.sum()
 
-    @property
+    @cached_property
     def std_error(self) -> np.ndarray:
         """The standard error of `mean_error`, at each λ."""
-        return pooled(self.fold_errors, self.fold_weights)[1]
+        return pooled(self, self.fold_errors)[1]
 
     @property
     def best(self) -> int:
@@ -82,26 +91,67 @@ class CrossValidation:
 
     @property
     def beats_the_mean(self) -> bool:
-        """Whether a model without terms is more than one standard error worse than the best λ."""
-        return bool(pooled(self.null_errors, self.fold_weights)[0] > self._within_one_error)
+        """Whether the best λ does better than a model without terms, by more than noise."""
+        return beats(self, self.null_errors)
 
     @property
     def _within_one_error(self) -> float:
         return float((self.mean_error + self.std_error)[self.best])
 
 
-def pooled(fold_errors: np.ndarray, fold_weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The error over all held-out rows, and its standard error."""
-    shares = fold_weights / fold_weights.sum()
-    mean = shares @ fold_errors
-    return mean, np.sqrt(shares @ (fold_errors - mean) ** 2 / max(len(shares) - 1, 1))
+def pooled(validation: CrossValidation, figures: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The mean over all held-out rows of a figure for each fold, and its standard error.
+
+    Repeats remove the luck of the folds but add no rows, so the standard error is that of one, averaged.
+    """
+    found = []
+    for shares, members in _by_repeat(validation):
+        mean = shares @ figures[members]
+        found.append((mean, np.sqrt(shares @ (figures[members] - mean) ** 2 / max(len(shares) - 1, 1))))
+    mean, std_error = np.mean(found, axis=0)
+    return mean, std_error
 
 
-def make_folds(times: np.ndarray, forward: bool = False) -> list[Fold]:
+def beats(validation: CrossValidation, baseline_errors: np.ndarray) -> bool:
+    """Whether the best λ gains over a standard error on a baseline, fold by fold, beyond its allowance."""
+    gain, std_error = pooled(validation, baseline_errors - validation.fold_errors[:, validation.best])
+    return bool(gain - allowance(validation, "min") > std_error)
+
+
+@once
+def allowance(validation: CrossValidation, rule: str) -> float:
+    """By how much the error at the λ that a rule chose flatters it.
+
+    The rule chooses again on a bootstrap of the folds, and is scored on the folds that it did not draw.
+    """
+    slack = validation.std_error[validation.best] if rule == "1se" else 0.0
+    chosen = (validation.mean_error <= validation.mean_error.min() + slack).argmax()
+    generator, losses = np.random.default_rng(0), []
+    for shares, members in _by_repeat(validation):
+        errors, count = validation.fold_errors[members], len(shares)
+        drawn = generator.multinomial(count, np.full(count, 1 / count), RESAMPLES) * shares
+        seen, unseen = drawn @ errors / drawn.sum(axis=1, keepdims=True), (drawn == 0) * shares
+        again = (seen <= seen.min(axis=1, keepdims=True) + slack).argmax(axis=1)
+        losses.append((unseen * (errors.T[again] - errors[:, chosen])).sum() / (unseen.sum() or 1))
+    return max(float(np.mean(losses)), 0.0)
+
+
+def _by_repeat(validation: CrossValidation) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Each repeat's folds, with their shares of its rows."""
+    for repeat in np.unique(validation.fold_repeats):
+        members = validation.fold_repeats == repeat
+        yield validation.fold_weights[members] / validation.fold_weights[members].sum(), members
+
+
+def make_folds(
+    family: SomeFamily, times: np.ndarray, repeat: int = 0, forward: bool = False
+) -> list[Fold[SomeFamily]]:
     """Holds out each block that `times` counts. Going `forward`, only earlier blocks are trained on."""
     blocks = np.arange(len(times))
     folds = [
-        Fold(np.where(blocks < held_out if forward else blocks != held_out, times, 0), held_out)
+        Fold(
+            family, repeat, np.where(blocks < held_out if forward else blocks != held_out, times, 0), held_out
+        )
         for held_out in np.flatnonzero(times).tolist()
     ]
     return [fold for fold in folds if fold.times.any()]
@@ -114,7 +164,6 @@ def narrowed(validation: CrossValidation, points: Any) -> CrossValidation:
 
 
 def validate(
-    family: Family,
     training: Training,
     folds: Sequence[Fold],
     l1_ratio: float,
@@ -125,21 +174,22 @@ def validate(
     starts: dict[int, np.ndarray] = {}  # where each fold left off, for an extension of the grid to start from
 
     def solve(lambdas: np.ndarray, index: int) -> tuple:
-        rows = training if index < 0 else family.train(folds[index].times)
+        rows = training if index < 0 else folds[index].family.train(folds[index].times)
         solutions = rows.fit(lambdas, l1_ratio, starts.get(index))
         starts[index] = solutions.coef[-1].copy()
         if index < 0:
             return (solutions,)
-        return *family.score(rows, folds[index].held_out, solutions), solutions.converged
+        return *folds[index].family.score(rows, folds[index].held_out, solutions), solutions.converged
 
     def run(lambdas: np.ndarray) -> CrossValidation:
         jobs, on_share = range(-1, len(folds)), partial(progress, Message("fit.validating"))
-        job, threads = partial(solve, lambdas), family.is_worth_threads
+        job, threads = partial(solve, lambdas), folds[0].family.is_worth_threads
         (solutions,), *scored = in_parallel(job, jobs, threads=threads, on_share=on_share)
         errors, null_errors, converged = map(np.array, zip(*scored, strict=True))
         path = Path(**vars(solutions), l1_ratio=l1_ratio, training=training)
-        weights = family.block_weights[[fold.held_out for fold in folds]]
-        return CrossValidation(path, errors, weights, null_errors, path.converged & converged.all(axis=0))
+        weights = np.array([fold.family.block_weights[fold.held_out] for fold in folds])
+        converged, repeats = path.converged & converged.all(axis=0), np.array([fold.repeat for fold in folds])
+        return CrossValidation(path, errors, weights, null_errors, converged, repeats)
 
     if lambdas is not None:
         return run(lambdas)

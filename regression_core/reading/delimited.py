@@ -104,7 +104,7 @@ def about_encoding(telling: bytes, encoding: str) -> Iterator[Notice]:
     if telling and encoding not in UNICODE:
         (_, words), *others = first_words(telling, encoding).items()
         fixes = [
-            Fix(Message("reading.fix_encoding", word=found[0][:8]), {"encoding": name})
+            Fix(Message("reading.fix_encoding", word=found[0][:8], encoding=name), {"encoding": name})
             for name, found in others
         ]
         message = Message(

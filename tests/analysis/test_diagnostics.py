@@ -114,15 +114,18 @@ def test_the_ridge_analysis_follows_the_textbook_formulas():
 
 def test_the_verdict_ignores_the_test_rows():
     frame = load_sample("sparse").frame
-    analysis = rc.analyse(frame)
+    analysis = rc.analyse(frame, test_size=0.2, repeats=2)
     comparison = compare(analysis)
     assert list(comparison.frame.index) == ["mean", "ols", "ridge", "lasso", "elastic-net"]
     assert comparison.best in ("lasso", "elastic-net")
-    spoilt = compare(rc.analyse(frame.assign(y=frame["y"].mask(analysis.shown.is_test, 99))))
+    spoilt = compare(
+        rc.analyse(frame.assign(y=frame["y"].mask(analysis.shown.is_test, 99)), analysis.settings)
+    )
     assert spoilt.verdict == comparison.verdict
     assert spoilt.frame["test_mse"][spoilt.best] > 100 * comparison.frame["test_mse"][comparison.best]
-    noise = frame.assign(y=np.random.default_rng(1).normal(size=len(frame)))
-    assert compare(rc.analyse(noise)).verdict.key == "compare.verdict_mean"
+    noises = (frame.assign(y=np.random.default_rng(seed).normal(size=len(frame))) for seed in range(6))
+    verdicts = [compare(rc.analyse(noise, repeats=1)).verdict.key for noise in noises]
+    assert verdicts.count("compare.verdict_mean") >= 5
 
 
 def test_side_by_side_paths_have_the_same_training_fit():

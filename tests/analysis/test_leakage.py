@@ -30,7 +30,9 @@ def table_of(seed):
 
 
 def analysed(table, name):
-    return rc.analyse(table, target="price", features=FEATURES, folds=4, **OPTIONS[name])
+    return rc.analyse(
+        table, target="price", features=FEATURES, folds=4, test_size=0.2, repeats=2, **OPTIONS[name]
+    )
 
 
 def blocks_of(analysis):
@@ -53,13 +55,21 @@ def test_other_test_rows_change_neither_the_path_nor_lambda(name):
 def test_each_fold_is_the_fit_of_its_training_rows_alone(name):
     table = table_of(0)
     analysis = analysed(table, name)
-    block, index = blocks_of(analysis), len(analysis.path.lambdas) // 3
+    index = len(analysis.path.lambdas) // 3
     unsplit = {
         key: value for key, value in OPTIONS[name].items() if "column" not in key and key != "keep_order"
     }
+    placement = collect(analysis.source, analysis.design).placement
     for fold, errors in zip(analysis.folds, analysis.validation.fold_errors, strict=True):
+        block = analysis.design.split.redrawn(fold.repeat, placement) if fold.repeat else placement.block
         alone = rc.analyse(
-            table[fold.times[block] > 0], target="price", features=FEATURES, test_size=0, **unsplit
+            table[fold.times[block] > 0],
+            target="price",
+            features=FEATURES,
+            test_size=0,
+            folds=2,
+            repeats=1,
+            **unsplit,
         )
         held_out = table[block == fold.held_out]
         predicted = alone.at(analysis.path.lambdas[index]).model.predict(held_out)["prediction"]
@@ -96,6 +106,6 @@ def test_test_rows_do_not_decide_which_columns_are_features():
     table = houses().assign(
         a=rng.integers(0, 99, 240), b=rng.integers(0, 99, 240), y=lambda t: t["a"] + t["b"]
     )
-    before = rc.analyse(table)
-    after = rc.analyse(table.assign(y=table["y"].mask(before.shown.is_test, 0)))
+    before = rc.analyse(table, test_size=0.2)
+    after = rc.analyse(table.assign(y=table["y"].mask(before.shown.is_test, 0)), test_size=0.2)
     assert after.roles.reasons == before.roles.reasons == {"a": "adds_up", "b": "adds_up"}

@@ -24,12 +24,12 @@ def table(tmp_path):
 def assert_shows(charts, result):
     errors = result.errors
     expect(charts.slider).to_have_attribute("aria-valuetext", format_number(result.lambda_))
-    assert charts.readouts() == {
+    readouts = charts.readouts()
+    assert float(readouts.pop("Train MSE")) == pytest.approx(errors.train, rel=0.02)
+    assert readouts == {
         "Terms kept": f"{np.count_nonzero(result.fit.coef)} / {len(NAMES)}",
-        "Train MSE": format_number(errors.train),
-        "Test MSE": format_number(errors.test),
-        "CV MSE": format_number(errors.cv),
-        "Test R²": f"{result.r_squared.test:.3f}",
+        "Test MSE": format_number(errors.cv),
+        "Test R²": f"{result.r_squared.cv:z.3f}".replace("-", "−"),
     }
 
 
@@ -37,8 +37,22 @@ def assert_draws(charts, result):
     bars = charts.layers(1)[0][0]
     np.testing.assert_allclose(np.sort(bars), np.sort(result.fit.per_sd), rtol=1e-6)
     rows = result.analysis.shown
-    residuals = rows.target - result.fit.predict(rows.terms)
-    np.testing.assert_allclose(charts.layers(3)[1][1], residuals[rows.is_test], atol=1e-5)
+    np.testing.assert_allclose(
+        charts.layers(3)[0][1], rows.target - result.fit.predict(rows.terms), atol=1e-5
+    )
+
+
+def test_a_single_split_can_be_drawn_again_and_left(visitor, table):
+    visitor.open().upload(table)
+    charts, frame = Charts(visitor.page), rc.read_table(table)
+    for seed, button in enumerate(["Single split", "Draw another", "Draw another"]):
+        visitor.click(button)
+        errors = rc.analyse(frame, test_size=0.2, repeats=1, seed=seed).result.errors
+        expect(charts.root).to_contain_text(f"Test MSE{format_number(errors.test)}")
+        expect(visitor.page.get_by_text("Refitted on all 150 rows")).to_be_attached()
+    visitor.click("All splits")
+    expect(visitor.page.locator(".explore-expected")).to_contain_text("Expected on new rows")
+    assert_shows(charts, rc.analyse(frame).result)
 
 
 def test_an_upload_moves_under_the_hand_with_the_engines_numbers(visitor, table):

@@ -208,6 +208,6 @@ def test_the_diabetes_sample_is_in_raw_units(shared_data):
 
 @pytest.mark.parametrize("rows", [20_000, 300_000])
 def test_the_rows_shown_are_a_fair_sample(rows):
-    shown = rc.analyse(houses(rows)).shown
+    shown = rc.analyse(houses(rows), test_size=0.2).shown
     assert len(shown.number) == 2000
     assert (shown.is_test.mean(), shown.number.mean() / rows) == pytest.approx((0.2, 0.5), abs=0.03)

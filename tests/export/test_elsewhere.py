@@ -27,7 +27,7 @@ OPTIONS = {
     "non-negative": {"positive": True},
     "never penalised": {"unpenalised": ["age", "district"]},
     "log target": {"log_target": True, "interactions": [("area", "district")]},
-    "training rows only": {"refit": False},
+    "training rows only": {"refit": False, "test_size": 0.2},
     "one term": {"features": ["area"]},
     "nothing penalised": {"features": ["area", "age"], "unpenalised": ["area", "age"]},
     "everything": {"weights": "floor", "intercept": False, "positive": True, "unpenalised": ["area"]},
@@ -72,7 +72,7 @@ def fitted(tmp_path_factory):
     found = {}
     for name, (rows, choices) in cases.items():
         for model in MODELS:
-            analysis = analyse(rows, target="price", model=model, folds=2, **choices)
+            analysis = analyse(rows, target="price", model=model, folds=2, repeats=1, **choices)
             result = analysis.at(float(analysis.path.lambdas[len(analysis.path.lambdas) * 2 // 5]))
             found[name, model] = result, unpacked(result, tmp_path_factory.mktemp("scripts"))
     run_r(*(folder for _, folder in found.values()))

@@ -104,7 +104,7 @@ def test_the_summary_agrees_with_pandas():
         ({"intercept": False, "standardize": False}, ["no intercept", "not standardised", "all its levels"]),
         ({"time_column": "sold", "refit": False}, ["by sold", "latest", "forward-chaining", "alone"]),
         ({"keep_order": True, "test_size": 0}, ["in time order", "No test set"]),
-        ({"group_column": "builder", "leave_out": [1, 2]}, ["same builder", "numbered 2"]),
+        ({"group_column": "builder", "leave_out": [1, 2]}, ["same builder", "choice: "]),
         ({"polynomial": "area", "degree": 3, "interactions": [("area", "age")]}, ["degree 3", "area × age"]),
         ({"calendar": "sold", "reference": {"district": "centre"}}, ["weekday", "district=centre"]),
         ({"model": "ols", "drop_incomplete": True}, ["least squares", "were dropped"]),
@@ -172,7 +172,7 @@ def test_the_ends_of_the_path_have_reports(choices):
 def test_the_zip_holds_every_table_with_all_its_digits(lasso):
     archive = zipfile.ZipFile(io.BytesIO(tables_zip(Findings(lasso), ZH)))
     contents = pd.read_csv(archive.open("contents.csv"))
-    assert archive.namelist() == ["contents.csv", *contents["文件"]] and len(contents) == 18
+    assert archive.namelist() == ["contents.csv", *contents["文件"]] and len(contents) == 19
     assert archive.read("coefficients.csv").startswith(b"\xef\xbb\xbf")
     estimates = pd.read_csv(archive.open("coefficients.csv"), index_col=0)["系数"]
     assert estimates[lasso.analysis.final_terms(ZH)].to_numpy() == pytest.approx(lasso.final.coef, rel=1e-14)

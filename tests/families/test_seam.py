@@ -54,7 +54,7 @@ def test_another_loss_gets_a_validated_path_that_solves_any_lambda():
     X, blocks = rng.normal(size=(120, 4)), np.arange(120) % 3
     y = rng.poisson(np.exp(0.5 * X[:, 0])).astype(float)
     family = Poisson(X, y, blocks)
-    found = validate(family, family.train(np.ones(3)), make_folds(np.ones(3)), 0.0)
+    found = validate(family.train(np.ones(3)), make_folds(family, np.ones(3)), 0.0)
 
     def reference(lambda_, rows):
         return PoissonRegressor(alpha=lambda_, solver="newton-cholesky", tol=1e-12).fit(X[rows], y[rows])

@@ -31,7 +31,18 @@ def diabetes():
     return rc.analyse(load_sample("diabetes"))
 
 
-def test_each_frames_residuals_give_its_errors(diabetes):
+def test_without_test_rows_the_curves_and_residuals_are_those_of_the_splits():
+    analysis = rc.analyse(simulated(60, 5), repeats=1)
+    scene = explore_scene(analysis, t)
+    train, held_out = scene.charts[3].views[0].layers
+    dots = scene.charts[2].views[0].layers[1].y
+    np.testing.assert_allclose(np.square(held_out.y).mean(axis=1), dots[:, 1])
+    assert (dots[:, 0] <= np.square(train.y).mean(axis=1)).all() and (dots[:, 0] < dots[:, 1]).all()
+    assert [label.text for label in scene.charts[2].views[0].labels] == ["Train", "Test"]
+
+
+def test_each_frames_residuals_give_its_errors():
+    diabetes = rc.analyse(load_sample("diabetes"), test_size=0.2, repeats=1)
     scene = explore_scene(diabetes, t)
     train, test = scene.charts[3].views[0].layers
     dots = scene.charts[2].views[0].layers[1].y

@@ -31,7 +31,7 @@ def test_own_features_rest_on_training_rows_and_constants_are_not_offered():
     X = np.random.default_rng(0).normal(size=(50, 3))
     y, is_test = X[:, 0] - 3 * X[:, 2], np.arange(50) >= 40
     X[~is_test, 1], y[is_test] = 0.1, 1e6
-    rows = ShownRows(X, y, is_test, np.arange(50))
+    rows = ShownRows(X, y, is_test, np.arange(50), is_test * 1, X)
     assert zeros.ranked_terms(rows) == [2, 0]
     expected = np.array([-3, 1]) * X[:40, [2, 0]].std(axis=0) / y[:40].std()
     np.testing.assert_allclose(zeros.of_terms(rows, (2, 0)).least_squares, expected)

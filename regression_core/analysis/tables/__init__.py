@@ -29,6 +29,7 @@ def on_offer(found: Findings) -> dict[str, Callable[[Findings], ResultTable]]:
         "ridge": (diagnostics.ridge, analysis.can_decompose),
         "ridge_summary": (diagnostics.ridge_summary, analysis.can_decompose),
         "residual_checks": (diagnostics.residual_checks, found.can_examine),
+        "worst_held_out": (diagnostics.worst_held_out, found.can_refit),
         "residuals": (diagnostics.residuals, found.can_examine),
     }
     return {name: build for name, (build, exists) in tables.items() if exists}

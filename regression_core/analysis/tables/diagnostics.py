@@ -5,14 +5,18 @@ import pandas as pd
 
 from regression_core.analysis.coefficients import coefficients_of
 from regression_core.analysis.findings import Findings, collinearity, ridge_trace
+from regression_core.analysis.held_out import held_out
 from regression_core.analysis.residuals import Check, least_squares_residuals, residuals_of
+from regression_core.analysis.result import Result
 from regression_core.analysis.tables.table import P_VALUE, ResultTable, by_term, rests_on
 from regression_core.locales import Message, Translator
 from regression_core.models.collinearity import condition_number
 from regression_core.models.least_squares import Inference, infer, t_quantile, two_sided_p
+from regression_core.once import once
 
 SIGNIFICANCE = 0.05
 MOST_EIGENVALUES = 2000
+MOST_WORST_ROWS = 10
 
 
 def least_squares(found: Findings) -> ResultTable:
@@ -39,17 +43,21 @@ def least_squares_summary(found: Findings) -> ResultTable:
 
 
 def ridge(found: Findings) -> ResultTable:
-    frame = _with_inference(found, infer(found.analysis.textbook_training, found.k), None)
-    title = Message("table.ridge", k=found.k)
-    return ResultTable("ridge", frame, _ridge_notes(found), found.analysis.final_terms, title)
+    training, notes = found.analysis.textbook_training, _ridge_notes(found)
+    frame = _with_inference(found, infer(training, found.k), None)
+    if not found.biased_tests:
+        frame = frame.drop(columns=["t", P_VALUE, "lower", "upper"])
+        if found.has_spare_rows:
+            frame.insert(3, "p_least_squares", _with_inference(found, infer(training), None)[P_VALUE])
+        notes.append(Message("table.least_squares_p" if found.has_spare_rows else "table.no_p"))
+    return ResultTable("ridge", frame, notes, found.analysis.final_terms, Message("table.ridge", k=found.k))
 
 
 def ridge_summary(found: Findings) -> ResultTable:
-    fit = infer(found.analysis.textbook_training, found.k)
+    fit, title = infer(found.analysis.textbook_training, found.k), Message("table.ridge_summary", k=found.k)
     frame = pd.DataFrame([{"k": found.k, "effective_df": fit.model_df} | _goodness(fit)])
-    return ResultTable(
-        "ridge_summary", frame, _ridge_notes(found), title=Message("table.ridge_summary", k=found.k)
-    )
+    frame = frame if found.biased_tests else frame.drop(columns=["f", P_VALUE])
+    return ResultTable("ridge_summary", frame, _ridge_notes(found), title=title)
 
 
 def ridge_suggestions(found: Findings) -> ResultTable:
@@ -118,6 +126,23 @@ def residuals(found: Findings) -> ResultTable:
     return ResultTable("residuals", rows, [note])
 
 
+def worst_held_out(found: Findings) -> ResultTable:
+    """A row can fit well only because a term bends to it. Held out, it shows."""
+    return ResultTable(
+        "worst_held_out",
+        _worst_held_out(found.result),
+        [Message("table.worst_note", name=found.analysis.target_label(Translator()))],
+    )
+
+
+@once
+def _worst_held_out(result: Result) -> pd.DataFrame:
+    rows = held_out(result.analysis, result.fit)
+    columns = {"row": rows.number, "observed": rows.predicted + rows.residuals, "predicted": rows.predicted}
+    frame = pd.DataFrame(columns | {"residual": rows.residuals})
+    return frame.iloc[np.argsort(-np.abs(rows.residuals), kind="stable")[:MOST_WORST_ROWS]]
+
+
 def _conclusion(check: Check, rows: int) -> Message:
     if check.name == "durbin_watson":
         # Without correlation the statistic is about normal, with mean 2 and variance 4/n.
@@ -130,7 +155,10 @@ def _conclusion(check: Check, rows: int) -> Message:
 
 
 def _ridge_notes(found: Findings) -> list[Message | None]:
-    return [rests_on(found.analysis.final_rows), Message("table.approximate") if found.k > 0 else None]
+    return [
+        rests_on(found.analysis.final_rows),
+        Message("table.approximate") if found.k > 0 and found.biased_tests else None,
+    ]
 
 
 def _with_inference(found: Findings, fit: Inference, robust_errors: np.ndarray | None) -> pd.DataFrame:

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from regression_core.analysis.coefficients import coefficients_of
 from regression_core.analysis.comparison import compare
 from regression_core.analysis.findings import Findings
 from regression_core.analysis.result import Analysis
@@ -16,23 +17,28 @@ MOST_KNOTS = 60
 ENGLISH = Translator()
 
 
-def coefficients(found: Findings, beside_training: bool = False) -> ResultTable:
+def coefficients(found: Findings, of_training: bool = False) -> ResultTable:
     """The intercept, then the strongest terms first. The index keeps the order of the table's columns."""
-    analysis, frame = found.analysis, found.result.coefficients
-    if beside_training and analysis.refits:
-        charted = pd.Series(found.result.fit.per_sd, analysis.terms(ENGLISH))
-        frame["training_per_sd"] = frame["term"].map(charted)
+    analysis, result = found.analysis, found.result
+    fit = result.fit if of_training else result.final
+    frame = coefficients_of(analysis, fit, analysis.settings.intercept, of_training)
     frame = frame.iloc[np.lexsort([frame["estimate"] == 0, -frame["per_sd"].abs().fillna(np.inf)])]
-    notes = [rests_on(analysis.final_rows), Message("table.scales")]
+    notes = [rests_on(analysis.train_rows if of_training else analysis.final_rows), Message("table.scales")]
+    if of_training:
+        return ResultTable("training_coefficients", frame, notes, analysis.terms)
     return ResultTable("coefficients", frame, notes, analysis.final_terms)
 
 
 def accuracy(found: Findings) -> ResultTable:
     errors, explained = vars(found.result.errors), vars(found.result.r_squared)
+    names = (
+        {"train": "train", "test": "test", "cv": "cv"}
+        if found.analysis.test_rows
+        else {"train": "train", "cv": "cv", "test": "new"}
+    )
     rows = [
-        (Message(f"table.on_{part}"), error, error**0.5, explained[part])
-        for part, error in errors.items()
-        if error is not None
+        (Message(f"table.on_{name}"), errors[part], errors[part] ** 0.5, explained[part])
+        for part, name in names.items()
     ]
     frame = pd.DataFrame(rows, columns=["measured_on", "mse", "rmse", "r2"])
     return ResultTable("accuracy", frame, [_errors_note(found.analysis)])

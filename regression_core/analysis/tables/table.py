@@ -8,7 +8,7 @@ import pandas as pd
 
 from regression_core.locales import Message, Translator, prose
 
-P_VALUE = "p"  # the heading of every column of p-values, in every language
+P_VALUE = "p"
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,11 @@ class ResultTable:
         frame.columns = [t(f"heading.{name}") for name in fixed] + (terms if self.by_term else [])
         title = t(self.title or f"table.name_{self.name}")
         return TranslatedTable(self.name, title, frame, prose(self.notes, t))
+
+
+def holds_p_values(heading: str) -> bool:
+    """In every language, such a heading is p, perhaps with the test's name in brackets."""
+    return heading == P_VALUE or heading.startswith(("p (", "p（"))
 
 
 def rests_on(rows: int) -> Message:

@@ -42,15 +42,27 @@ def _view(measure: str, grid: Frames, shown: Frames, margin: int, t: Translator)
     low, high, floor = grid.error_band(is_log)
     ceiling = WORST_SHOWN * max(high.min(), *(error[-1] for error in grid.errors.values()))
     drawn = [*grid.errors.items(), ("cv", low), ("cv", high)]
+    if len(splits := grid.single_splits):
+        drawn += [("cv", np.quantile(splits[:, grid.best], [0.1, 0.9]))]
     extent = np.concatenate([measured(np.clip(error, floor, ceiling), rows) for rows, error in drawn])
     curves = {rows: measured(error, rows) for rows, error in grid.errors.items()}
-    names = {rows: t(f"explore.rows_{rows}") for rows in curves}
+    names = {rows: t(f"explore.rows_{grid.role_of(rows)}") for rows in curves}
 
     outline = band(x, measured(low, "cv"), measured(high, "cv"), "cv")
-    shading = {"mode": "none", "fill": "toself", "fillcolor": "cv/0.16", "hoverinfo": "skip"}
+    shading = {
+        "mode": "none",
+        "fill": "toself",
+        "fillcolor": f"{grid.role_of('cv')}/0.16",
+        "hoverinfo": "skip",
+    }
     data: list[dict[str, Any]] = [{"x": outline.x, "y": outline.y} | shading]
+    if len(splits):
+        # One trace with gaps draws faster than a trace for each split.
+        gapped = np.column_stack([measured(splits, "cv"), np.full(len(splits), np.nan)]).ravel()
+        faint = {"mode": "lines", "line": {"color": "test/0.22", "width": 0.8}, "hoverinfo": "skip"}
+        data.append({"x": np.tile(np.append(x, np.nan), len(splits)), "y": gapped} | faint)
     for rows, curve in curves.items():
-        line = {"color": rows, "width": 2.5 if rows == "cv" else 2, "dash": DASHES[rows]}
+        line = {"color": grid.role_of(rows), "width": 2.5 if rows == "cv" else 2, "dash": DASHES[rows]}
         hover = f"<b>{names[rows]}</b><br>{MEASURES[measure]} %{{y:,.4~g}}<br>λ %{{x:,.4~g}}<extra></extra>"
         data.append({"x": x, "y": curve, "mode": "lines", "line": line, "hovertemplate": hover})
     title = t("explore.measure_of", measure=MEASURES[measure], name=grid.analysis.target_label(t))
@@ -66,11 +78,11 @@ def _view(measure: str, grid: Frames, shown: Frames, margin: int, t: Translator)
     bottom, top = span(extent, pad=0)
     return View(
         {"data": data, "layout": layout},
-        [cursor(shown.lambdas), Layer("points", along, dots, list(curves), 9)],
+        [cursor(shown.lambdas), Layer("points", along, dots, list(map(grid.role_of, curves)), 9)],
         name=MEASURES[measure],
-        note=t("explore.band"),
+        note=t(grid.analysis.split_name),
         labels=[
-            EndLabel(names[rows], float(np.clip(curve[0], bottom, top)), rows)
+            EndLabel(names[rows], float(np.clip(curve[0], bottom, top)), grid.role_of(rows))
             for rows, curve in curves.items()
         ],
         seeks=True,

@@ -2,17 +2,30 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
+from regression_core.analysis.held_out import along_path
 from regression_core.analysis.result import Analysis, Result
 from regression_core.figures.paths import DrawnTerms
 from regression_core.locales import Translator
 from regression_core.models.validation import CrossValidation, joined, narrowed
 
 # With 2,000 rows shown, this many frames keep the scene under 5 MB.
-MOST_FRAMES = 125
+MOST_FRAMES = 110
+FEWEST_HELD_OUT_SHOWN = 50  # Of more, up to three in four are passed over, since they would hide the others.
+MOST_SPLITS_DRAWN = 20
 STEEP = 25  # Where the mean is this many times worse than the best λ, only a log axis shows the minimum.
+
+
+class Marks(NamedTuple):
+    """The points of the residual charts."""
+
+    fitted: np.ndarray  # (frames, n)
+    target: np.ndarray
+    is_test: np.ndarray
+    number: np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,15 +45,37 @@ class Frames:
 
     @cached_property
     def errors(self) -> dict[str, np.ndarray]:
-        return self.analysis.errors_along(self.validation)
+        """Without test rows, the training error too is averaged over the splits."""
+        errors = self.analysis.errors_along(self.validation)
+        return errors if self.analysis.test_rows else errors | {"train": self._along_path[0]}
+
+    def role_of(self, rows: str) -> str:
+        """Without test rows, cross-validation is the test, and is named and coloured so."""
+        return "test" if rows == "cv" and not self.analysis.test_rows else rows
+
+    @property
+    def _along_path(self) -> tuple[np.ndarray, np.ndarray]:
+        return along_path(self.analysis, tuple(self.lambdas.tolist()))
+
+    @cached_property
+    def marks(self) -> Marks:
+        """The rows shown under the fit and, without test rows, some of them again as they were held out."""
+        shown, fitted = self.analysis.shown, self._fitted
+        if self.analysis.test_rows:
+            return Marks(fitted, shown.target, shown.is_test, shown.number)
+        held_out = self._along_path[1]
+        again = np.flatnonzero(~np.isnan(held_out[0]))
+        again = again[:: max(min(len(again) // FEWEST_HELD_OUT_SHOWN, 4), 1)]
+        rows = np.append(np.arange(len(shown.target)), again)
+        is_test = np.arange(len(rows)) >= len(shown.target)
+        return Marks(np.hstack([fitted, held_out[:, again]]), shown.target[rows], is_test, shown.number[rows])
 
     @cached_property
     def sizes(self) -> np.ndarray:
         return self.analysis.sizes(self.validation.path)
 
     @property
-    def fitted(self) -> np.ndarray:
-        """The predictions for the rows shown."""
+    def _fitted(self) -> np.ndarray:
         path = self.validation.path
         used = np.flatnonzero(path.coef.any(axis=0))
         terms = used if 2 * len(used) < path.coef.shape[1] else slice(None)
@@ -55,6 +90,12 @@ class Frames:
         cv, spread = self.errors["cv"], self.validation.std_error
         floor = cv.min() / STEEP if on_log_axis else 0
         return np.maximum(cv - spread, floor), cv + spread, floor
+
+    @property
+    def single_splits(self) -> np.ndarray:
+        """The held-out error along λ of some splits. A row by itself is too noisy to draw."""
+        has_none = self.analysis.test_rows or self.analysis.fold_count == self.analysis.train_rows
+        return self.validation.fold_errors[: 0 if has_none else MOST_SPLITS_DRAWN]
 
     def nearest(self, lambda_: float) -> int:
         return int(np.abs(self.lambdas - lambda_).argmin())

@@ -21,16 +21,19 @@ class ResidualViews:
 
     def __init__(self, grid: Frames, shown: Frames, t: Translator) -> None:
         analysis = grid.analysis
-        self.t, self.rows = t, analysis.shown
-        everywhere = grid.fitted
-        self.fitted = everywhere if shown is grid else shown.fitted
+        self.t, self.rows = t, shown.marks
+        everywhere, self.fitted = grid.marks.fitted, shown.marks.fitted
+        self.names = {
+            "train": "explore.rows_train",
+            "test": f"explore.rows_{'test' if analysis.test_rows else 'held_out'}",
+        }
         self.residuals = self.rows.target - self.fitted
         # Of a perfect fit only rounding is left, which the Q–Q plot would blow up into a pattern.
         self.residuals[np.abs(self.residuals) < 1e-12 * np.ptp(self.rows.target)] = 0
         self.fitted_range = span(everywhere)
         self.residual_range = span(self.rows.target - everywhere, 0, pad=0.04)
         self.target = shorten(analysis.target_label(t), 24)
-        count = len(self.rows.target)
+        count = len(analysis.shown.target)
         # Marks get smaller and fainter from 20 rows to 2,000.
         self.size, self.opacity = (
             float(np.interp(np.log10(count), [1.3, 3.3], ends)) for ends in ([9, 4], [0.85, 0.4])
@@ -105,7 +108,7 @@ class ResidualViews:
 
     def _style(self, rows: str) -> dict[str, Any]:
         symbol = "diamond" if rows == "test" else "circle"
-        return {"colour": rows, "symbol": symbol, "name": self.t(f"explore.rows_{rows}")}
+        return {"colour": rows, "symbol": symbol, "name": self.t(self.names[rows])}
 
     def _scatter(self, y: np.ndarray) -> list[Layer]:
         hover = f"<b>{self.t('explore.row')} %{{text}}</b><br>%{{x:,.4~g}}, %{{y:,.4~g}}"

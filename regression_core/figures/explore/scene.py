@@ -9,7 +9,7 @@ from regression_core.figures.explore.coefficients import coefficient_chart, inte
 from regression_core.figures.explore.errors import chosen_lines, error_chart, lambda_axis
 from regression_core.figures.explore.frames import Frames, grid_frames, ranked_terms
 from regression_core.figures.explore.residuals import ResidualViews
-from regression_core.figures.explore.summary import error_text, r_squared_text
+from regression_core.figures.explore.summary import error_text
 from regression_core.figures.explore.tour import tour
 from regression_core.figures.paths import (
     Curves,
@@ -21,6 +21,7 @@ from regression_core.figures.paths import (
 )
 from regression_core.figures.scene import Chart, Control, Readout, Scene
 from regression_core.locales import Translator
+from regression_core.locales.numbers import r_squared_text
 
 
 def explore_scene(analysis: Analysis, t: Translator, start: Result | None = None) -> Scene:
@@ -83,12 +84,12 @@ def _readouts(frames: Frames, t: Translator) -> list[Readout]:
     rounding = 1e-24 * frames.analysis.training.moments.target_deviation**2
     errors = [
         Readout(
-            t(f"explore.mse_{rows}"),
+            t(f"explore.mse_{frames.role_of(rows)}"),
             [error_text(value) for value in np.where(error > rounding, error, 0).tolist()],
-            rows,
+            frames.role_of(rows),
         )
         for rows, error in frames.errors.items()
     ]
     judge = "test" if "test" in frames.errors else "cv"
     explained = [r_squared_text(value) for value in frames.r_squared(judge).tolist()]
-    return [size, *errors, Readout(t(f"explore.r2_{judge}"), explained, judge)]
+    return [size, *errors, Readout(t("explore.r2_test"), explained, "test")]

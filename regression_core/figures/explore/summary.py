@@ -1,22 +1,13 @@
 """One fit in plain text: a sentence, and its equation."""
 
-import math
-
 import numpy as np
 
 from regression_core.analysis.result import Result
 from regression_core.figures.paths import count_text
 from regression_core.locales import Translator
-from regression_core.locales.numbers import format_number
+from regression_core.locales.numbers import format_number, r_squared_text
 
 MOST_TERMS_IN_EQUATION = 20
-
-
-def r_squared_text(value: float | None) -> str:
-    """Three decimals, so that it does not jitter as it moves."""
-    if value is None or math.isnan(value) or value <= -10:
-        return format_number(value, 3)
-    return f"{value:z.3f}".replace("-", "−")
 
 
 def error_text(value: float) -> str:
@@ -47,9 +38,10 @@ def sentence(result: Result, t: Translator) -> str:
     return t(key, size=count_text(size), value=result.lambda_, against=against, **values)
 
 
-def equation(result: Result, t: Translator) -> list[tuple[str, str]]:
+def equation(result: Result, t: Translator, of_training: bool = False) -> list[tuple[str, str]]:
     """The final model as (number, name) pieces, in column order; of a long one, its strongest terms."""
-    fit, names = result.final, result.analysis.final_terms(t)
+    analysis = result.analysis
+    fit, names = (result.fit, analysis.terms(t)) if of_training else (result.final, analysis.final_terms(t))
     used = np.flatnonzero(fit.coef)
     strongest = np.sort(used[np.argsort(-np.abs(fit.per_sd[used]))[:MOST_TERMS_IN_EQUATION]])
     has_constant = result.analysis.settings.intercept or not len(used)

@@ -4,10 +4,11 @@ import numpy as np
 
 from regression_core.figures.axes import shorten
 from regression_core.figures.explore.frames import Frames
-from regression_core.figures.explore.summary import error_text, r_squared_text
+from regression_core.figures.explore.summary import error_text
 from regression_core.figures.paths import DrawnTerms, count_text
 from regression_core.figures.scene import Stop
 from regression_core.locales import Translator
+from regression_core.locales.numbers import r_squared_text
 
 PATHS, COEFFICIENTS, ERRORS = 0, 1, 2
 # Least squares is said to overfit only if its CV error is this many times its training error.
@@ -76,8 +77,8 @@ def _shrinking(grid: Frames, t: Translator) -> Stop:
 def _best(grid: Frames, t: Translator) -> Stop:
     frame, gain = grid.best, _gain(grid)
     name = "best" if gain >= 0.001 else "best_unpenalised"
-    if not grid.analysis.validation.beats_the_mean:
-        name = "best_is_noise"
+    if baseline := grid.analysis.unbeaten_baseline:
+        name = f"best_is_{baseline}"
     values = {"value": float(grid.lambdas[frame]), "cv": error_text(grid.errors["cv"][frame])}
     return _stop(name, frame, ERRORS, t, gain=f"{gain:.1%}", size=_size(grid, frame, t), **values)
 

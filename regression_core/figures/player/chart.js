@@ -42,6 +42,9 @@ class ChartPanel {
       "ls-heading",
       element("div", "ls-names", title, this.note),
       this.unzoom,
+      ...Object.entries(chart.actions).map(([action, label]) =>
+        button("ls-action", () => player.report({ action }), label),
+      ),
       element("div", "ls-tabs", ...this.tabs),
     );
     this.root = element("div", "ls-chart", heading, this.stage, tools);
