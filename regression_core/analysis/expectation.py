@@ -5,6 +5,7 @@ import numpy as np
 from regression_core.analysis.result import Result
 from regression_core.locales import Message
 from regression_core.locales.numbers import format_number, r_squared_text
+from regression_core.models.validation import pooled
 
 SCATTER = (0.1, 0.9)
 FEWEST_ROWS_FOR_R_SQUARED = 3
@@ -14,16 +15,24 @@ def expectation(result: Result) -> Message:
     """Intervals for the true error cover it badly, so this gives the scatter and promises nothing."""
     analysis, errors = result.analysis, result.validation.fold_errors[:, 0]
     low, high = np.quantile(errors, SCATTER).tolist()
-    if analysis.train_rows < FEWEST_ROWS_FOR_R_SQUARED * analysis.fold_count:
+    if (
+        analysis.design.split.is_series
+        or analysis.train_rows < FEWEST_ROWS_FOR_R_SQUARED * analysis.fold_count
+    ):
         scatter = Message(
             "explore.rows_scatter", low=format_number(low**0.5, 3), high=format_number(high**0.5, 3)
         )
     else:
         worst, best = (r_squared_text(float(analysis.explained(error, "cv")), 2) for error in (high, low))
         scatter = Message("explore.splits_scatter", low=worst, high=best)
+    miss = format_number(result.errors.test**0.5, 3)
+    if analysis.last_value_errors is not None:
+        # Any trend gives a series a high R², so its error is set against the last known value's instead.
+        last = float(pooled(analysis.validation, analysis.last_value_errors)[0]) ** 0.5
+        return Message("explore.expected_of_series", miss=miss, last=format_number(last, 3), scatter=scatter)
     return Message(
         "explore.expected_allowing" if result.rule else "explore.expected",
         score=r_squared_text(result.r_squared.test, 2),
-        miss=format_number(result.errors.test**0.5, 3),
+        miss=miss,
         scatter=scatter,
     )

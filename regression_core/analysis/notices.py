@@ -19,7 +19,13 @@ GIVEAWAY_CORRELATION = 0.995
 
 
 def notices_of(study: Study) -> list[Notice]:
-    found = [*_on_columns(study), *_on_rows(study), *_on_cells(study), *_on_the_fit(study)]
+    found = [
+        *_on_the_split(study),
+        *_on_columns(study),
+        *_on_rows(study),
+        *_on_cells(study),
+        *_on_the_fit(study),
+    ]
     return sorted(found, key=lambda notice: notice.importance)
 
 
@@ -92,6 +98,9 @@ def _on_columns(study: Study) -> Iterator[Notice]:
                 Message("notice.leak_in_use", names=leak.columns, target=roles.target), Importance.WARNING
             )
 
+    if pooled := study.pooled_features:
+        message = Message("notice.levels_pooled", names=pooled, count=settings.pool_below)
+        yield Notice(message, Importance.DETAIL, _fix("notice.fix_keep_levels", pool_below=0))
     design = study.design
     if len(design.learner.flagged) and not settings.drop_incomplete:
         groups = design.encoder.group_of(design.learner.flagged)
@@ -150,6 +159,17 @@ def _in_view_of_target(notice: Notice, target: str, kept: int) -> Notice | None:
     return replace(notice, message=message) if left else None
 
 
+def _on_the_split(study: Study) -> Iterator[Notice]:
+    split = study.design.split
+    if split.is_detected:
+        column = split.settings.time_column
+        message = Message("notice.series_by_column" if column else "notice.series_by_trend", name=column)
+        yield Notice(message, fix=_fix("notice.fix_not_a_series", test_size=0.0))
+    if split.originals is not None:
+        message = Message("notice.copied_rows", count=split.count - split.units)
+        yield Notice(message, fix=_fix("notice.fix_not_copies", test_size=0.0))
+
+
 def _on_rows(study: Study) -> Iterator[Notice]:
     settings, split = study.settings, study.design.split
     usable = study.roles.split.count
@@ -164,13 +184,6 @@ def _on_rows(study: Study) -> Iterator[Notice]:
     if split.count > study.rows_used:
         message = Message("notice.rows_left_out", count=split.count - study.rows_used, numbers=study.left_out)
         yield Notice(message, fix=_fix("notice.fix_bring_back", leave_out=()))
-    if split.is_detected:
-        column = split.settings.time_column
-        message = Message("notice.series_by_column" if column else "notice.series_by_trend", name=column)
-        yield Notice(message, fix=_fix("notice.fix_not_a_series", test_size=0.0))
-    if split.originals is not None:
-        message = Message("notice.copied_rows", count=split.count - split.units)
-        yield Notice(message, fix=_fix("notice.fix_not_copies", test_size=0.0))
     if split.kind == "column":
         values = {"name": settings.split_column, "level": split.train_level, "count": study.train_rows}
         yield Notice(Message("notice.split_by_column", **values), Importance.DETAIL)

@@ -190,6 +190,18 @@ class Study:
         ]
 
     @property
+    def pooled_features(self) -> list[str]:
+        """Those in which the final model has pooled some levels."""
+        encoder, term_of = self.design.encoder, self.final_training.preparation.term_of
+        lasts = zip(encoder.groups, (encoder.starts[1:] - 1).tolist(), strict=True)
+        pooled = {
+            group[0].column
+            for group, last in lasts
+            if len(group) == 1 and group[0].has_other and term_of[last] >= 0
+        }
+        return [name for name in self.features if name in pooled or self.design.learner.scarce.get(name)]
+
+    @property
     def final_rows(self) -> int:
         return self.rows_used if self.refits else self.train_rows
 

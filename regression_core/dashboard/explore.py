@@ -83,7 +83,7 @@ def _split_actions(visit: Visit) -> dict[str, dict[str, Any]]:
     before = visit.kept.get("before_single")
     if split.kind in ("random", "group"):
         averaged = {"test_size": None, "repeats": None, "seed": 0}
-        return {"another": {"seed": (split.settings.seed + 1) % 2**32}, "all": before or averaged}
+        return {"all": before or averaged, "another": {"seed": (split.settings.seed + 1) % 2**32}}
     return {"all": before} if before and split.kind == "time" else {}
 
 

@@ -91,7 +91,12 @@ def split(visit: Visit, source: Source) -> None:
         _number(visit, "folds", placeholder=automatic)
         _number(visit, "repeats", placeholder=automatic, disabled=chosen in ("time", "order"))
         _number(visit, "seed")
-        setting(visit, st.checkbox, "refit", disabled=chosen == "column")
+        setting(
+            visit,
+            st.checkbox,
+            "refit",
+            disabled=chosen == "column" or (visit.has_analysis and not visit.analysis.test_rows),
+        )
     if visit.has_analysis:
         st.caption(t(visit.analysis.split_in_words))
 

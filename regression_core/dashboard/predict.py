@@ -38,7 +38,7 @@ def show(visit: Visit) -> None:
         model = _model(visit)
     saved = visit.kept.get("saved_model")
     name = t("predict.this_fit") if saved is None else saved.name
-    values = {"target": model.target, "value": model.lambda_, "count": model.rows}
+    values = {"target": _target_label(model, t), "value": model.lambda_, "count": model.rows}
     st.caption(plain(t("predict.using", name=name, model=t(f"model.{model.kind}"), **values)))
     (_file if chosen == "file" else _row)(visit, model, level)
 
@@ -119,6 +119,10 @@ def _file(visit: Visit, model: Model, level: int) -> None:
         reading_options(visit, "new_rows", options, None if scored is None else scored.source, change)
 
 
+def _target_label(model: Model, t: Translator) -> str:
+    return t("term.reading_log", name=model.target) if model.log_target else model.target
+
+
 def _predicted(model: Model, t: Translator) -> str:
     return t("predict.median" if model.log_target else "predict.predicted", name=model.target)
 
@@ -146,7 +150,7 @@ def _row(visit: Visit, model: Model, level: int) -> None:
         st.markdown(t("predict.between", level=level, low=found["lower"], high=found["upper"]))
         for flag in filter(found.get, FLAGS):
             st.warning(t(f"predict.rows_{flag}", count=1))
-        target = t("term.reading_log", name=model.target) if model.log_target else model.target
+        target = _target_label(model, t)
         play(contribution_scene(model.terms(t), model.contributions(row)[0], target, t), "contributions", t)
 
 

@@ -97,8 +97,9 @@ class Visit:
             self.last_good = self.last_good.changed(lambda_=value)
 
     def open(self, origin: Origin) -> None:
-        self.choices = self.choices.moved_to(origin)
-        for name in ("ridge_k", "row", "before_single"):
+        # A single split is a look at one table, and would hide that the next is a series.
+        self.choices = self.choices.changed(**self.kept.pop("before_single", {})).moved_to(origin)
+        for name in ("ridge_k", "row"):
             self.kept.pop(name, None)
         if not origin.is_sample:
             self.own_data = origin

@@ -12,7 +12,7 @@ from regression_core.design.roles import Roles
 from regression_core.design.settings import Settings
 from regression_core.design.source import Source
 from regression_core.design.split import Split, plan_split
-from regression_core.design.terms import Learner, LevelCounts, build_encoder
+from regression_core.design.terms import Learner, LevelCounts, build_encoder, scarce_levels
 from regression_core.errors import InputError
 from regression_core.limits import MAX_TERMS
 
@@ -68,7 +68,10 @@ def build_design(settings: Settings, roles: Roles) -> Design:
     ]
     levels = _count_levels(source, split, categorical)
     encoder = build_encoder(roles.features, source.recipe, levels, roles.judged, settings)
-    design = Design(settings, roles.target, split, Learner(encoder, settings, np.zeros(0, int), np.zeros(0)))
+    scarce = {name: found.scarce for name, found in levels.items()}
+    design = Design(
+        settings, roles.target, split, Learner(encoder, settings, np.zeros(0, int), np.zeros(0), scarce)
+    )
     # Blanks that only later rows have are found while summarising, which spares clean tables a pass.
     has_blanks = np.isnan(_values(encoder, roles.judged)).any(axis=0)
     return design.with_blanks_in(np.flatnonzero(has_blanks), roles.judged)
@@ -79,14 +82,24 @@ def _values(encoder: Encoder, judged: pd.DataFrame) -> np.ndarray:
 
 
 def _count_levels(source: Source, split: Split, names: list[str]) -> dict[str, LevelCounts]:
-    def count(frame: pd.DataFrame, partition: int) -> list[pd.Series]:
-        usable = split.rule.usable(frame)
-        found = [count_levels(frame[name], usable) for name in names]
-        for name, counts in zip(names, found, strict=True):
+    def count(frame: pd.DataFrame, partition: int) -> list[tuple[pd.Series, pd.Series, int]]:
+        usable, training = split.rule.usable(frame), split.is_training(split.place(frame, partition))
+        found, is_all = [], np.array_equal(usable, training)
+        for name in names:
+            counts = count_levels(frame[name], usable)
             if len(counts) > MAX_TERMS and counts.max() == 1:  # All are too rare to be pooled against.
                 raise InputError("design.too_many_levels", name=name, limit=MAX_TERMS)
+            found.append(
+                (counts, counts if is_all else count_levels(frame[name], training), int(training.sum()))
+            )
         return found
 
-    parts = source.map(count, [*names, *split.rule.columns]) if names else [[]]
-    totals = {name: add_counts(found) for name, *found in zip(names, *parts, strict=True)}
-    return {name: LevelCounts(counts, split.count - int(counts.sum())) for name, counts in totals.items()}
+    parts, levels = source.map(count, [*names, *split.rule.columns]) if names else [[]], {}
+    for name, *found in zip(names, *parts, strict=True):
+        everywhere, in_training, rows = zip(*found, strict=True)
+        counts, scarce = (
+            add_counts(everywhere),
+            scarce_levels(add_counts(in_training), sum(rows), split.settings),
+        )
+        levels[name] = LevelCounts(counts, split.count - int(counts.sum()), scarce)
+    return levels

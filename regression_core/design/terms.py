@@ -27,6 +27,16 @@ MOST_LEVELS_ENCODED = 50
 class LevelCounts:
     counts: pd.Series  # by level, sorted
     blanks: int
+    scarce: frozenset[str]  # the levels that are pooled in every fold
+
+
+def scarce_levels(in_training: pd.Series, rows: int, settings: Settings) -> frozenset[str]:
+    """This is decided once, since a fold that lost a level of five rows would be judging another model."""
+    is_scarce = (in_training > 0) & (in_training < min(settings.pool_below, RARE_SHARE * rows))
+    # A category is never pooled away altogether.
+    if (in_training[~is_scarce] > 0).sum() < 2 and is_scarce.sum() in (1, (in_training > 0).sum()):
+        return frozenset()
+    return frozenset(in_training.index[is_scarce])
 
 
 def build_encoder(
@@ -82,10 +92,12 @@ def _categorical(name: str, found: LevelCounts, settings: Settings) -> Factor:
     pools = len(counts) > MOST_LEVELS_UNPOOLED and counts.max() >= settings.pool_below > 1
     if pools and len(counts) > MOST_LEVELS_ENCODED:
         counts = counts[(counts >= settings.pool_below) | (counts.index == reference)]
-    # Whether a level is rare is for each fold to learn, so any table that could have one gets the column.
-    pools |= settings.pool_below > 1 and RARE_SHARE * (found.counts.sum() + found.blanks) > 1
     return Factor(
-        name, "level", levels=tuple(counts.index.tolist()), has_missing=found.blanks > 0, has_other=pools
+        name,
+        "level",
+        levels=tuple(counts.index.tolist()),
+        has_missing=found.blanks > 0,
+        has_other=pools or len(found.scarce) > 1,
     )
 
 
@@ -97,6 +109,7 @@ class Learner:
     settings: Settings
     flagged: np.ndarray  # the value columns that have blanks
     stand_in: np.ndarray  # a typical value of each, so that filling it in later cancels no digits
+    scarce: dict[str, frozenset[str]]  # by feature
 
     def __call__(self, mean: np.ndarray, sums: np.ndarray, count: float) -> Preparation:
         encoder, width = self.encoder, self.encoder.width
@@ -154,16 +167,18 @@ class Learner:
             and counts[factor.levels.index(chosen)] > 0
         ):
             reference = factor.levels.index(chosen)
-        if factor.has_other:
-            limit = self.settings.pool_below
-            has_many = (named > 0).sum() > MOST_LEVELS_UNPOOLED and named.max() >= limit
-            rare = counts < (limit if has_many or counts[-1] > 0 else min(limit, RARE_SHARE * counts.sum()))
-            rare[reference], rare[-1] = False, True
-            if counts[-1] > 0 or (counts[rare] > 0).sum() > 1:
-                places[rare] = len(counts) - 1
-            elif counts[rare].sum() < RARE_SHARE * counts.sum():
-                # A pool of one level would be that level under another name, so it joins the reference.
-                places[rare & (counts > 0)] = reference if keeps_all else -1
+        rare = np.zeros(len(counts), bool)
+        if scarce := self.scarce[factor.column] if factor.transform == "level" else frozenset():
+            rare[: len(named)] = [level in scarce for level in factor.levels]
+        has_many = (named > 0).sum() > MOST_LEVELS_UNPOOLED and named.max() >= self.settings.pool_below
+        if factor.has_other and (has_many or counts[-1] > 0):
+            rare |= counts < self.settings.pool_below
+        rare[reference] = False
+        if factor.has_other and (counts[-1] > 0 or (counts[rare] > 0).sum() > 1 or len(scarce) > 1):
+            places[rare] = places[-1] = len(counts) - 1 if counts[rare].any() or counts[-1] else -1
+        elif scarce:
+            # A pool of one level would be that level under another name, so it joins the reference.
+            places[rare & (counts > 0)] = reference if keeps_all else -1
         if not keeps_all:
             places[reference] = -1
         return places

@@ -185,6 +185,11 @@ class _Writer:
         caption = prose([t("report.scene_residuals"), note], t)
         yield Picture([self._figure("residuals", note)], self._residual_scene, caption)
         yield self._whole("residual_checks")
+        if "worst_held_out" in self.tables:
+            # A report quotes no cell of the table, so it gives only each row and its miss.
+            yield (
+                self.tables["worst_held_out"]().cut(slice(5), without=["observed", "predicted"]).translated(t)
+            )
 
     def elsewhere(self) -> Iterator[Element]:
         if "lambda_elsewhere" in self.tables:

@@ -54,7 +54,7 @@ def _preparing(analysis: Analysis, t: Translator) -> Iterator[str]:
         yield t("report.method_reference", names=references)
     if by_treatment["dummies"] and not settings.intercept:
         yield t("report.method_all_levels")
-    if any(factor.has_other for factor in singles):
+    if analysis.pooled_features:
         yield t("report.method_pooled", count=settings.pool_below)
     if pairs := [" × ".join(factor.column for factor in group) for group in groups if len(group) == 2]:
         yield t("report.method_interactions", names=list(dict.fromkeys(pairs)))

@@ -87,7 +87,10 @@ def _effects(found: Findings, t: Translator) -> Iterator[str]:
         key, step, details = "amount", float(f"{moments.deviation[j]:.2g}"), {}
         if is_level:
             key, step = "level", 1.0
-        elif len(values) == 2:
+        # The first rows suggested the two values, and the variance of all rows shows that there is no third.
+        elif len(values) == 2 and np.isclose(
+            moments.deviation[j] ** 2, -np.prod(moments.mean[j] - values), rtol=0.05
+        ):
             key = "yes_no" if values == [0, 1] else "two_values"
             step, details = values[1] - values[0], {"low": values[0], "high": values[1]}
         change = float(coef[j] * step)

@@ -18,6 +18,7 @@ DECADES_PER_EXTENSION = 1
 MOST_EXTENSIONS = 10
 RIDGE_SPARE_DECADES = 2
 RESAMPLES = 200
+CLEAR_GAIN = 1.5  # in standard errors. At 1, the best of several models often beats the mean on pure noise.
 
 SomeFamily = TypeVar("SomeFamily", bound=Family)
 
@@ -113,9 +114,9 @@ def pooled(validation: CrossValidation, figures: np.ndarray) -> tuple[np.ndarray
 
 
 def beats(validation: CrossValidation, baseline_errors: np.ndarray) -> bool:
-    """Whether the best λ gains over a standard error on a baseline, fold by fold, beyond its allowance."""
+    """Whether the best λ clearly gains on a baseline, fold by fold, beyond its allowance."""
     gain, std_error = pooled(validation, baseline_errors - validation.fold_errors[:, validation.best])
-    return bool(gain - allowance(validation, "min") > std_error)
+    return bool(gain - allowance(validation, "min") > CLEAR_GAIN * std_error)
 
 
 @once

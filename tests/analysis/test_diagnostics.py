@@ -123,9 +123,9 @@ def test_the_verdict_ignores_the_test_rows():
     )
     assert spoilt.verdict == comparison.verdict
     assert spoilt.frame["test_mse"][spoilt.best] > 100 * comparison.frame["test_mse"][comparison.best]
-    noises = (frame.assign(y=np.random.default_rng(seed).normal(size=len(frame))) for seed in range(6))
+    noises = (frame.assign(y=np.random.default_rng(seed).normal(size=len(frame))) for seed in range(20))
     verdicts = [compare(rc.analyse(noise, repeats=1)).verdict.key for noise in noises]
-    assert verdicts.count("compare.verdict_mean") >= 5
+    assert verdicts.count("compare.verdict_mean") >= 16
 
 
 def test_side_by_side_paths_have_the_same_training_fit():

@@ -68,6 +68,13 @@ def test_models_are_compared_by_their_paired_differences():
     assert frame.loc[["lasso", "elastic-net"], "paired_error"].max() < frame.loc[best, "std_error"] / 3
 
 
+@pytest.mark.parametrize("count", [4, 5, 6])
+def test_every_fold_has_the_levels_that_the_model_has(count):
+    table = noise(600, 1).assign(treated=["yes"] * count + ["no"] * (600 - count))
+    table.loc[: count - 1, "y"] += 50
+    assert rc.analyse(table, repeats=3).result.r_squared.test > 0.9
+
+
 def test_a_level_with_a_row_or_two_is_no_term():
     table = noise(600, 1).assign(roof=["tile"] * 400 + ["slate"] * 197 + ["clay", "tin", "tin"], wall="brick")
     table.loc[:299, "wall"], table.loc[5, "wall"] = "wood", "straw"

@@ -53,6 +53,10 @@ def test_a_single_split_can_be_drawn_again_and_left(visitor, table):
     visitor.click("All splits")
     expect(visitor.page.locator(".explore-expected")).to_contain_text("Expected on new rows")
     assert_shows(charts, rc.analyse(frame).result)
+    visitor.click("Single split")
+    frame.cumsum().assign(Year=range(1850, 2000)).to_csv(series := table.with_name("series.csv"), index=False)
+    visitor.upload(series)
+    expect(charts.root).to_contain_text("forward in time")
 
 
 def test_an_upload_moves_under_the_hand_with_the_engines_numbers(visitor, table):

@@ -22,6 +22,7 @@ SERIES = {
     "years": walks().assign(Year=range(1960, 2020)),
     "shuffled years": walks().assign(年份=range(1960, 2020)).sample(frac=1, random_state=0),
     "dates, latest first": walks().assign(day=pd.bdate_range("2021-01-04", periods=60))[::-1],
+    "months": noise(60, 5).assign(month=[202001 + k // 12 * 100 + k % 12 for k in range(60)]),
     "walks": walks(),
     "trends": noise(60, 5).add(np.arange(60) / 5, axis=0),
     "growth": noise(20, 5).abs().cumsum(),
@@ -32,6 +33,15 @@ OTHERS = {
     "sorted by a feature": driven(noise(100, 1)).sort_values("x0"),
     "an experiment": noise(96, 1).assign(a=np.arange(96) // 24, b=np.arange(96) // 12).eval("y = y + 9 * b"),
     "a panel": walks().assign(year=np.tile(range(2000, 2010), 6)),
+    "powers of a sorted column": noise(60, 1)
+    .sort_values("x0")
+    .eval("y = y + 3 * x0")
+    .eval("b = x0 ** 3")
+    .eval("c = exp(x0)"),
+    "firms": (noise(160, 4) + 4 * noise(8, 4, 1).to_numpy().repeat(20, axis=0)).assign(
+        firm=sorted("abcdefgh" * 20)
+    ),
+    "copies in a row": noise(40, 25).loc[np.arange(160) // 4],
     "birthdays": noise(60, 5).assign(
         born=pd.to_datetime(np.random.default_rng(0).choice(9000, 60, False), unit="D")
     ),
@@ -76,10 +86,16 @@ def test_copies_stay_together_in_every_repeat():
     for blocks in (placement.block, split.redrawn(1, placement), split.redrawn(2, placement)):
         assert pd.Series(blocks).groupby(table.index.to_numpy()).nunique().max() == 1
     assert found.result.r_squared.test < 0.1
-    assert "90 rows are copies" in str([str(notice.message) for notice in found.notices])
+    assert "90 rows repeat" in str([str(notice.message) for notice in found.notices])
     assert rc.analyse(table, test_size=0.2, repeats=1).result.r_squared.test > 0.3
 
 
 def test_rows_that_agree_by_chance_stay_apart():
     table = pd.DataFrame(np.random.default_rng(0).integers(1, 6, (400, 3)), columns=["a", "b", "c"])
     assert "copied_rows" not in codes(rc.analyse(table.eval("y = 2 * a + b // 2")))
+    opinions = noise(2000, 6).add(noise(2000, 1, 1)["y"] * 1.5, axis=0).round().clip(-2, 2)
+    assert "copied_rows" not in codes(rc.analyse(opinions, repeats=1))
+
+
+def test_copies_are_found_with_a_single_feature():
+    assert "copied_rows" in codes(rc.analyse(noise(20, 1).loc[np.arange(80) // 4]))

@@ -48,7 +48,8 @@ def ridge(found: Findings) -> ResultTable:
     if not found.biased_tests:
         frame = frame.drop(columns=["t", P_VALUE, "lower", "upper"])
         if found.has_spare_rows:
-            frame.insert(3, "p_least_squares", _with_inference(found, infer(training), None)[P_VALUE])
+            plain = _with_inference(found, infer(training), None)
+            frame = frame.assign(estimate_least_squares=plain["estimate"], p_least_squares=plain[P_VALUE])
         notes.append(Message("table.least_squares_p" if found.has_spare_rows else "table.no_p"))
     return ResultTable("ridge", frame, notes, found.analysis.final_terms, Message("table.ridge", k=found.k))
 
@@ -131,7 +132,7 @@ def worst_held_out(found: Findings) -> ResultTable:
     return ResultTable(
         "worst_held_out",
         _worst_held_out(found.result),
-        [Message("table.worst_note", name=found.analysis.target_label(Translator()))],
+        [Message("table.worst_note", name=found.analysis.target)],
     )
 
 
@@ -139,7 +140,11 @@ def worst_held_out(found: Findings) -> ResultTable:
 def _worst_held_out(result: Result) -> pd.DataFrame:
     rows = held_out(result.analysis, result.fit)
     columns = {"row": rows.number, "observed": rows.predicted + rows.residuals, "predicted": rows.predicted}
-    frame = pd.DataFrame(columns | {"residual": rows.residuals})
+    frame = pd.DataFrame(columns)
+    if result.analysis.settings.log_target:
+        with np.errstate(over="ignore"):
+            frame[["observed", "predicted"]] = np.exp(frame[["observed", "predicted"]])
+    frame["residual"] = frame["observed"] - frame["predicted"]
     return frame.iloc[np.argsort(-np.abs(rows.residuals), kind="stable")[:MOST_WORST_ROWS]]
 
 
