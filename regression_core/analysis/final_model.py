@@ -62,8 +62,8 @@ def _recipe(study: Study) -> Recipe:
     }
     recipe = study.source.recipe
     columns = {
-        name: replace(recipe.columns[name], levels=levels.get(name, ()), remarks=())
-        for name in study.features
+        name: replace(one, levels=levels.get(name, ()), remarks=()) if name in levels or one.remarks else one
+        for name, one in ((name, recipe.columns[name]) for name in study.features)
     }
     recipe = replace(recipe, columns=columns)
     for name, value in study.settings.as_missing:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from regression_core.analysis.result import Analysis, Result
+from regression_core.analysis.run import with_model
 from regression_core.analysis.study import LARGEST_DECOMPOSED
 from regression_core.models import collinearity as theory
 from regression_core.models.ridge_trace import K_GRID, RidgeTrace, trace_with_suggestions
@@ -18,9 +19,12 @@ LARGEST_REFITTED = 500_000
 
 @once
 def ridge_trace(analysis: Analysis, *, progress: Progress = silent) -> RidgeTrace:
-    validation, family = analysis.validation, analysis.family.textbook()
-    if not (analysis.only_shrinks and analysis.is_textbook):
-        training = family.train(analysis.design.split.times(with_test_rows=False))
+    if analysis.is_textbook:
+        validation = (
+            analysis if analysis.only_shrinks else with_model(analysis, progress, model="ridge")
+        ).validation
+    else:
+        training = analysis.family.textbook().train(analysis.design.split.times(with_test_rows=False))
         folds = [replace(fold, family=fold.family.textbook()) for fold in analysis.folds]
         validation = validate(training, folds, 0.0, progress=progress)
     return trace_with_suggestions(analysis.textbook_training, validation.lambda_min)

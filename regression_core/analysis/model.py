@@ -238,11 +238,14 @@ class Model:
     def _conformed(self, table: pd.DataFrame) -> pd.DataFrame:
         """The features, typed and spelt as in training. One that no prediction depends on may be absent."""
         frame, columns = frame_like(table, self.recipe), self.recipe.columns
-        if missing := [name for name in self.needed if name not in frame]:
+        present = set(frame.columns.tolist())  # A frame is slow to say whether it has a column.
+        if missing := [name for name in self.needed if name not in present]:
             raise InputError("predict.missing_columns", names=missing, count=len(missing))
-        absent = [name for name in columns if name not in frame]
-        frame = frame.reindex(columns=[*frame.columns, *absent])
-        frame = frame.astype({name: "datetime64[us]" for name in absent if columns[name].kind == "date"})
+        absent = [name for name in columns if name not in present]
+        if absent:
+            frame = frame.reindex(columns=[*frame.columns, *absent])
+        for name in (name for name in absent if columns[name].kind == "date"):
+            frame[name] = frame[name].astype("datetime64[us]")
         frame = with_stand_ins(frame, self.recipe)
         frame.attrs = {"absent": set(absent)}
         return frame

@@ -21,6 +21,7 @@ from regression_core.locales import Message
 from regression_core.models.penalties import PENALTIES, objective_of
 from regression_core.models.training import checked_training
 from regression_core.models.validation import CrossValidation, Fold, validate
+from regression_core.once import once
 from regression_core.progress import Progress, StepProgress, silent
 from regression_core.reading import Table, table_from_frame
 
@@ -83,6 +84,11 @@ def with_model(analysis: Analysis, progress: Progress = silent, **choices: Any) 
     settings = replace(analysis.settings, **choices)
     if settings == analysis.settings:
         return analysis
+    return _with_settings(analysis, settings, progress=progress)
+
+
+@once
+def _with_settings(analysis: Analysis, settings: Settings, *, progress: Progress = silent) -> Analysis:
     validation = _validate(analysis.training, analysis.folds, settings, progress)
     return replace(analysis, settings=settings, validation=validation)
 

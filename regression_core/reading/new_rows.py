@@ -43,19 +43,20 @@ def load_like(file: File, like: Recipe, options: ReadOptions = DETECT) -> tuple[
 
 def frame_like(frame: pd.DataFrame, like: Recipe) -> pd.DataFrame:
     """Those of the recipe's columns that a DataFrame has, typed and spelt as the recipe says."""
-    names = matching_names([str(name) for name in frame.columns], like.columns)
+    names = matching_names(list(map(str, frame.columns.tolist())), like.columns)
     zones = {name: like.columns[known].zone for name, known in names.items()}
     frame = table_from_frame(_without_own_guesses(frame, like), zones=zones).frame
-    frame = frame.rename(columns=matching_names(frame.columns, like.columns))
-    present = [name for name in like.columns if name in frame]
-    kinds, missing = dict(zip(frame.columns, frame.dtypes, strict=True)), missing_numbers(like)
+    frame = frame.rename(columns=matching_names(frame.columns.tolist(), like.columns))
+    kinds, missing = dict(zip(frame.columns.tolist(), frame.dtypes, strict=True)), missing_numbers(like)
+    present = [name for name in like.columns if name in kinds]
+    with_blanks = set(frame.columns[frame.isna().any()])
     changed = {
         name: _column_like(frame[name], like.columns[name], like, missing)
         for name in present
         if not (like.columns[name].is_plain and kinds[name].kind == "f")
         or missing
         or like.columns[name].codes
-        or frame[name].hasnans
+        or name in with_blanks
     }
     return frame.reindex(columns=[*present, *like.mark_columns]).assign(**changed)
 

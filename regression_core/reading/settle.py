@@ -112,7 +112,8 @@ def settle_like(survey: Survey, options: ReadOptions, like: Recipe) -> Recipe:
 
 def matching_names(found: Collection[str], known: Collection[str]) -> dict[str, str]:
     """Each found name that is a known one, or differs from one that is absent only in case, with that one."""
-    absent = {name.casefold(): name for name in known if name not in found}
+    present = set(found)
+    absent = {name.casefold(): name for name in known if name not in present}
     pairs = ((name, name if name in known else absent.pop(name.casefold(), None)) for name in found)
     return {name: match for name, match in pairs if match is not None}
 

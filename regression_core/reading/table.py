@@ -1,6 +1,6 @@
 """A typed table, with what was decided while reading it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import sha256
 
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from regression_core.notices import Notice
-from regression_core.reading.recipe import Recipe
+from regression_core.reading.recipe import PLAIN, Recipe
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,9 +43,11 @@ class Table:
     @cached_property
     def digest(self) -> str:
         """A hash that changes with any cell, name or decision, and needs no copy of the file."""
-        digest = sha256(
-            repr((self.frame.columns.tolist(), len(self.frame), self.recipe, self.notices)).encode()
-        )
+        columns = {
+            name: one for name, one in self.recipe.columns.items() if one is not PLAIN and one != PLAIN
+        }
+        decided = replace(self.recipe, columns=columns), self.notices
+        digest = sha256(repr((self.frame.columns.tolist(), len(self.frame), decided)).encode())
         for _, column in self.frame.items():
             if isinstance(column.dtype, pd.CategoricalDtype):
                 digest.update(repr(column.cat.categories.tolist()).encode())

@@ -8,6 +8,7 @@ from regression_core.locales import Translator
 from regression_core.locales.numbers import format_number, r_squared_text
 
 MOST_TERMS_IN_EQUATION = 20
+MOST_WORK_FOR_RIVAL = 6e6  # Past this, least squares on every fold would keep the page waiting for seconds.
 
 
 def error_text(value: float) -> str:
@@ -33,7 +34,9 @@ def sentence(result: Result, t: Translator) -> str:
     if not analysis.has_lambda:
         return t("explore.sentence_ols", train=r_squared_text(result.r_squared.train), **values)
     key = "explore.sentence_shrunk" if analysis.only_shrinks else "explore.sentence_kept"
-    rival = analysis.least_squares
+    work = len(analysis.folds) * len(result.fit.coef) * min(len(result.fit.coef), analysis.train_rows)
+    is_slow = analysis.repeats > 1 and not analysis.test_rows and work > MOST_WORK_FOR_RIVAL
+    rival = None if is_slow else analysis.least_squares
     against = "" if rival is None else t("explore.against_least_squares", score=score(rival))
     return t(key, size=count_text(size), value=result.lambda_, against=against, **values)
 
