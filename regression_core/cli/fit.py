@@ -17,7 +17,6 @@ from regression_core.analysis.run import analyse
 from regression_core.analysis.tables import fit as tables
 from regression_core.cli.inputs import open_source, terminal_progress
 from regression_core.cli.outputs import check_outputs, notice_line, printable
-from regression_core.design.split import FEWEST_ROWS_FOR_TEST
 from regression_core.errors import InputError
 from regression_core.figures.axes import text_width
 from regression_core.files import write_atomically
@@ -35,11 +34,9 @@ def run(
     for report in reports:
         if Path(report).suffix.lower() not in (".html", ".docx"):
             raise InputError("cli.unknown_report", name=report)
+    kernel.interpret_small_problems()
     progress = terminal_progress(t)
     source, settings = open_source(file, given, progress, t.language)
-    # Over many repeats, loading the compiled solver pays even for a few terms.
-    if len(source.head) < FEWEST_ROWS_FOR_TEST or settings.repeats == 1:
-        kernel.interpret_small_problems()
     result = analyse(source, settings, progress=progress).result
     if save:
         result.model.save(save)

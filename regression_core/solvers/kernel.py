@@ -4,7 +4,7 @@ Loading numba takes longer than interpreting a small problem, and compiling take
 """
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from inspect import isfunction
 from typing import Any
@@ -14,28 +14,31 @@ import numpy as np
 from regression_core.solvers import active_set, cholesky, descent
 
 MOST_TERMS_INTERPRETED = 16
+MOST_PATHS_INTERPRETED = 14  # Over more folds than this, loading numba is the quicker way.
 
 # Sums may be reordered, which lets them vectorise.
 _OPTIONS = {"fastmath": {"reassoc", "contract", "nsz"}, "error_model": "numpy"}
 _VECTOR, _MATRIX, _FLAGS = np.ones(1), np.ones((1, 1)), np.ones(1, bool)
 
-_interpret_small = threading.Event()
+_turns: Iterator[bool] = iter(())  # one for each path that may still be interpreted
 _loading = threading.Lock()
 
 
 def interpret_small_problems() -> None:
-    """Spares a waiting user the loading of numba, for small problems, until `load` is called."""
-    _interpret_small.set()
+    """Spares a waiting user the loading of numba, for a few small problems, until `load` is called."""
+    global _turns
+    _turns = iter([True] * MOST_PATHS_INTERPRETED)
 
 
 def load() -> None:
+    global _turns
     with _loading:
         _compiled()
-    _interpret_small.clear()
+    _turns = iter(())
 
 
 def kernel_for(terms: int) -> Callable[..., None]:
-    if terms <= MOST_TERMS_INTERPRETED and _interpret_small.is_set():
+    if terms <= MOST_TERMS_INTERPRETED and next(_turns, False):
         return active_set.solve_path
     with _loading:
         return _compiled()
