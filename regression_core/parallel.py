@@ -4,7 +4,7 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import TypeVar
@@ -12,13 +12,13 @@ from typing import TypeVar
 import numpy  # noqa: F401  (its BLAS must be loaded before the controller looks for one)
 from threadpoolctl import ThreadpoolController
 
-from regression_core.progress import StepProgress, silent
+from regression_core.progress import StepProgress, cancelled_by, checkpoint, silent
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 CORES = min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 8)
-SECONDS_BETWEEN_REPORTS = 0.2
+SECONDS_BETWEEN_REPORTS = 0.1
 CELLS_IN_CACHE = 2**17
 MOST_CELLS_AT_ONCE = 2**25
 
@@ -60,9 +60,23 @@ def in_parallel(
     on_share: StepProgress = silent,
 ) -> Iterator[Outcome]:
     """Yields `job` of each item, in the items' order."""
+    abandoned = threading.Event()
+
+    def report(done: int) -> None:
+        checkpoint()
+        on_share(done / len(items))
+
+    def stop_if_abandoned() -> None:
+        if abandoned.is_set():
+            raise CancelledError
+
+    def run(item: Item) -> Outcome:
+        with cancelled_by(stop_if_abandoned):
+            return job(item)
+
     if not threads or len(items) < 2:
         for done, item in enumerate(items):
-            on_share(done / len(items))
+            report(done)
             yield job(item)
         return
     # Each call has its own pool, so that one visitor's jobs never queue behind another's.
@@ -70,13 +84,15 @@ def in_parallel(
     ahead = 2 * CORES  # This bounds the outcomes that wait in memory.
     try:
         with one_blas_thread():
-            running = deque(pool.submit(job, item) for item in items[:ahead])
+            running = deque(pool.submit(run, item) for item in items[:ahead])
             for done in range(len(items)):
                 oldest = running.popleft()
-                on_share(done / len(items))
+                report(done)
                 while not wait([oldest], SECONDS_BETWEEN_REPORTS).done:
-                    on_share(done / len(items))
-                running.extend(pool.submit(job, item) for item in items[done + ahead : done + ahead + 1])
+                    report(done)
+                running.extend(pool.submit(run, item) for item in items[done + ahead : done + ahead + 1])
                 yield oldest.result()
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        # Waiting for the jobs to stop keeps their memory from adding to that of whatever comes next.
+        abandoned.set()
+        pool.shutdown(cancel_futures=True)

@@ -1,9 +1,11 @@
-"""How long work tells its caller where it is.
+"""How long work tells its caller where it is, and how it is cancelled.
 
 Both kinds of callback run on the caller's own thread, and may raise to cancel the work.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 from regression_core.locales import Message
 
@@ -13,3 +15,21 @@ StepProgress = Callable[[float], None]  # is told the share of one step that is 
 
 def silent(*news: object) -> None:
     """Stands in for either callback where the caller wants no news."""
+
+
+_check: ContextVar[Callable[[], object]] = ContextVar("check", default=silent)
+
+
+@contextmanager
+def cancelled_by(check: Callable[[], object]) -> Iterator[None]:
+    """Has every `checkpoint` on this thread call `check`, which raises once the work is no longer wanted."""
+    token = _check.set(check)
+    try:
+        yield
+    finally:
+        _check.reset(token)
+
+
+def checkpoint() -> None:
+    """Long loops that have no progress to report call this, so that they too can be cancelled."""
+    _check.get()()

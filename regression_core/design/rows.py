@@ -17,7 +17,7 @@ from regression_core.errors import InputError
 from regression_core.limits import FEWEST_ROWS, MAX_CELLS
 from regression_core.matrix import TARGET
 from regression_core.parallel import slice_length
-from regression_core.progress import StepProgress, silent
+from regression_core.progress import StepProgress, checkpoint, silent
 
 
 @dataclass(frozen=True)
@@ -105,6 +105,7 @@ def encode(
     weights = None if settings.weights is None else frame[settings.weights].to_numpy()
     values, length = design.encoder.width, slice_length(design.split.block_count, design.width)
     for start in range(0, len(frame), length):
+        checkpoint()
         rows = slice(start, start + length)
         encoded = np.empty((len(target[rows]), design.width), order="F")
         fill(rows, encoded[:, :values])
@@ -143,6 +144,7 @@ def _on_runs(
             order, stretches = sort_by_block(block_of(rows.placement))
             ordered = rows.encoded.T.take(order, axis=1, mode="clip").T
             for block, stretch in stretches:
+                checkpoint()
                 yield Run(
                     block, ordered[stretch], None if rows.weights is None else rows.weights[order[stretch]]
                 )

@@ -6,6 +6,7 @@ are then checked against all the others.
 
 import numpy as np
 
+from regression_core.progress import checkpoint
 from regression_core.solvers.active_set import ROUNDING, TOLERANCE
 from regression_core.solvers.dual import solve_dual_path
 from regression_core.solvers.kernel import kernel_for
@@ -53,6 +54,7 @@ def _run_kernel(
     l2s: np.ndarray,
     start: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
+    checkpoint()
     b = start[seen].copy()
     solutions, converged = np.empty((len(l1s), len(b))), np.empty(len(l1s), bool)
     terms = (problem.correlation, problem.l1_weight, problem.l2_weight, problem.positive)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from regression_core.progress import checkpoint
 from regression_core.solvers.l1 import solve_l1_path
 from regression_core.solvers.problem import Problem
 from regression_core.solvers.ridge import RidgeSolver
@@ -22,6 +23,7 @@ class Solver:
         self, lambdas: np.ndarray, l1_ratio: float, start: np.ndarray | None = None
     ) -> tuple[np.ndarray, np.ndarray]:
         """Solutions (L, p) for unit-length columns at descending λs, and whether each converged."""
+        checkpoint()
         problem = self.problem
         has_limits = problem.positive.any()
         if lambdas[-1] == 0 and not has_limits:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regression_core.matrix import PREDICTORS, TARGET
+from regression_core.progress import checkpoint
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,7 @@ def merge(parts: Sequence[Summary], times: np.ndarray | None = None) -> Summary:
     else:
         spread = between.T @ between
         for time, part in zip(times.tolist(), parts, strict=True):
+            checkpoint()
             spread += part.spread if time == 1 else time * part.spread
     count = float(times @ [part.count for part in parts])
     sums = times @ np.array([part.sums for part in parts])
