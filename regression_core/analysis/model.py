@@ -2,7 +2,7 @@
 
 import os
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -18,7 +18,8 @@ from regression_core.limits import MAX_TERMS
 from regression_core.locales import Translator
 from regression_core.models.least_squares import t_quantile
 from regression_core.reading.new_rows import frame_like
-from regression_core.reading.recipe import ColumnRecipe, Mark, Recipe
+from regression_core.reading.recipe import ColumnRecipe, Recipe
+from regression_core.records import from_record
 
 LEVELS = range(50, 100)  # the intervals on offer, in per cent
 CELLS_PER_SLICE = 2**22
@@ -269,39 +270,15 @@ def load_model(file: str | os.PathLike[str] | bytes) -> Model:
     'y'
     """
     body = unpack(file)
-    with suppress(KeyError, TypeError, ValueError, IndexError, AttributeError):
+    with suppress(KeyError, TypeError, ValueError, IndexError, AttributeError, OverflowError):
         if _is_consistent(model := _model_from(body)):
             return model
     raise InputError("predict.damaged_model")
 
 
 def _model_from(body: dict[str, Any]) -> Model:
-    """JSON has only lists and dicts; this gives each part its type again."""
-    body, recipe = dict(body), body["recipe"]
-    groups = (tuple(_restored(Factor, factor) for factor in group) for group in body["encoder"]["groups"])
-    columns = {name: _restored(ColumnRecipe, column) for name, column in recipe["columns"].items()}
-    body |= {"encoder": Encoder(tuple(groups)), "recipe": _restored(Recipe, recipe | {"columns": columns})}
-    for name in _BY_VALUE_COLUMN + _BY_TERM:
-        body[name] = np.array(body[name], int if name in ("term_of", "named_after") else float)
-    interval = body["interval"]
-    if "covariance_root" in interval:
-        body["interval"] = ExactInterval(
-            **interval | {"covariance_root": np.array(interval["covariance_root"], float)}
-        )
-    else:
-        body["interval"] = np.array(interval, float)
-    if "target_recipe" in body:
-        body["target_recipe"] = _restored(ColumnRecipe, body["target_recipe"])
-    return _restored(Model, body)
-
-
-def _restored(kind: type, parts: dict[str, Any]) -> Any:
-    parts = {name: tuple(part) if isinstance(part, list) else part for name, part in parts.items()}
-    if parts.get("mark"):
-        parts["mark"] = Mark(**parts["mark"])
-    if parts.get("marks"):
-        parts["marks"] = tuple(Mark(**mark) for mark in parts["marks"])
-    return kind(**parts)
+    model = from_record(Model, body)
+    return replace(model, term_of=model.term_of.astype(int), named_after=model.named_after.astype(int))
 
 
 def _is_consistent(model: Model) -> bool:

@@ -6,19 +6,19 @@ classes in it, is a new version with a migration.
 
 import json
 import os
-from dataclasses import MISSING, fields, is_dataclass
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from regression_core.errors import InputError
+from regression_core.records import as_record
 
 FORMAT = "lambdascope-model"
 VERSION = 2
 
 
 def pack(model: Any) -> bytes:
-    body = json.loads(json.dumps(model, default=_plain))
+    body = json.loads(json.dumps(model, default=as_record))
     content = {"format": FORMAT, "version": VERSION, "checksum": _checksum(body), "model": body}
     return json.dumps(content, ensure_ascii=False, allow_nan=False, indent=1).encode()
 
@@ -65,16 +65,6 @@ def _from_version_1(body: dict[str, Any]) -> dict[str, Any]:
             columns[name] |= {"day_first": habits["day_first"], "zone": "UTC"}
     recipe = {"missing": habits["missing"], "columns": columns, "finds_codes": not habits["keep_codes"]}
     return body | {"recipe": recipe}
-
-
-def _plain(value: Any) -> Any:
-    """A field that has its default value is left out, which keeps the file of a wide table small."""
-    if is_dataclass(value):
-        parts = ((field, getattr(value, field.name)) for field in fields(value))
-        return {
-            field.name: part for field, part in parts if field.default is MISSING or part != field.default
-        }
-    return value.tolist()
 
 
 def _checksum(body: Any) -> str:

@@ -37,6 +37,7 @@ def load_table(
     name: str | None = None,
     language: str = "en",
     progress: Progress = silent,
+    recipe: Recipe | None = None,
 ) -> Table:
     """Read a file as a typed table, with the recipe by which it was read.
 
@@ -51,6 +52,8 @@ def load_table(
         In Chinese, text that is not Unicode is taken to be GB18030.
     progress : callable, optional
         It is called with the step and the share of it that is done.
+    recipe : Recipe, optional
+        That of an earlier reading of this very file. It is followed, and nothing is guessed again.
 
     Returns
     -------
@@ -61,9 +64,18 @@ def load_table(
     >>> rc.load_table(b"a;b\\n0,5;3\\n1,25;7\\n").frame["a"].tolist()
     [0.5, 1.25]
     """
-    grid, survey = surveyed(read_bytes(file), options, candidates_for(language), None, progress)
-    recipe = settle(survey, options)
-    table = read_grid(grid, recipe, None if options.keep_codes else _codes_in)
+    data, encodings = read_bytes(file), candidates_for(language)
+    grid, survey = surveyed(data, options, encodings, None, progress)
+    if recipe is None:
+        table = read_grid(grid, settle(survey, options), None if options.keep_codes else _codes_in)
+    else:
+        # The layout is imposed only where it was found otherwise, so that its guesses are still stated.
+        layout = {name: getattr(recipe, name) for name in ("sheet", "encoding", "separator", "header_row")}
+        if any(getattr(grid.body.recipe, name) != value for name, value in layout.items()):
+            grid, survey = surveyed(data, replace(options, **layout), encodings, recipe, progress)
+        if grid.places.keys() != recipe.columns.keys():
+            raise InputError("reading.not_its_recipe")
+        table = read_grid(grid, recipe)
     notices = sorted(
         [*table.notices, *about_recipe(table.recipe, survey, options)], key=attrgetter("importance")
     )
