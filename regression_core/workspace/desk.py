@@ -1,0 +1,184 @@
+"""All that one browser tab has open: a workspace for each table, with its own history."""
+
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any
+
+from regression_core.errors import InputError
+from regression_core.locales import Message
+from regression_core.reading.samples import FIRST_SAMPLE
+from regression_core.workspace.choices import Choices, Origin
+from regression_core.workspace.copies import Likeness
+from regression_core.workspace.saved import is_saved_analysis, unpack
+
+MOST_STEPS = 200
+MOST_FILES = 12
+MOST_BYTES = 2 * 1024**3
+
+sample_origin = cache(Origin)
+
+
+@dataclass
+class Workspace:
+    choices: Choices = field(default_factory=Choices)
+    past: tuple[Choices, ...] = ()
+    future: tuple[Choices, ...] = ()
+    last_good: Choices | None = None  # the latest that gave an analysis
+    sheets: dict[str, Choices] = field(default_factory=dict)  # as each of a workbook's other sheets was left
+    views: dict[str, Any] = field(default_factory=dict)  # what pages show of this table, which is not undone
+    likeness: Likeness | None = None  # by which an edited copy of the table is known
+    is_on_trial: bool = False  # A new upload is, until it gives an analysis or is refused.
+
+    def choose(self, choices: Choices) -> None:
+        if choices != self.choices:
+            self.past, self.future = (*self.past, self.choices)[-MOST_STEPS:], ()
+            self.choices = choices
+
+    def undo(self) -> None:
+        if self.past:
+            self.future = (self.choices, *self.future)
+            self.past, self.choices = self.past[:-1], self.past[-1]
+
+    def redo(self) -> None:
+        if self.future:
+            self.past = (*self.past, self.choices)
+            self.choices, self.future = self.future[0], self.future[1:]
+
+    def turn_to_sheet(self, present: str, wanted: str) -> None:
+        """Each sheet is a table of its own."""
+        self.sheets[present] = self.choices
+        self.choose(self.sheets.get(wanted, Choices().changed(sheet=wanted)))
+
+    def copy(self) -> "Workspace":
+        return replace(self, sheets=dict(self.sheets), views=dict(self.views))
+
+
+@dataclass(frozen=True)
+class Refusal:
+    name: str
+    reason: Message
+    origin: Origin | None = None  # if other reading options or settings might yet make something of it
+
+
+@dataclass
+class Desk:
+    origin: Origin = field(default_factory=lambda: sample_origin(FIRST_SAMPLE))  # the table on show
+    previous: Origin | None = None  # the one before it
+    files: dict[str, Origin] = field(default_factory=dict)  # by key, the most recently shown last
+    workspaces: dict[str, Workspace] = field(default_factory=dict)  # by key. They outlast their files.
+    places: dict[str, Any] = field(default_factory=dict)  # each page's section, and the lessons' positions
+    # These two are shown until the visitor's next change.
+    refusal: Refusal | None = None
+    news: list[Message] = field(default_factory=list)
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.workspaces.setdefault(self.origin.key, Workspace())
+
+    def clear_messages(self) -> None:
+        self.refusal, self.news = None, []
+
+    def show(self, origin: Origin) -> None:
+        self.clear_messages()
+        if origin.key != self.origin.key and not self.workspace.is_on_trial:
+            self.previous = self.origin
+        self.origin = origin
+        if not origin.is_sample:
+            self.files.pop(origin.key, None)
+            self.files[origin.key] = origin
+
+    def upload(self, origin: Origin) -> None:
+        """Takes a table or a saved analysis. A file that has been here finds its workspace as it was left."""
+        if is_saved_analysis(origin.name, origin.content or b""):
+            try:
+                saved = unpack(origin.content or b"")
+                self.open(saved.origin, saved.choices, saved.sheets)
+            except InputError as refusal:
+                self.refusal = Refusal(origin.name, refusal.message)
+            return
+        self.workspaces.setdefault(origin.key, Workspace(is_on_trial=True))
+        origin, known = self._named_apart(origin), self.files.get(origin.key)
+        self.show(known if known and known.name == origin.name else origin)
+
+    def open(self, origin: Origin, choices: Choices, sheets: dict[str, Choices] | None = None) -> None:
+        """Shows a table with these choices. Undo brings back any that it had."""
+        is_known = origin.key in self.workspaces
+        self.show(self._named_apart(origin))
+        if is_known:
+            self.workspace.choose(choices)
+        else:
+            self.workspaces[origin.key] = Workspace(choices)
+        self.workspace.sheets |= sheets or {}
+
+    def accept(self) -> None:
+        """Ends the present table's trial, and makes room for it among the files."""
+        self.workspace.is_on_trial = False
+        while len(self.files) > MOST_FILES or (
+            sum(map(len, self.contents)) > MOST_BYTES and len(self.files) > 1
+        ):
+            oldest = next(iter(self.files.values()))
+            self.remove(oldest)
+            self.news.append(Message("workspace.made_room", name=oldest.name))
+
+    def refuse(self, reason: Message, may_be_mended: bool) -> None:
+        """Ends the present table's trial, and leaves all as it was before the upload."""
+        refused = self.origin
+        self.remove(refused)
+        del self.workspaces[refused.key]
+        self.refusal = Refusal(refused.name, reason, refused if may_be_mended else None)
+
+    def remove(self, origin: Origin) -> None:
+        """Lets go of a file. Its choices are kept, in case it comes again."""
+        self.files.pop(origin.key, None)
+        workspace = self.workspaces.setdefault(origin.key, Workspace())
+        workspace.views, workspace.likeness = {}, None  # Both hold cells.
+        if self.origin.key == origin.key:
+            self.show(self.previous or next(reversed(self.files.values()), sample_origin(FIRST_SAMPLE)))
+        if self.previous and self.previous.key in (origin.key, self.origin.key):
+            self.previous = None
+
+    def go_back(self) -> None:
+        """From choices that fail to the last that worked or, if none has, to the table before."""
+        workspace = self.workspace
+        self.clear_messages()
+        if workspace.last_good is not None and workspace.last_good != workspace.choices:
+            workspace.choose(workspace.last_good)
+        elif workspace.past:
+            workspace.undo()
+        elif workspace.choices != Choices():
+            workspace.choose(Choices())
+        else:
+            self.show(self.previous or sample_origin(FIRST_SAMPLE))
+
+    def copy(self) -> "Desk":
+        """For another tab, whose changes must not reach this one."""
+        workspaces = {key: workspace.copy() for key, workspace in self.workspaces.items()}
+        return Desk(self.origin, self.previous, dict(self.files), workspaces, dict(self.places))
+
+    def take_files_of(self, other: "Desk") -> None:
+        for key, origin in other.files.items():
+            if origin.content is not None and not other.workspaces[key].is_on_trial:
+                self.files[key], self.workspaces[key] = (
+                    self._named_apart(origin),
+                    other.workspaces[key].copy(),
+                )
+
+    @property
+    def contents(self) -> list[bytes]:
+        """The bytes of every file that is held, among them those given to Predict."""
+        viewed = [
+            view for workspace in list(self.workspaces.values()) for view in list(workspace.views.values())
+        ]
+        return [
+            one.content for one in (*self.files.values(), *viewed) if isinstance(one, Origin) and one.content
+        ]
+
+    def _named_apart(self, origin: Origin) -> Origin:
+        """Numbers a second file of the same name, as a browser does its downloads."""
+        taken = {other.name for key, other in self.files.items() if key != origin.key}
+        stem, dot, ending = origin.name.partition(".")
+        name, number = origin.name, 1
+        while name in taken and not origin.is_sample:
+            number += 1
+            name = f"{stem} ({number}){dot}{ending}"
+        return origin if number == 1 else replace(origin, name=name)
