@@ -16,10 +16,12 @@ from streamlit.testing.v1 import AppTest
 import regression_core as rc
 from regression_core.analysis.findings import Findings
 from regression_core.cli import main
-from regression_core.dashboard.state import Choices, Origin
+from regression_core.dashboard.tabs import Tab
 from regression_core.dashboard.visit import Visit
 from regression_core.export.spreadsheet import tables_zip
 from regression_core.locales import Translator
+from regression_core.workspace.choices import Choices, Origin
+from regression_core.workspace.desk import Desk
 from tests.houses import houses
 
 # Each section of a page, with the tables that it shows, in order.
@@ -70,7 +72,7 @@ def one_page():
 
     visit = st.session_state["visit"]
     visit.start_run()
-    visit.refresh()
+    visit.fitting.refresh()
     module = import_module(f"regression_core.dashboard.{st.session_state['page']}")
     module.show(visit)
 
@@ -78,7 +80,7 @@ def one_page():
 def tables_on_the_pages(visit, wanted):
     for (page, section), names in SECTIONS.items():
         if names[0] in wanted:
-            visit.kept[f"{page}_section"] = section
+            visit.desk.places[f"{page}_section"] = section
             app = AppTest.from_function(one_page, default_timeout=60)
             app.session_state["visit"], app.session_state["page"] = visit, page
             assert not app.run().exception
@@ -125,6 +127,8 @@ def test_every_output_shows_the_same_figures(settings, tmp_path, monkeypatch):
     # Charts need a browser, and the tests in `tests/browser` have one.
     for name in ("_player", "_cue", "_plotly_path"):
         monkeypatch.setattr(f"regression_core.dashboard.player.{name}", lambda **given: None)
+    # A short table is written out in rounded figures, and only a grid carries all their digits.
+    monkeypatch.setattr("regression_core.dashboard.tables.MOST_ROWS_WRITTEN_OUT", 0)
     houses(150).to_csv("houses.csv", index=False)
     language = "zh" if len(settings) % 2 else "en"
     outputs = ["--json", "--report", "r.html", "--report", "r.docx", "--language", language]
@@ -134,13 +138,14 @@ def test_every_output_shows_the_same_figures(settings, tmp_path, monkeypatch):
     summary, t = json.loads(printed.stdout), Translator(language)
 
     # The CSV files come from a visit of their own, so that they share nothing with the pages.
-    choices = Choices(Origin("houses.csv", tmp_path / "houses.csv"), settings=rc.Settings(**settings))
+    desk = Desk()
+    desk.open(Origin("houses.csv", (tmp_path / "houses.csv").read_bytes()), Choices().changed(**settings))
     result = rc.analyse(rc.load_table("houses.csv"), **settings).result
     archive = zipfile.ZipFile(io.BytesIO(tables_zip(Findings(result), t)))
     files = {name[:-4]: pd.read_csv(archive.open(name)) for name in archive.namelist()}
     by_title = {title: files[name[:-4]] for name, title, _ in files.pop("contents").to_numpy()}
 
-    on_pages = dict(tables_on_the_pages(Visit(choices, language), files))
+    on_pages = dict(tables_on_the_pages(Visit(Tab("", desk), language), files))
     assert on_pages.keys() == files.keys() & {name for names in SECTIONS.values() for name in names}
     for name, frame in on_pages.items():
         shown = frame[files[name].columns].reset_index(drop=True)

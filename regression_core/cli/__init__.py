@@ -43,9 +43,9 @@ def open_(file: str | None, port: int | None, no_browser: bool, host: str | None
 
     start_with = None
     if file is not None or any(value not in (None, ()) for value in given.values()):
-        from regression_core.cli.inputs import choices_for_page
+        from regression_core.cli.inputs import opened_for_page
 
-        start_with = choices_for_page(file, given)
+        start_with = opened_for_page(file, given)
     serve(start_with, port, host, browser=not no_browser)
 
 
@@ -53,7 +53,7 @@ def open_(file: str | None, port: int | None, no_browser: bool, host: str | None
 @click.argument("file")
 @analysis_options
 @click.option("--json", "as_json", is_flag=True, help=t("cli.help_json"))
-@click.option("--save", metavar="MODEL.json", help=t("cli.help_save"))
+@click.option("--save", metavar="MODEL.json|OUT.lambdascope", help=t("cli.help_save"))
 @click.option("--report", metavar="OUT.html|OUT.docx", multiple=True, help=t("cli.help_report"))
 @language_option
 def fit(

@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +12,11 @@ import pandas as pd
 
 from regression_core.analysis.expectation import expectation
 from regression_core.analysis.findings import Findings
+from regression_core.analysis.model_file import pack
 from regression_core.analysis.result import Result
 from regression_core.analysis.run import analyse
 from regression_core.analysis.tables import fit as tables
-from regression_core.cli.inputs import open_source, terminal_progress
+from regression_core.cli.inputs import open_table, terminal_progress
 from regression_core.cli.outputs import check_outputs, notice_line, printable
 from regression_core.errors import InputError
 from regression_core.figures.axes import text_width
@@ -23,6 +24,8 @@ from regression_core.files import write_atomically
 from regression_core.locales import Translator
 from regression_core.locales.numbers import format_number
 from regression_core.solvers import kernel
+from regression_core.workspace import saved
+from regression_core.workspace.choices import Origin
 
 MOST_TERMS_PRINTED = 60
 
@@ -36,12 +39,17 @@ def run(
             raise InputError("cli.unknown_report", name=report)
     kernel.interpret_small_problems()
     progress = terminal_progress(t)
-    source, settings = open_source(file, given, progress, t.language)
-    result = analyse(source, settings, progress=progress).result
+    opened, source = open_table(file, given, progress, t.language)
+    saves_all = save is not None and save.lower().endswith(saved.ENDING)
+    if saves_all:
+        saved.require_one_file(opened.origin)
+    else:
+        opened = replace(opened, origin=Origin(source.name))  # This frees the file's bytes before the fit.
+    result = analyse(source, opened.choices.settings, progress=progress).result
     if save:
-        result.model.save(save)
+        write_atomically(save, saved.pack(opened, source) if saves_all else pack(result.model))
     for report in reports:
-        write_atomically(report, _report(Findings(result), Path(report).suffix.lower(), t))
+        write_atomically(report, _report(opened.choices.findings(result), Path(report).suffix.lower(), t))
     if as_json:
         click.echo(json.dumps(summary(result, t), allow_nan=False))
     else:

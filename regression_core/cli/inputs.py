@@ -2,48 +2,50 @@
 
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from regression_core.cli.options import build
+from regression_core.cli.options import typed
+from regression_core.design.columns import require_columns
 from regression_core.design.settings import Settings
-from regression_core.design.source import InMemory, Source
+from regression_core.design.source import Source
 from regression_core.locales import Message, Translator
 from regression_core.progress import Progress
-from regression_core.reading import ReadOptions, load_table
+from regression_core.reading import ReadOptions
+from regression_core.reading.file import file_name, read_bytes
 from regression_core.reading.samples import FIRST_SAMPLE
+from regression_core.workspace.choices import Choices, Origin
+from regression_core.workspace.saved import Saved, is_saved_analysis, unpack
 
-if TYPE_CHECKING:
-    from regression_core.dashboard.state import Choices
 
-
-def open_source(
+def open_table(
     file: str, given: dict[str, Any], progress: Progress, language: str = "en"
-) -> tuple[Source, Settings]:
-    options = build(ReadOptions, given)
-    source: Source
+) -> tuple[Saved, Source]:
+    """A table, its parts or a saved analysis, with the options that were given laid over its choices."""
     if given.get("scheduler") or (not Path(file).exists() and set(file) & set("*?[")) or Path(file).is_dir():
         from regression_core.design.parts import open_parts
 
-        source = open_parts(file, options, given.get("scheduler"), language)
+        parts = open_parts(file, ReadOptions(**typed(ReadOptions, given)), given.get("scheduler"), language)
+        saved = Saved(Origin(parts.name, parts=parts), Choices())
+    elif is_saved_analysis(file, content := read_bytes(file)):
+        saved = unpack(content)
     else:
-        source = InMemory(load_table(file, options, language=language, progress=progress), options)
-    return source, build(Settings, given, source.head.columns)
+        saved = Saved(Origin(file_name(file), content, language=language), Choices())
+    choices = saved.choices.changed(**typed(ReadOptions, given))
+    source = saved.origin.read(choices.options, progress)
+    return replace(saved, choices=choices.changed(**typed(Settings, given, source.head.columns))), source
 
 
-def choices_for_page(file: str | None, given: dict[str, Any]) -> "Choices":
+def opened_for_page(file: str | None, given: dict[str, Any]) -> Saved:
     """The file is read here first, so that a bad one is refused in the terminal."""
-    from regression_core.dashboard.state import Choices, Origin
-    from regression_core.design.columns import require_columns
-
     if file is None:
-        return Choices(Origin(FIRST_SAMPLE), settings=build(Settings, given))
-    source, settings = open_source(file, given, terminal_progress(Translator()))
-    require_columns(settings.columns_named(), list(source.kinds))
-    content = Path(file).resolve() if isinstance(source, InMemory) else None
-    return Choices(Origin(source.name, content, source), build(ReadOptions, given), settings)
+        return Saved(Origin(FIRST_SAMPLE), Choices().changed(**typed(Settings, given)))
+    saved, source = open_table(file, given, terminal_progress(Translator()))
+    require_columns(saved.choices.settings.columns_named(), list(source.kinds))
+    return replace(saved, origin=replace(saved.origin, read_already={saved.choices.options: source}))
 
 
 def terminal_progress(t: Translator) -> Progress:

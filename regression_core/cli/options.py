@@ -41,8 +41,8 @@ def language_option(command: Command) -> Command:
     )
 
 
-def build(kind: type, given: dict[str, Any], columns: Collection[str] = ()) -> Any:
-    """`Settings` or `ReadOptions` from the options that were given."""
+def typed(kind: type, given: dict[str, Any], columns: Collection[str] = ()) -> dict[str, Any]:
+    """The fields of `Settings` or `ReadOptions` that were given as options."""
     chosen = {}
     for field in fields(kind):
         value: Any = given.get(field.name)
@@ -56,7 +56,7 @@ def build(kind: type, given: dict[str, Any], columns: Collection[str] = ()) -> A
             )
             value = [_number(item) if field.name == "leave_out" else item for part in items for item in part]
         chosen[field.name] = _number(value) if field.name == "lambda_" else value
-    return kind(**chosen)
+    return chosen
 
 
 def _option(field: Field, help_text: str) -> Callable[[Command], Command]:

@@ -6,7 +6,7 @@ import click
 
 from regression_core.analysis.model import load_model
 from regression_core.analysis.scoring import score_file
-from regression_core.cli.options import build
+from regression_core.cli.options import typed
 from regression_core.cli.outputs import check_outputs, notice_line
 from regression_core.export.spreadsheet import csv_bytes
 from regression_core.files import write_atomically
@@ -16,7 +16,7 @@ from regression_core.reading import ReadOptions
 
 def run(model: str, file: str, output: str | None, level: int, given: dict[str, Any], t: Translator) -> None:
     check_outputs([output] if output else [], [model, file])
-    scored = score_file(load_model(model), file, build(ReadOptions, given), level)
+    scored = score_file(load_model(model), file, ReadOptions(**typed(ReadOptions, given)), level)
     content = csv_bytes(scored.table(t), for_excel=output is not None)
     if output is None:
         click.echo(content, nl=False)
