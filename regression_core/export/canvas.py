@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
 from regression_core.export.typesetting import legible
-from regression_core.figures.axes import shorten
+from regression_core.figures.axes import shorten_apart
 from regression_core.locales import Translator
 from regression_core.locales.numbers import format_number
 
@@ -76,7 +76,7 @@ class Canvas:
 
     def legend(self, entries: list[tuple[Any, str]]) -> None:
         lines, names = zip(*entries, strict=True)
-        labels = [shorten(legible(name), LONGEST_NAME) for name in names]
+        labels = shorten_apart([legible(name) for name in names], LONGEST_NAME)
         if not self._can_write("".join(labels)):
             labels = [str(number) for number in range(1, len(names) + 1)]
             self.key = [f"{label}: {name}" for label, name in zip(labels, names, strict=True)]

@@ -1,6 +1,9 @@
 """Plotly axes that hold still while a scene moves. Titles and names are plain text."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
+from os.path import commonprefix
 from statistics import NormalDist
 from typing import Any
 from unicodedata import east_asian_width
@@ -38,7 +41,7 @@ def names_axis(names: Sequence[str], **layout: Any) -> dict[str, Any]:
         "type": "linear",
         "range": [len(names) - 0.4, -0.6],
         "tickvals": list(range(len(names))),
-        "ticktext": [safe(shorten(name)) for name in names],
+        "ticktext": [safe(name) for name in shorten_apart(names)],
         "tickfont": {"color": "ink"},
         "showgrid": False,
         "fixedrange": True,
@@ -72,3 +75,34 @@ def shorten(text: str, width: int = LONGEST_NAME) -> str:
     while text_width(short := f"{text[: kept - kept // 2]}…{text[len(text) - kept // 2 :]}") > width:
         kept -= 1
     return short
+
+
+def shorten_apart(names: Sequence[str], width: int = LONGEST_NAME) -> list[str]:
+    """Names that are shown together. Where two would look alike, each keeps what tells it from the other."""
+    short = [shorten(name, width) for name in names]
+    uses = Counter(dict(zip(names, short, strict=True)).values())
+    for index, name in enumerate(names):
+        if name != short[index] and uses[short[index]] > 1:
+            short[index] = _distinctive(name, [other for other in names if other != name], width)
+    # Names that differ in several far-apart places can still meet, and are then numbered.
+    for text in set(short):
+        alike = [index for index, one in enumerate(short) if one == text]
+        for number, index in enumerate(alike if len({names[index] for index in alike}) > 1 else [], 1):
+            short[index] = f"{shorten(text, width - 3)} #{number}"
+    return short
+
+
+def _distinctive(name: str, others: list[str], width: int) -> str:
+    """A little of the start, then on from the word in which the name leaves its nearest neighbour."""
+    parting = max(len(commonprefix([name, other])) for other in others)  # noqa: RUF071
+    word = re.search(rf"[A-Za-z0-9]{{0,{width // 3}}}$", name[:parting])
+    head, rest = _start_of(name, width // 4), name[word.start() if word else parting :]
+    room = width - text_width(head) - 1
+    return f"{head}…{rest if text_width(rest) <= room else _start_of(rest, room - 1) + '…'}"
+
+
+def _start_of(text: str, width: int) -> str:
+    text = text[:width]
+    while text_width(text) > width:
+        text = text[:-1]
+    return text

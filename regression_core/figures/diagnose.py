@@ -8,7 +8,15 @@ import numpy as np
 from regression_core.analysis.findings import collinearity
 from regression_core.analysis.residuals import residuals_of
 from regression_core.analysis.result import Result
-from regression_core.figures.axes import axis, log_axis, names_axis, normal_scores, shorten, span
+from regression_core.figures.axes import (
+    axis,
+    log_axis,
+    names_axis,
+    normal_scores,
+    shorten,
+    shorten_apart,
+    span,
+)
 from regression_core.figures.scene import Chart, Layer, Scene, View
 from regression_core.figures.theme import safe
 from regression_core.locales import Message, Translator
@@ -116,7 +124,7 @@ def _feature_axis(feature: Any, t: Translator) -> tuple[np.ndarray, dict[str, An
         names.append(t("term.other"))
     ticks: dict[str, Any] = {
         "tickvals": list(range(len(names))),
-        "ticktext": [safe(shorten(name, 10)) for name in names],
+        "ticktext": [safe(name) for name in shorten_apart(names, 10)],
     }
     jitter = np.random.default_rng(0).uniform(-0.25, 0.25, len(places))
     return places + jitter, axis(feature.name, range=[-0.6, len(names) - 0.4], showgrid=False, **ticks)

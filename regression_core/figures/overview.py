@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regression_core.figures.axes import axis, names_axis, shorten, span
-from regression_core.figures.scene import Chart, Layer, Scene, View
+from regression_core.figures.axes import axis, names_axis, shorten, shorten_apart, span
+from regression_core.figures.scene import Chart, Layer, Scene, View, figures_column
 from regression_core.figures.theme import DIVERGING, safe
 from regression_core.locales import Translator
 from regression_core.locales.numbers import format_number
@@ -18,7 +18,7 @@ MOST_POINTS = 2000
 
 def correlation_scene(matrix: pd.DataFrame, note: str, t: Translator) -> Scene:
     names, places = matrix.columns.tolist(), list(range(len(matrix)))
-    short = [safe(shorten(name, 30)) for name in names]
+    short = [safe(name) for name in shorten_apart(names, 30)]
     heat = {
         "type": "heatmap",
         "z": [
@@ -36,7 +36,10 @@ def correlation_scene(matrix: pd.DataFrame, note: str, t: Translator) -> Scene:
     }
     if len(names) <= MOST_CELLS_NUMBERED:
         heat |= {"texttemplate": "%{z:.2f}", "textfont": {"size": 11}}
-    ticks: dict[str, Any] = {"tickvals": places, "ticktext": [safe(shorten(name, 16)) for name in names]}
+    ticks: dict[str, Any] = {
+        "tickvals": places,
+        "ticktext": [safe(name) for name in shorten_apart(names, 16)],
+    }
     layout = {
         "xaxis": axis("", showgrid=False, fixedrange=True, tickfont={"color": "ink"}, **ticks),
         "yaxis": names_axis(names),
@@ -56,7 +59,7 @@ def contribution_scene(names: list[str], contributions: np.ndarray, target: str,
         )
     places, x_axis = (
         np.arange(len(values)),
-        axis(t("predict.change_in", name=shorten(target)), values, 0, pad=0.2, zeroline=True),
+        axis(t("predict.change_in", name=shorten(target)), values, 0, zeroline=True),
     )
     layers = [
         Layer(
@@ -67,12 +70,9 @@ def contribution_scene(names: list[str], contributions: np.ndarray, target: str,
             min(0.6, len(values) / 10),
         )
     ]
-    for side, chosen in (("left", values > 0), ("right", values < 0)):
-        texts = [f" {format_number(value, 3)} " for value in values[chosen].tolist()]
-        layers.append(Layer("text", values[chosen], places[chosen], texts=texts, align=side))  # type: ignore[arg-type]
-    view = View(
-        {"layout": {"xaxis": x_axis, "yaxis": names_axis(labels)}}, layers, note=t("predict.against_average")
-    )
+    figures, room = figures_column([[format_number(value, 3) for value in values.tolist()]])
+    layout = {"xaxis": x_axis, "yaxis": names_axis(labels)} | room
+    view = View({"layout": layout}, [*layers, figures], note=t("predict.against_average"))
     return Scene([Chart(t("predict.contributions"), [view])], widths=(1,), row_height=380)
 
 

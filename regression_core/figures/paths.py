@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from regression_core.figures.axes import axis, shorten, text_width
+from regression_core.figures.axes import LONGEST_NAME, axis, shorten_apart, text_width
 from regression_core.figures.scene import Control, EndLabel, Layer, Repeated, View, cursor
 from regression_core.figures.theme import COLOURED_TERMS, safe, term_colour
 from regression_core.locales import Translator
@@ -38,11 +38,11 @@ class DrawnTerms:
         return [term_colour(place) for place in self.named.argsort().argsort().tolist()]
 
     def names_of(self, indices: np.ndarray, width: int = LONGEST_HOVER_NAME) -> list[str]:
-        return [shorten(self.names[index], width) for index in indices.tolist()]
+        return shorten_apart([self.names[index] for index in indices.tolist()], width)
 
     @property
     def labels(self) -> list[str]:
-        return [shorten(self.names[index]) for index in self.named.tolist()]
+        return self.names_of(self.named, LONGEST_NAME)
 
 
 @dataclass(frozen=True)

@@ -77,6 +77,18 @@ def band(
     return Layer("area", outline_x, outline_y, colour, opacity=opacity, **style)
 
 
+def figures_column(texts: Sequence[Sequence[str]]) -> tuple[Layer, dict[str, Any]]:
+    """A figure for each row of a bar chart, (frames, n), and the layout that gives them a margin.
+
+    The margin is in pixels and fits the longest, so no width of screen cuts off a sign or a digit.
+    """
+    padded = [[f"\u2002{text}" if text[0] == "−" else f"\u2002\u2007{text}" for text in row] for row in texts]
+    count, longest = len(padded[0]), max((len(text) for row in padded for text in row), default=0)
+    layer = Layer("text", np.ones(count), np.arange(count), texts=padded, align="left", axes=("x2", "y"))
+    beside = {"overlaying": "x", "range": [0, 1], "visible": False, "fixedrange": True}
+    return layer, {"xaxis2": beside, "margin": {"t": 4, "r": 8 * longest}}
+
+
 @dataclass(frozen=True)
 class Repeated:
     """In a figure, stands for each of `texts` repeated `times` over, and is sent only once."""

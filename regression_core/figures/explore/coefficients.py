@@ -8,7 +8,7 @@ from regression_core.analysis.result import Analysis
 from regression_core.figures.axes import axis, names_axis, span
 from regression_core.figures.explore.frames import Frames
 from regression_core.figures.paths import DrawnTerms
-from regression_core.figures.scene import Chart, Layer, View
+from regression_core.figures.scene import Chart, Layer, View, figures_column
 from regression_core.figures.theme import safe
 from regression_core.locales import Translator
 from regression_core.locales.numbers import format_number
@@ -17,6 +17,7 @@ from regression_core.models.least_squares import infer, t_quantile
 # Least squares on collinear terms can dwarf every penalised bar; its ghost is cut off at this multiple.
 LONGEST_GHOST = 1.5
 FEWEST_ROWS = 6  # Fewer bars than this are slimmed, so that they are not slabs.
+ROOM_FOR_FIGURES = 76  # px
 VALUE_HOVER = "<b>%{text}</b><br>%{x:,.4~g}"
 
 
@@ -39,11 +40,11 @@ def interval_chart(frames: Frames, terms: DrawnTerms, t: Translator) -> Chart:
         reach, note = np.nan_to_num(errors * t_quantile(0.95, inference.residual_df)), t("explore.intervals")
     ends = np.column_stack([values[0] - reach, values[0] + reach, np.full(len(named), np.nan)]).ravel()
     whiskers = Layer("line", ends, np.repeat(np.arange(len(named)), 3), size=1.5)
-    layout = _bar_layout(terms, span(ends, 0), t)
+    layout, layers = _bar_view(values, terms, span(ends, 0), t)
     title = t("explore.least_squares_coefficients")
     if len(named) < len(terms.names):
         title = f"{title} · {t('explore.strongest', count=len(named))}"
-    return Chart(title, [View({"layout": layout}, [*_bar_layers(values, terms), whiskers], note=note)])
+    return Chart(title, [View({"layout": layout}, [*layers, whiskers], note=note)])
 
 
 def _ghost(analysis: Analysis) -> np.ndarray | None:
@@ -72,10 +73,10 @@ def _bars(grid: Frames, shown: Frames, terms: DrawnTerms, ghost: np.ndarray | No
     behind = np.zeros(len(named)) if ghost is None else ghost[named]
     trace = _ghost_trace(terms.names_of(named), VALUE_HOVER, t)
     trace |= {"x": behind, "y": np.arange(len(named)), "orientation": "h", "width": 0.86 * _slimming(terms)}
-    layout = _bar_layout(terms, _range(grid.per_sd[:, named], behind), t)
+    layout, layers = _bar_view(shown.per_sd[:, named], terms, _range(grid.per_sd[:, named], behind), t)
     return View(
         {"data": [] if ghost is None else [trace], "layout": layout},
-        _bar_layers(shown.per_sd[:, named], terms),
+        layers,
         name=t("explore.strongest", count=len(named)),
         note="" if ghost is None else t("explore.ghost"),
     )
@@ -85,23 +86,21 @@ def _slimming(terms: DrawnTerms) -> float:
     return min(len(terms.named) / FEWEST_ROWS, 1)
 
 
-def _bar_layout(terms: DrawnTerms, limits: list[float], t: Translator) -> dict[str, Any]:
-    """The bars' axis, and beside it a blank one for the column of figures."""
-    return {
-        "xaxis": axis(t("common.axis_per_sd"), range=limits, domain=[0, 0.83], zeroline=True),
-        "xaxis2": {"domain": [0.83, 1], "range": [0, 1], "visible": False, "fixedrange": True, "anchor": "y"},
-        "yaxis": names_axis(terms.labels),
-        "margin": {"t": 4, "r": 2},
-    }
-
-
-def _bar_layers(values: np.ndarray, terms: DrawnTerms) -> list[Layer]:
+def _bar_view(
+    values: np.ndarray, terms: DrawnTerms, limits: list[float], t: Translator
+) -> tuple[dict[str, Any], list[Layer]]:
     places, names = np.arange(len(terms.named)), terms.names_of(terms.named)
-    figures = [[format_number(value, 3) for value in row] for row in values.tolist()]
-    return [
-        Layer("bars", values, places, terms.colours, 0.54 * _slimming(terms), texts=names, hover=VALUE_HOVER),
-        Layer("text", np.ones(len(places)), places, texts=figures, align="right", axes=("x2", "y")),
-    ]
+    figures, room = figures_column([[format_number(value, 3) for value in row] for row in values.tolist()])
+    # A typed λ may give a longer figure than any frame has.
+    room["margin"]["r"] = max(room["margin"]["r"], ROOM_FOR_FIGURES)
+    layout = {
+        "xaxis": axis(t("common.axis_per_sd"), range=limits, zeroline=True),
+        "yaxis": names_axis(terms.labels),
+    }
+    bars = Layer(
+        "bars", values, places, terms.colours, 0.54 * _slimming(terms), texts=names, hover=VALUE_HOVER
+    )
+    return layout | room, [bars, figures]
 
 
 def _columns(grid: Frames, shown: Frames, terms: DrawnTerms, ghost: np.ndarray | None, t: Translator) -> View:

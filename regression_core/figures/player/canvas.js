@@ -87,7 +87,10 @@ const PAINTERS = {
     const size = layer.size * look.scale;
     pen.font = `${size}px ${look.font}`;
     pen.textAlign = layer.align;
-    eachMark(pen, layer, x, y, look, (i, left, top) => pen.fillText(layer.texts[i], left, top + size / 4));
+    const isOn = (axis, pixel) => pixel > axis.start - 1 && pixel < axis.start + axis.length + 1;
+    eachMark(pen, layer, x, y, look, (i, left, top) => {
+      if (isOn(x, left) && isOn(y, top)) pen.fillText(layer.texts[i], left, top + size / 4);
+    });
   },
   cursor(pen, layer, x, y, look) {
     for (const value of layer.x ?? []) {
@@ -120,7 +123,8 @@ function paintLayers(canvas, plot, layers, look) {
     pen.save();
     pen.beginPath();
     pen.rect(x.start, y.start, x.length, y.length);
-    pen.clip();
+    // A text is shown whole or not at all, since part of a number is another number.
+    if (layer.kind !== "text") pen.clip();
     pen.beginPath();
     pen.globalAlpha = layer.opacity;
     if (!Array.isArray(layer.colour)) pen.fillStyle = pen.strokeStyle = look.colour(layer.colour);

@@ -127,6 +127,7 @@ class ChartPanel {
 
   tag() {
     tagLayerNodes(this.plot, this.view.figure.layout?.shapes?.length ?? 0);
+    thinTicks(this.plot);
   }
 
   listen() {

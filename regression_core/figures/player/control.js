@@ -29,7 +29,9 @@ class Slider {
     this.playButton = iconButton("play", player.words, () => player.togglePlay());
     this.field = this.typed ? this.makeField() : element("span", "ls-value");
     this.field.style.minWidth = `${Math.max(4, ...this.texts.map((text) => text.length)) + 0.5}ch`;
-    this.markButtons = this.marks.map(([name, frame]) => button("ls-chip", () => player.jump(frame), name));
+    this.markButtons = this.marks.map(([name, frame], mark) =>
+      button("ls-chip", () => player.jump(frame, 0, mark), name),
+    );
     this.root = element(
       "div",
       "ls-control",

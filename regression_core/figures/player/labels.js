@@ -1,4 +1,4 @@
-// Names at the ends of curves, moved apart just enough not to overlap.
+// Keeps labels from overlapping: the names at the ends of curves, and the ticks.
 
 const LABEL_SIZE = 12.5;
 
@@ -58,4 +58,18 @@ function labelAnnotations(labels, plot, look) {
     ax: -14 * look.scale,
     ay: Math.round(placed[i] - label.pixel),
   }));
+}
+
+/** Hides each upright label of an x axis that would run into the one before it, or off the chart. */
+function thinTicks(plot) {
+  const frame = plot.getBoundingClientRect();
+  const ticks = [...plot.querySelectorAll(":is(.xtick, .x2tick) text:not([transform*=rotate])")];
+  const boxes = ticks.map((tick) => tick.getBoundingClientRect());
+  let last = null;
+  boxes.forEach((box, i) => {
+    const touches = last && Math.abs(last.top - box.top) < 4 && box.left < last.right + 3 && last.left < box.right + 3;
+    const fits = !touches && box.left >= frame.left && box.right <= frame.right;
+    ticks[i].style.visibility = fits ? "" : "hidden";
+    if (fits) last = box;
+  });
 }

@@ -3,7 +3,7 @@
 //   const player = new Player(holder, Plotly, onReport);
 //   player.load(scene, words);
 //
-// `onReport` hears {value} when the control comes to rest, {value, typed} and {point}.
+// `onReport` hears {value, mark} when the control comes to rest or is typed into, {point} and {action}.
 
 const REST_MS = 200;
 const PLAY_MS = 8000;
@@ -193,25 +193,25 @@ class Player {
     this.rest();
   }
 
-  release(delay = 0) {
+  release(delay = 0, mark = null) {
     this.held = false;
     this.rest();
     clearTimeout(this.reportTimer);
     this.reportTimer = setTimeout(() => {
       this.reportTimer = null;
-      if (!this.isBusy) this.report({ value: this.value });
+      if (!this.isBusy) this.report({ value: this.value, mark });
     }, delay);
   }
 
-  jump(frame, delay = 0) {
+  jump(frame, delay = 0, mark = null) {
     this.stopMotion();
     this.show(frame);
-    this.release(delay);
+    this.release(delay, mark);
   }
 
   type(value) {
     this.stopMotion();
-    if (this.onReport) return this.report({ value, typed: true });
+    if (this.onReport) return this.report({ value });
     this.jump(this.control.frameAt(this.control.shareOf(value)));
     this.describeFrame();
   }

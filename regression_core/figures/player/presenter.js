@@ -97,6 +97,8 @@ class Presenter {
   press({ key }) {
     if (key === "f" || key === "F") this.active ? this.leave() : this.enter(null);
     else if (!this.active) return false;
+    // A clicker sends F5 to start the slides, and the browser would reload.
+    else if (key === "F5") this.enter(this.chart);
     else if (key === "Escape") this.leave();
     else if (key === "PageDown" || key === "PageUp") this.step(key === "PageDown" ? 1 : -1);
     else if (/^\d$/.test(key) && key <= this.player.panels.length) this.focus(key === "0" ? null : key - 1);

@@ -19,6 +19,27 @@ class Mounted {
     Object.assign(this, { holder, key, serial: null });
     this.listener = () => this.followCue();
     window.addEventListener("lambdascope-cue", this.listener);
+    this.leaving = () => this.keepView();
+    window.addEventListener("pagehide", this.leaving);
+  }
+
+  /** Python does not hear which views are open, or whether they are presented, so the tab keeps that. */
+  keepView() {
+    if (!this.player) return;
+    const { active, chart, stop } = this.player.presenter;
+    const views = this.player.panels.map((panel) => panel.viewIndex);
+    const view = { revision: this.revision, views, active, chart, stop };
+    sessionStorage.setItem(`lambdascope ${this.key}`, JSON.stringify(view));
+  }
+
+  restoreView() {
+    const view = JSON.parse(sessionStorage.getItem(`lambdascope ${this.key}`));
+    sessionStorage.removeItem(`lambdascope ${this.key}`);
+    if (view?.revision !== this.revision) return;
+    const { panels, presenter } = this.player;
+    view.views.forEach((index, i) => index && panels[i].setView(index));
+    presenter.stop = view.stop;
+    if (view.active) presenter.enter(view.chart);
   }
 
   async update({ data, setStateValue }) {
@@ -33,6 +54,7 @@ class Mounted {
     if (this.revision === data.revision) return this.player.fit();
     Object.assign(this, { revision: data.revision, serial: null });
     this.player.load(JSON.parse(data.scene), data.words);
+    this.restoreView();
     this.followCue();
   }
 
@@ -51,6 +73,7 @@ class Mounted {
   remove() {
     this.isGone = true;
     window.removeEventListener("lambdascope-cue", this.listener);
+    window.removeEventListener("pagehide", this.leaving);
     this.player?.destroy();
     delete this.holder.lambdascope;
   }

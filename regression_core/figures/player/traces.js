@@ -37,6 +37,7 @@ const TRACE_STYLES = {
   columns: barsOf,
   text: (layer) => ({
     mode: "text",
+    cliponaxis: false,
     textfont: { color: layer.colour, size: layer.size },
     textposition: `middle ${{ left: "right", center: "center", right: "left" }[layer.align]}`,
   }),
