@@ -2,23 +2,27 @@
 
 import json
 import logging
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
-from regression_core.dashboard import allocator, housekeeping, launch, link, notices, sidebar
+from regression_core.dashboard import allocator, browser, housekeeping, launch, link, notices, sidebar
 from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
 from regression_core.errors import InputError
 from regression_core.notices import Importance
+from regression_core.progress import cancelled_by, checkpoint
 from regression_core.solvers import kernel
 
 PAGES = ("explore", "data", "compare", "diagnose", "predict", "export", "lessons")
-_LEAST_NOTICE = {"": Importance.DETAIL, "data": Importance.DETAIL, "lessons": None}  # by path
+SECONDS_TO_MAKE_WAY = 1.0
+_LEAST_NOTICE = {"explore": Importance.DETAIL, "data": Importance.DETAIL, "lessons": None}
 _FOLDER = Path(__file__).parent
 _STYLE = (_FOLDER / "app.css").read_text(encoding="utf-8")
 
@@ -29,9 +33,11 @@ kernel.interpret_small_problems()
 
 
 def run() -> None:
-    if "visit" not in st.session_state:
-        choices = link.choices_from(st.query_params, launch.opened)
-        st.session_state["visit"] = Visit(choices, link.language_from(st.query_params, st.context.locale))
+    is_new = "visit" not in st.session_state
+    if is_new:
+        st.session_state["visit"] = Visit(
+            browser.find_tab(), link.language_from(st.query_params, st.context.locale)
+        )
     visit: Visit = st.session_state["visit"]
     t = visit.t
     st.set_page_config("Lambdascope", str(_FOLDER / "icon.svg"), "wide", 280)
@@ -48,22 +54,56 @@ def run() -> None:
         for name in PAGES
     }
     page = st.navigation(list(visit.pages.values()), position="top")
+    name = page.url_path or PAGES[0]
+    if is_new:
+        visit.desk.places |= link.places_from(st.query_params, name)
+    browser.set_up(visit.tab, t)
+    _write_link(visit, name)  # A reload during a long fit must find this table too.
+    # Streamlit stops a run that has been superseded, or whose visitor has left, when it touches the session.
+    with cancelled_by(lambda: st.session_state.get("visit")), _turn(visit):
+        _draw(visit, page, name)
+        _write_link(visit, name)
+        visit.cache.settle_up()
+    housekeeping.start()
+
+
+def _draw(visit: Visit, page: Any, name: str) -> None:
     visit.start_run()
     # Each part stays usable whatever goes wrong in another.
     with _guarded(visit, "analysis"):
-        visit.refresh()
+        visit.fitting.refresh()
+        visit.end_progress()
     with st.sidebar, _guarded(visit, "sidebar"):
-        sidebar.language_switch(visit)
+        top = st.container(horizontal=True, horizontal_alignment="distribute", wrap=False, key="top")
+        with top:
+            sidebar.language_switch(visit)
         sidebar.show(visit)
     with _guarded(visit, "page"):
         with st.container():
-            if visit.error is not None or visit.has_analysis:
-                notices.show(visit, _LEAST_NOTICE.get(page.url_path, Importance.WARNING))
+            notices.show(visit, _LEAST_NOTICE.get(name, Importance.WARNING))
         page.run()
+    with top:  # These come last, since the page may have moved λ.
+        sidebar.history(visit)
     visit.end_progress()
-    link.write_link(visit)
-    visit.cache.settle_up()
-    housekeeping.look_after(visit.cache)
+
+
+@contextmanager
+def _turn(visit: Visit) -> Iterator[None]:
+    """Gives the run that this one cancelled a moment to stop, so that their memory does not add up."""
+    turn, deadline = visit.tab.turn, time.monotonic() + SECONDS_TO_MAKE_WAY
+    while not (has_turn := turn.acquire(timeout=0.02)) and time.monotonic() < deadline:
+        checkpoint()
+    try:
+        yield
+    finally:
+        if has_turn:
+            turn.release()
+
+
+def _write_link(visit: Visit, page: str) -> None:
+    visit.tab.link = link.link_to(visit.tab, page, visit.t.language)
+    if visit.tab.link != st.query_params.to_dict():
+        st.query_params.from_dict(visit.tab.link)
 
 
 def _show(name: str, visit: Visit) -> None:
@@ -81,4 +121,4 @@ def _guarded(visit: Visit, part: str) -> Iterator[None]:
         logging.getLogger(__name__).exception("The %s failed", part)
         with st.container(key=f"fault_{part}"):
             st.error(plain(visit.t("app.fault")))
-            st.button(visit.t("app.go_back"), on_click=visit.go_back, key=f"after_fault_{part}")
+            st.button(visit.t("app.go_back"), on_click=visit.desk.go_back, key=f"after_fault_{part}")

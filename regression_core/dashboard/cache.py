@@ -37,13 +37,20 @@ class Cache:
         if entry is not None and entry[0] == key:
             return entry[1]
         value = build()
+        self.put(slot, value, key)
+        return value
+
+    def put(self, slot: Any, value: Any, key: Any = None) -> None:
         with _lock:
             self._entries.pop(slot, None)
             self._entries[slot] = key, value
             # Slots with plain names hold the table and its analysis, which stay.
             for old in [name for name in self._entries if not isinstance(name, str)][:-MOST_ENTRIES]:
                 del self._entries[old]
-        return value
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._entries
 
     def peek(self, slot: Any) -> Any:
         """The last value that was built for the slot, or None."""
@@ -52,6 +59,7 @@ class Cache:
     def drop(self, is_stale: Callable[[Any], bool] = lambda slot: True) -> None:
         with _lock:
             self._entries = {slot: entry for slot, entry in self._entries.items() if not is_stale(slot)}
+            self.size = self.size if self._entries else 0
 
     def settle_up(self) -> None:
         """Measures this cache, and empties the least recently used others while all are over the budget."""
@@ -65,7 +73,6 @@ class Cache:
                 if excess > 0:
                     excess -= cache.size
                     cache.drop()
-                    cache.size = 0
         if abs(before - self.size) > WORTH_RELEASING_BYTES:
             release_memory()
 

@@ -5,53 +5,49 @@ import time
 from functools import cache
 
 from streamlit.runtime import Runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from regression_core.dashboard.allocator import release_memory
-from regression_core.dashboard.cache import Cache
+from regression_core.dashboard.tabs import Tabs
 from regression_core.solvers import kernel
 
-SECONDS_BETWEEN_ROUNDS = 15
-# This outlasts a dropped connection. Streamlit itself forgets a visitor only when another leaves.
-SECONDS_CHOICES_ARE_KEPT = 600
+SECONDS_BETWEEN_ROUNDS = 2
+SECONDS_FOR_A_RELOAD = 10  # Results are kept for this long after a visitor leaves.
 
-_visitors: dict[str, tuple[Cache, float]] = {}  # each visitor's cache, and when they were last connected
+tabs = Tabs(lambda session: Runtime.exists() and Runtime.instance().is_active_session(session))
+_sessions: dict[str, float] = {}  # when each was last connected
 
 
-def look_after(visitor_cache: Cache) -> None:
-    """Each run calls this at its end, so the first page is drawn before any housekeeping starts."""
-    context = get_script_run_ctx()
-    if context is not None and Runtime.exists():
-        _visitors[context.session_id] = visitor_cache, time.monotonic()
-        _start()
+def watch(session: str) -> None:
+    _sessions[session] = time.monotonic()
 
 
 @cache
-def _start() -> None:
-    threading.Thread(target=_keep_house, daemon=True, name="housekeeping").start()
+def start() -> None:
+    """Each run calls this at its end, so the first page is drawn before any housekeeping starts."""
+    if Runtime.exists():
+        threading.Thread(target=_keep_house, daemon=True, name="housekeeping").start()
 
 
 def _keep_house() -> None:
     time.sleep(1.5)  # The browser needs the cores to draw its first chart.
     kernel.load()
+    has_dropped = False
     while Runtime.exists():
         time.sleep(SECONDS_BETWEEN_ROUNDS)
-        if clear_up(Runtime.instance(), time.monotonic()):
-            time.sleep(1)
+        if has_dropped:  # This waits a round, by when the sessions have been closed.
             release_memory()
+        now = time.monotonic()
+        has_dropped = tabs.clear_up(now, SECONDS_FOR_A_RELOAD) | _close_sessions(Runtime.instance(), now)
 
 
-def clear_up(runtime: Runtime, now: float) -> bool:
-    """Drops the results of those who have gone, and later their uploads. Says whether it dropped any."""
-    dropped = False
-    for session, (visitor_cache, seen) in list(_visitors.items()):
+def _close_sessions(runtime: Runtime, now: float) -> bool:
+    """A session's buttons and downloads hold the analysis. The work itself is safe in its tab."""
+    has_closed = False
+    for session, seen in list(_sessions.items()):
         if runtime.is_active_session(session):
-            _visitors[session] = visitor_cache, now
-        elif now - seen > SECONDS_CHOICES_ARE_KEPT:
-            del _visitors[session]
+            _sessions[session] = now
+        elif now - seen > SECONDS_FOR_A_RELOAD:
+            del _sessions[session]
             runtime.stopped.get_loop().call_soon_threadsafe(runtime.close_session, session)  # type: ignore[attr-defined]
-            dropped = True
-        elif visitor_cache.size:
-            visitor_cache.drop()
-            visitor_cache.size, dropped = 0, True
-    return dropped
+            has_closed = True
+    return has_closed

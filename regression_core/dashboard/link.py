@@ -1,40 +1,53 @@
-"""The address of the page as a link to its picture. It never holds anything of an upload."""
+"""The address of the page. For a sample it holds every choice; of an upload it holds nothing."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from types import UnionType
+from typing import Any, Literal, Union, get_args, get_origin
 
-import streamlit as st
-
-from regression_core.dashboard.state import Choices
-from regression_core.dashboard.visit import Visit, sample_origin
-from regression_core.locales import LANGUAGES
-from regression_core.models.penalties import PENALTIES
+from regression_core.dashboard.tabs import HOURS_KEPT, Tab, Tabs
+from regression_core.design.settings import Settings
+from regression_core.locales import LANGUAGES, Message
 from regression_core.reading.samples import FIRST_SAMPLE, SAMPLES, load_sample
+from regression_core.records import field_types
+from regression_core.workspace.choices import Choices
+from regression_core.workspace.desk import sample_origin
+from regression_core.workspace.saved import Saved
 
-_OURS = ("sample", "target", "without", "model", "mix", "lambda", "test_size", "repeats", "seed", "lang")
+_SHORT_NAMES = {"exclude": "without", "lambda_": "lambda"}
+_TYPES = {
+    name: kind
+    for name, kind in (field_types(Settings) | field_types(Choices)).items()
+    if name not in ("options", "settings", "before_single")
+}
+_SEPARATORS = ",:"  # between the items of a list, and between the two of a pair
 
 
-def choices_from(link: Mapping[str, str], start: Choices | None) -> Choices:
-    """Each malformed part falls back to its default."""
-    if link.get("sample") in SAMPLES or start is None:
-        start = Choices(sample_origin(link["sample"] if link.get("sample") in SAMPLES else FIRST_SAMPLE))
-    if start.origin.is_sample:
-        columns = load_sample(start.origin.name).frame.columns
-        if link.get("target") in columns:
-            start = start.changed(target=link["target"])
-        without = [name for name in link.get("without", "").split(",") if name in columns]
-        if 0 < len(set(without)) < len(columns) - 1:
-            start = start.changed(exclude=without)
-    for part, name in (("model", "model"), ("mix", "mix"), ("lambda", "lambda_")):
+def follow(link: Mapping[str, str], tabs: Tabs, owner: str, session: str, opened: Saved | None) -> Tab:
+    """The tab that this address continues, or else a new one that shows what the address says."""
+    if tab := tabs.resume(owner, link, session):
+        return tab
+    tab = tabs.start(owner, session)
+    if opened is not None:
+        tab.desk.open(opened.origin, opened.choices, opened.sheets)
+    if link.get("sample") in SAMPLES or opened is None or opened.origin.is_sample:
+        origin = sample_origin(link["sample"] if link.get("sample") in SAMPLES else FIRST_SAMPLE)
+        start = opened.choices if opened and link.get("sample") not in SAMPLES else Choices()
+        tab.desk.workspaces.pop(origin.key, None)
+        tab.desk.open(origin, choices_from(link, origin.name, start))
+    if "work" in link:
+        tab.desk.news.append(Message("workspace.expired", hours=HOURS_KEPT))
+    return tab
+
+
+def choices_from(link: Mapping[str, str], sample: str, choices: Choices) -> Choices:
+    """Each malformed part is passed over."""
+    # λ comes last, since a change of model puts it back.
+    for name in sorted(_TYPES, key=lambda name: name == "lambda_"):
         with suppress(KeyError, ValueError):
-            text = link[part]
-            start = start.changed(
-                **{name: text if name == "model" or text in ("min", "1se") else float(text)}
-            )
-    for name, kind in (("test_size", float), ("repeats", int), ("seed", int)):
-        with suppress(KeyError, ValueError):
-            start = start.changed(**{name: kind(link[name])})
-    return start
+            choices = choices.changed(**{name: _parsed(_TYPES[name], link[_SHORT_NAMES.get(name, name)])})
+    return choices.limited_to(load_sample(sample).recipe.columns)
 
 
 def language_from(link: Mapping[str, str], browser_locale: str | None) -> str:
@@ -42,20 +55,70 @@ def language_from(link: Mapping[str, str], browser_locale: str | None) -> str:
     return next((language for language in wanted if language in LANGUAGES), "en")
 
 
-def write_link(visit: Visit) -> None:
-    settings, origin = visit.settings, visit.choices.origin
-    penalty = PENALTIES[settings.model]
-    parts: dict[str, object] = {"model": settings.model, "mix": settings.mix if penalty.has_mix else None}
-    if origin.is_sample:
-        parts |= {
-            "sample": origin.name,
-            "target": settings.target,
-            "without": ",".join(settings.exclude) or None,
+def places_from(link: Mapping[str, str], page: str) -> dict[str, Any]:
+    """A place that is not on offer is passed over by its widget."""
+    places: dict[str, Any] = {}
+    for _ in range(3):  # The lesson says which part is meant, and the part says which position.
+        places = {place: link[name] for name, place in _places(page, places) if name in link}
+    position = dict(_places(page, places)).get("at")
+    if position in places:
+        try:
+            places[position] = _parsed(float, places[position])
+        except ValueError:
+            del places[position]
+    return places
+
+
+def link_to(tab: Tab, page: str, language: str) -> dict[str, str]:
+    desk, link = tab.desk, {}
+    if desk.origin.is_sample:
+        link["sample"], choices = desk.origin.name, desk.workspace.choices
+        chosen, usual = vars(choices.settings) | vars(choices), vars(Settings()) | vars(Choices())
+        link |= {
+            _SHORT_NAMES.get(name, name): _text(chosen[name])
+            for name in _TYPES
+            if chosen[name] != usual[name]
         }
-        parts |= {"test_size": settings.test_size, "repeats": settings.repeats, "seed": settings.seed or None}
-        parts["lambda"] = settings.lambda_ if penalty.has_lambda else None
-    parts["lang"] = visit.t.language
-    link = {name: value for name, value in st.query_params.items() if name not in _OURS}
-    link |= {name: str(parts[name]) for name in _OURS if parts.get(name) is not None}
-    if link != st.query_params.to_dict():
-        st.query_params.from_dict(link)
+    else:
+        link["work"] = tab.name
+    link |= {
+        name: _text(desk.places[place]) for name, place in _places(page, desk.places) if place in desk.places
+    }
+    return link | {"lang": language}
+
+
+def _places(page: str, places: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """Each part of a page's address, with the name under which the desk keeps it."""
+    if page != "lessons":
+        yield "section", f"{page}_section"
+        return
+    part = f"lesson_part_{places.get('lesson')}"
+    yield from (("lesson", "lesson"), ("part", part), ("at", f"lesson_at_{places.get(part)}"))
+    if places.get(part) == "own":
+        yield from (("first", "lesson_first"), ("second", "lesson_second"))
+
+
+def _text(value: Any, separators: str = _SEPARATORS) -> str:
+    """No sample has a separator in a name or a level."""
+    if isinstance(value, tuple):
+        return separators[0].join(_text(item, separators[1:]) for item in value)
+    return str(int(value) if isinstance(value, bool) else value)
+
+
+def _parsed(kind: Any, text: str, separators: str = _SEPARATORS) -> Any:
+    origin, parts = get_origin(kind), get_args(kind)
+    if origin in (Union, UnionType):
+        for part in parts:
+            with suppress(ValueError):
+                return _parsed(part, text, separators)
+    elif origin is tuple:
+        items = text.split(separators[0]) if text else []
+        parts = parts[:1] * len(items) if parts[-1] is Ellipsis else parts
+        return tuple(_parsed(part, item, separators[1:]) for part, item in zip(parts, items, strict=True))
+    elif (kind is str and text) or (origin is Literal and text in parts):
+        return text
+    elif kind is bool and text in ("0", "1"):
+        return text == "1"
+    elif kind in (int, float) and math.isfinite(float(text)):
+        return kind(text)
+    raise ValueError(text)

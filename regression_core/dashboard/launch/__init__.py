@@ -14,13 +14,13 @@ from streamlit.web import cli
 from regression_core.dashboard.allocator import use_one_heap
 
 if TYPE_CHECKING:
-    from regression_core.dashboard.state import Choices
+    from regression_core.workspace.saved import Saved
 
 # What the command line opened, for every visitor to start from. Nothing on a page can set it.
-opened: "Choices | None" = None
+opened: "Saved | None" = None
 
 
-def serve(start_with: "Choices | None", port: int | None, host: str | None, browser: bool) -> None:
+def serve(start_with: "Saved | None", port: int | None, host: str | None, browser: bool) -> None:
     global opened
     opened = start_with
     keep_private()
