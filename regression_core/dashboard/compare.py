@@ -1,5 +1,8 @@
 """The Compare page: which model, how ridge and the lasso differ, and how stable the choice of terms is."""
 
+from dataclasses import replace
+from typing import Any
+
 import streamlit as st
 
 from regression_core.analysis.comparison import BASELINES, compare
@@ -32,14 +35,11 @@ def _models(visit: Visit) -> None:
     best = comparison.best
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader(plain(t(comparison.verdict)), anchor=False)
-        if best not in (*BASELINES, analysis.settings.model):
-            changes = {
-                "model": best,
-                "mix": comparison.mix if PENALTIES[best].has_mix else analysis.settings.mix,
-            }
-            st.button(
-                t("compare.use", model=t(f"compare.rival_{best}")), on_click=visit.change, kwargs=changes
-            )
+        has_mix = best in PENALTIES and PENALTIES[best].has_mix
+        changes: dict[str, Any] = {"model": best, "mix": comparison.mix if has_mix else analysis.settings.mix}
+        if best not in BASELINES and replace(analysis.settings, **changes) != analysis.settings:
+            name = t("compare.net_with_mix", mix=comparison.mix) if has_mix else t(f"compare.rival_{best}")
+            st.button(t("compare.use", model=name), on_click=visit.change, kwargs=changes)
     play(visit.remember("comparison scene", lambda: comparison_scene(analysis, t)), "comparison", t)
     show_table(visit, tables.comparison(visit.findings))
 
@@ -68,9 +68,9 @@ def _stability(visit: Visit) -> None:
     # Another model than the visitor's own keeps its own λ, since the two are not comparable.
     rival = visit.remember(("stability result", model), lambda: [analysis.at("min")])
 
-    def result_at(lambda_: float | None) -> Result:
+    def result_at(lambda_: float | None, mark: int | None = None) -> Result:
         if lambda_ is not None and model == own:
-            visit.set_lambda(lambda_)
+            visit.set_lambda(lambda_, mark)
         elif lambda_ is not None:
             rival[0] = analysis.at(lambda_)
         result = visit.result if model == own else rival[0]
@@ -79,7 +79,7 @@ def _stability(visit: Visit) -> None:
 
     opening = (visit.result if model == own else rival[0]).lambda_
     news = play(scene, "stability", t, opening, lambda value: stability_scene(analysis, t, result_at(value)))
-    result, name = result_at(news.value), t(f"model.{model}")
+    result, name = result_at(news.value, news.mark), t(f"model.{model}")
     st.caption(t("compare.resampled", model=name, resamples=resamples(analysis), count=analysis.final_rows))
     if analysis.selects:
         show_table(visit, tables.selection(Findings(result)))

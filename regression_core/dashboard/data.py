@@ -1,22 +1,27 @@
 """The Data page: what was read, what each column is for, and how rows and terms are made from them."""
 
+from dataclasses import dataclass
+
+import pandas as pd
 import streamlit as st
 
 from regression_core.analysis.profile import correlation_matrix, describe_columns
 from regression_core.dashboard import options
+from regression_core.dashboard.features import Candidates
 from regression_core.dashboard.notices import show_all
 from regression_core.dashboard.player import play
 from regression_core.dashboard.reading import reading_options
-from regression_core.dashboard.sidebar import set_features
 from regression_core.dashboard.tables import show_rows
 from regression_core.dashboard.visit import Visit
 from regression_core.dashboard.widgets import bound, section
 from regression_core.design.roles import Roles
 from regression_core.design.source import Source
 from regression_core.figures.overview import correlation_scene
+from regression_core.workspace.choices import Choices
 
 MOST_COLUMNS_LISTED = 500
 _TYPES = ("number", "category", "date")
+_EDITABLE = ["use", "type"]
 
 
 def show(visit: Visit) -> None:
@@ -39,7 +44,7 @@ def show(visit: Visit) -> None:
 
 def _reading(visit: Visit) -> None:
     source = visit.source
-    if visit.choices.origin.content is not None:
+    if visit.desk.origin.content is not None:
         reading_options(visit, "table", visit.choices.options, source.table if source else None, visit.change)
     if source is not None:
         show_all(visit, list(source.notices), "reading", visit.change)
@@ -65,9 +70,16 @@ def _correlations(visit: Visit, roles: Roles) -> None:
 def _columns(visit: Visit, source: Source, roles: Roles) -> None:
     t, names = visit.t, list(roles.kinds)
     if len(names) > MOST_COLUMNS_LISTED:
-        wanted = visit.kept.get("search", "")
+        wanted = visit.workspace.views.get("search", "")
         label = t("data.search", shown=MOST_COLUMNS_LISTED, count=len(names))
-        bound(visit, st.text_input, "search", label, wanted, lambda new: visit.kept.update(search=new))
+        bound(
+            visit,
+            st.text_input,
+            "search",
+            label,
+            wanted,
+            lambda new: visit.workspace.views.update(search=new),
+        )
         names = [name for name in names if wanted.casefold() in name.casefold()][:MOST_COLUMNS_LISTED]
     looks = visit.cache.get(
         ("columns",), (roles, tuple(names)), lambda: describe_columns(source, roles, names)
@@ -79,17 +91,25 @@ def _columns(visit: Visit, source: Source, roles: Roles) -> None:
         type=[t(f"data.type_{_type_of(visit, roles, name)}") for name in names],
         role=[_role(visit, roles, name, in_use) for name in names],
     ).reset_index(drop=True)
-    key = f"columns_{t.language}_{visit.kept.get('edits', 0) % 2}"
+    editor, kinds, candidates = _editor(visit, table), roles.kinds, Candidates.of(visit.settings, roles)
+    table[_EDITABLE] = editor.start
 
     def take_edits() -> None:
-        visit.kept["edits"] = visit.kept.get("edits", 0) + 1  # A fresh editor then shows the new state.
-        for row, edit in st.session_state[key]["edited_rows"].items():
-            name = names[int(row)]
-            if "use" in edit and name != roles.target:
-                in_use.symmetric_difference_update({name} if edit["use"] != (name in in_use) else ())
-                set_features(visit, [column for column in roles.kinds if column in in_use])
-            if edit.get("type") in types:
-                _retype(visit, roles, name, types[edit["type"]])
+        before, editor.now = editor.now, editor.start.copy()
+        for row, edit in st.session_state[editor.key]["edited_rows"].items():
+            for heading in edit.keys() & _EDITABLE:
+                editor.now.loc[int(row), heading] = edit[heading]
+        # Several ticks may arrive before the first has been fitted, so each time all are applied.
+        ticked = {name for name, is_on in zip(names, editor.now["use"], strict=True) if is_on}
+        chosen = (in_use - set(names)) | ticked
+        choices = visit.choices
+        if not editor.now["use"].equals(before["use"]):
+            choices = choices.changed(**candidates.as_changes(chosen))
+        for name, old, new in zip(names, before["type"], editor.now["type"], strict=True):
+            if new != old and new in types:
+                choices = _retyped(choices, kinds[name], name, types[new])
+        visit.desk.clear_messages()
+        visit.workspace.choose(choices)
 
     config = st.column_config
     columns = {
@@ -105,13 +125,32 @@ def _columns(visit: Visit, source: Source, roles: Roles) -> None:
         table[list(columns)],
         column_config=columns,
         hide_index=True,
-        key=key,
+        key=editor.key,
         on_change=take_edits,
         placeholder="–",
         disabled=["name", "role", "blanks", "distribution", "correlation"],
         height=min(35 * len(names) + 38, 458),
     )
     st.caption(t("data.columns_note", count=len(roles.judged)))
+
+
+@dataclass
+class _Editor:
+    """Streamlit shows the browser's edits on top of the cells that it is given, until its key changes."""
+
+    key: str
+    names: list[str]
+    start: pd.DataFrame  # the cells that it is given
+    now: pd.DataFrame  # with the edits
+
+
+def _editor(visit: Visit, table: pd.DataFrame) -> _Editor:
+    """A new editor scrolls to the top, so the old one stays for as long as what it shows is true."""
+    old, names, cells = visit.widgets.get("editor"), table["name"].tolist(), table[_EDITABLE]
+    if old is None or old.key not in st.session_state or old.names != names or not old.now.equals(cells):
+        key = "columns_b" if old and old.key == "columns_a" else "columns_a"
+        visit.widgets["editor"] = _Editor(key, names, cells, cells)
+    return visit.widgets["editor"]
 
 
 def _type_of(visit: Visit, roles: Roles, name: str) -> str:
@@ -130,12 +169,15 @@ def _role(visit: Visit, roles: Roles, name: str, in_use: set[str]) -> str:
     return t("data.role_excluded", reason=t(f"data.reason_{roles.reasons.get(name, 'chosen')}"))
 
 
-def _retype(visit: Visit, roles: Roles, name: str, wanted: str) -> None:
+def _retyped(choices: Choices, kind: str, name: str, wanted: str) -> Choices:
     """A number becomes a category in the design. Any other change has the file read again."""
-    kind, reading = roles.kinds[name], visit.choices.options
-    categories = [column for column in visit.settings.categories if column != name]
-    visit.change(categories=[*categories, name] if wanted == "category" and kind != "text" else categories)
-    if wanted not in ("category", kind):
-        fields = ("text_columns", "number_columns", "date_columns")
-        lists = {field: [column for column in getattr(reading, field) if column != name] for field in fields}
-        visit.change(**lists | {f"{wanted}_columns": (*lists[f"{wanted}_columns"], name)})
+    categories = [column for column in choices.settings.categories if column != name]
+    is_category = wanted == "category" and kind != "text"
+    choices = choices.changed(categories=[*categories, name] if is_category else categories)
+    if wanted in ("category", kind):
+        return choices
+    fields = ("text_columns", "number_columns", "date_columns")
+    lists = {
+        field: [column for column in getattr(choices.options, field) if column != name] for field in fields
+    }
+    return choices.changed(**lists | {f"{wanted}_columns": (*lists[f"{wanted}_columns"], name)})

@@ -11,7 +11,7 @@ from regression_core.dashboard.player import play
 from regression_core.dashboard.tables import MOST_COLUMNS, show_rows, show_table
 from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
-from regression_core.dashboard.widgets import kept, section, setting
+from regression_core.dashboard.widgets import choice, kept, section, setting
 from regression_core.figures.diagnose import collinearity_scene, residual_scene
 from regression_core.figures.ridge import reach_for, ridge_scene
 from regression_core.locales import prose
@@ -43,13 +43,13 @@ def _residuals(visit: Visit) -> None:
     feature = visit.remember(
         "feature", lambda: rows_numbered(analysis, numbers, [name])[name], (name, result.lambda_)
     )
-    picked = visit.kept.get("row")
+    picked = visit.workspace.views.get("row")
     varying = result.lambda_, name, picked
     scene = visit.remember("residual scene", lambda: residual_scene(result, t, feature, picked), varying)
     with charts:
         news = play(scene, "residuals", t)
     if news.point is not None and news.point != picked:
-        visit.kept["row"] = news.point
+        visit.workspace.views["row"] = news.point
         st.rerun()
     with controls:
         picked = _row_controls(visit, residuals)
@@ -89,7 +89,7 @@ def _least_squares(visit: Visit) -> None:
     least_squares_residuals(analysis, progress=visit.progress)
     show_table(visit, tables.least_squares_summary(visit.findings))
     kinds = {name: t(f"diagnose.errors_{name}") for name in ("classical", "hc3")}
-    kept(visit, st.radio, "errors", t("heading.std_error"), kinds, horizontal=True)
+    choice(visit, st.radio, "errors", t("heading.std_error"), kinds, horizontal=True)
     show_table(visit, tables.least_squares(visit.findings))
 
 
@@ -109,13 +109,11 @@ def _ridge(visit: Visit) -> None:
     scene = visit.remember("ridge scene", lambda: ridge_scene(analysis, t, reach, k), reach)
     news = play(scene, "ridge", t, k, lambda value: ridge_scene(analysis, t, reach, only=value))
     if news.value is not None:
-        visit.kept["ridge_k"] = news.value
-        if visit.findings.k_is_lambda:
-            visit.set_lambda(news.value)
+        visit.adjust(**{"lambda_" if visit.findings.k_is_lambda else "ridge_k": news.value})
         if reach_for(news.value) > reach:
             st.rerun()  # A K that was typed beyond the axis needs a longer one.
     kinds = {name: t(f"diagnose.tests_{name}") for name in ("valid", "biased")}
-    kept(visit, st.radio, "ridge_tests", t("diagnose.tests"), kinds, horizontal=True)
+    choice(visit, st.radio, "ridge_tests", t("diagnose.tests"), kinds, horizontal=True)
     found = visit.findings
     if not found.k_is_lambda:
         label = t("diagnose.use_k" if analysis.is_textbook else "diagnose.use_k_plain", k=found.k)

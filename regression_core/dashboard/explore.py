@@ -14,6 +14,7 @@ from regression_core.dashboard.player import play
 from regression_core.dashboard.tables import show_table
 from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
+from regression_core.design.settings import Settings
 from regression_core.design.split import DEFAULT_TEST_SIZE
 from regression_core.figures.explore import exact_scene, explore_scene
 from regression_core.figures.explore.summary import equation, sentence
@@ -21,6 +22,7 @@ from regression_core.figures.explore.tour import ERRORS
 from regression_core.figures.scene import Scene
 from regression_core.locales import Translator, prose
 
+_SINGLE_SPLIT = ("test_size", "repeats", "seed", "time_column", "keep_order")
 _STYLE = """<style>
 .explore-sentence { margin: 1rem 0 0; font-size: 1.3rem; font-weight: 600; line-height: 1.35; }
 .explore-expected { margin: 0; font-size: 1.1rem; }
@@ -38,10 +40,10 @@ def show(visit: Visit) -> None:
     )
     news = play(scene, "explore", t, visit.result.lambda_, partial(_solve, visit))
     if news.action in actions:
-        _change_split(visit, news.action, actions[news.action])
+        visit.change(**actions[news.action])
         st.rerun()
     if news.value is not None:
-        visit.set_lambda(news.value)
+        visit.set_lambda(news.value, news.mark)
     result = visit.result
 
     st.html(f'{_STYLE}<p class="explore-sentence">{escape(sentence(result, t))}</p>')
@@ -79,20 +81,14 @@ def _split_actions(visit: Visit) -> dict[str, dict[str, Any]]:
     split = analysis.design.split
     if not analysis.test_rows:
         order = {"time_column": split.settings.time_column, "keep_order": split.settings.keep_order}
-        return {"single": {"test_size": DEFAULT_TEST_SIZE, "repeats": 1, **order}}
-    before = visit.kept.get("before_single")
+        return {
+            "single": {"test_size": DEFAULT_TEST_SIZE, "repeats": 1, "before_single": visit.settings, **order}
+        }
+    before = visit.choices.before_single
+    back = {name: getattr(before or Settings(), name) for name in _SINGLE_SPLIT} | {"before_single": None}
     if split.kind in ("random", "group"):
-        averaged = {"test_size": None, "repeats": None, "seed": 0}
-        return {"all": before or averaged, "another": {"seed": (split.settings.seed + 1) % 2**32}}
-    return {"all": before} if before and split.kind == "time" else {}
-
-
-def _change_split(visit: Visit, action: str, changes: dict[str, Any]) -> None:
-    if action == "single":
-        visit.kept["before_single"] = {name: getattr(visit.settings, name) for name in (*changes, "seed")}
-    elif action == "all":
-        visit.kept.pop("before_single", None)
-    visit.change(**changes)
+        return {"all": back, "another": {"seed": (split.settings.seed + 1) % 2**32}}
+    return {"all": back} if before and split.kind == "time" else {}
 
 
 def _with_actions(scene: Scene, actions: Collection[str], t: Translator) -> Scene:

@@ -20,6 +20,7 @@ from regression_core.export.html import html_report
 from regression_core.export.scripts import require_exportable, scripts_zip
 from regression_core.export.spreadsheet import csv_bytes, tables_zip
 from regression_core.locales import Translator, prose
+from regression_core.workspace import saved
 
 
 def show(visit: Visit) -> None:
@@ -38,6 +39,9 @@ def show(visit: Visit) -> None:
         ("html", "report.html", partial(html_report, found, t)),
         ("model", "model.json", lambda: pack(result.model)),
     ]
+    if visit.desk.origin.parts is None and (source := visit.shown.source):
+        whole = saved.Saved(visit.desk.origin, visit.shown_choices, dict(visit.workspace.sheets))
+        cards.append(("analysis", f"analysis{saved.ENDING}", partial(saved.pack, whole, source)))
     for column, (name, file, make) in zip(st.columns(len(cards), border=True), cards, strict=True):
         with column:
             _download(visit, t(f"export.get_{name}"), file, make, type="primary", width="stretch")

@@ -7,7 +7,7 @@ import streamlit as st
 from regression_core.dashboard.player import play
 from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
-from regression_core.dashboard.widgets import UNLABELLED, bound, kept
+from regression_core.dashboard.widgets import bound, place
 from regression_core.errors import InputError
 from regression_core.figures.scene import Scene
 from regression_core.lessons.catalogue import LESSONS, OWN_TABLE, own_scene, scene_of
@@ -36,28 +36,20 @@ def show(visit: Visit) -> None:
             _go_to_own_table(visit, name)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="lesson_parts"):
         parts = {part: t(f"lesson.part_{part}") for part in LESSONS[name].parts}
-        part = kept(
-            visit, st.segmented_control, f"lesson_part_{name}", t("lesson.choose_part"), parts, **UNLABELLED
-        )
+        part = place(visit, f"lesson_part_{name}", t("lesson.choose_part"), parts)
         pair = _chosen_pair(visit) if part == OWN_TABLE else None
     if wants_derivation:
         st.dialog(t(f"lesson.question_{name}"), width="large")(_derivation)(name, t)
-    key = f"lesson_{part}"
-    news = play(_scene(visit, name, part, pair), key, t, visit.kept.get(key))
+    places, position = visit.desk.places, f"lesson_at_{part}"
+    news = play(_scene(visit, name, part, pair), f"lesson_{part}", t, places.get(position))
     if news.value is not None:
-        visit.kept[key] = news.value
+        places[position] = news.value
 
 
 def _chosen_lesson(visit: Visit) -> str:
     t = visit.t
-    visit.kept.setdefault("lesson", st.query_params.get("lesson"))
     names = {name: f"{number} · {t(f'lesson.name_{name}')}" for number, name in enumerate(LESSONS, 1)}
-    name = kept(
-        visit, st.segmented_control, "lesson", t("lesson.choose"), names, width="stretch", **UNLABELLED
-    )
-    if st.query_params.get_all("lesson") != [name]:
-        st.query_params["lesson"] = name
-    return name
+    return place(visit, "lesson", t("lesson.choose"), names, width="stretch")
 
 
 def _chosen_pair(visit: Visit) -> tuple[int, int] | None:
@@ -69,14 +61,14 @@ def _chosen_pair(visit: Visit) -> tuple[int, int] | None:
     names, identities = analysis.terms(t), analysis.terms(Translator())
 
     def choose(slot: str, label: str, offered: list[int], default: int) -> int:
-        wanted = (term for term in offered if identities[term] == visit.kept.get(slot))
+        wanted = (term for term in offered if identities[term] == visit.desk.places.get(slot))
         return bound(
             visit,
             st.selectbox,
             slot,
             label,
             next(wanted, default),
-            lambda term: visit.kept.update({slot: identities[term]}),
+            lambda term: visit.desk.places.update({slot: identities[term]}),
             offered,
             format_func=names.__getitem__,
             label_visibility="collapsed",

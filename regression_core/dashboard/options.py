@@ -6,9 +6,11 @@ import streamlit as st
 
 from regression_core.analysis.profile import count_incomplete
 from regression_core.dashboard.visit import Visit
-from regression_core.dashboard.widgets import bound, columns_setting, kept, setting
+from regression_core.dashboard.widgets import bound, columns_setting, kept, number, setting
 from regression_core.design.settings import RANGES
 from regression_core.design.source import Source
+from regression_core.design.split_columns import split_columns
+from regression_core.errors import InputError
 
 _SPLITS = {
     "automatic": None,
@@ -18,7 +20,8 @@ _SPLITS = {
     "time": "time_column",
     "order": "keep_order",
 }
-_NO_SPLIT = {"split_column": None, "group_column": None, "time_column": None, "keep_order": False}
+_BY_COLUMN = ("split_column", "group_column", "time_column")
+_NO_SPLIT: dict[str, Any] = dict.fromkeys(_BY_COLUMN)
 
 
 def terms(visit: Visit, source: Source) -> None:
@@ -56,16 +59,22 @@ def terms(visit: Visit, source: Source) -> None:
 def split(visit: Visit, source: Source) -> None:
     t, settings, kinds = visit.t, visit.settings, source.kinds
     active = next((name for name, field in _SPLITS.items() if field and getattr(settings, field)), None)
-    awaiting = visit.kept.get("split")  # It has been chosen, but its column has not.
-    unnamed = "automatic" if settings.test_size is None else "random"
-    chosen = active or (awaiting if awaiting in ("column", "group", "time") else unnamed)
+    chosen = active or ("automatic" if settings.test_size is None else "random")
+
+    def columns_for(field: str) -> list[str]:
+        roles = visit.roles or (visit.analysis.roles if visit.has_analysis else None)
+        found = visit.cache.get(("split", field), roles, lambda: split_columns(field, roles) if roles else [])
+        return [name for name in found if name in kinds]
 
     def choose(name: str) -> None:
-        visit.kept["split"] = name
-        test_size = {"automatic": None, "random": settings.test_size or 0.0}.get(
-            name, settings.test_size or None
-        )
-        visit.change(**_NO_SPLIT | {"keep_order": name == "order"}, test_size=test_size)
+        """A split by a column starts on the likeliest, so that the fit always is what the control shows."""
+        changes: dict[str, Any] = {"keep_order": name == "order", "before_single": None}
+        if (field := _SPLITS[name]) in _BY_COLUMN:
+            if not columns_for(field):
+                raise InputError("data.no_split_column")
+            changes[field] = columns_for(field)[0]
+        test_size = {"automatic": None, "random": settings.test_size or 0.0}
+        visit.change(**_NO_SPLIT | changes, test_size=test_size.get(name, settings.test_size or None))
 
     left, right = st.columns(2, gap="large")
     with left:
@@ -79,11 +88,9 @@ def split(visit: Visit, source: Source) -> None:
             list(_SPLITS),
             format_func=lambda name: t(f"data.split_{name}"),
         )
-        if (field := _SPLITS[chosen]) not in (None, "keep_order"):
-            _column(
-                visit,
-                str(field),
-                [name for name, kind in kinds.items() if chosen != "time" or kind != "text"],
+        if (field := _SPLITS[chosen]) in _BY_COLUMN:
+            setting(
+                visit, st.selectbox, field, list(dict.fromkeys([*columns_for(field), settings.split_key]))
             )
     with right:
         automatic = t("data.automatic")
@@ -102,21 +109,9 @@ def split(visit: Visit, source: Source) -> None:
 
 
 def _number(visit: Visit, name: str, step: float = 1, **details: Any) -> None:
-    _, low, high = RANGES[name]
-    kind, value = type(step), getattr(visit.settings, name)
-    shown = None if value is None else kind(value)
-    bound(
-        visit,
-        st.number_input,
-        name,
-        visit.t(f"setting.label_{name}"),
-        shown,
-        lambda new: visit.change(**{name: new}),
-        kind(low),
-        kind(high),
-        None if "placeholder" in details else "min",
-        step,
-        **details,
+    label, value = visit.t(f"setting.label_{name}"), getattr(visit.settings, name)
+    number(
+        visit, name, label, value, lambda new: visit.change(**{name: new}), RANGES[name][1:], step, **details
     )
 
 
@@ -130,11 +125,11 @@ def _interactions(visit: Visit, features: list[str]) -> None:
     t, pairs = visit.t, visit.settings.interactions
 
     def add(names: list[str]) -> None:
-        visit.kept["pair"] = names if len(names) < 2 else []
+        visit.workspace.views["pair"] = names if len(names) < 2 else []
         if len(names) == 2:
             visit.change(interactions=dict.fromkeys([*pairs, tuple(names)]).keys())
 
-    started = [name for name in visit.kept.get("pair", []) if name in features]
+    started = [name for name in visit.workspace.views.get("pair", []) if name in features]
     bound(visit, st.multiselect, "pair", t("data.add_interaction"), started, add, features)
     if pairs:
         setting(visit, st.multiselect, "interactions", pairs, value=list(pairs), format_func=" × ".join)

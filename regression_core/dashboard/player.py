@@ -31,7 +31,7 @@ class News:
     """What the visitor has just done. Each field is set only in the run that it caused."""
 
     value: float | None = None  # where the control came to rest, or what was typed
-    typed: bool = False
+    mark: int | None = None  # which of the control's marks was pressed
     point: int | None = None  # one of a layer's `ids`
     action: str | None = None  # one of a chart's `actions`
 
@@ -50,7 +50,9 @@ def play(
     to have it encoded once.
     """
     sent = _last_sent(key)
-    news = _read(sent) if sent.get("serial") != st.session_state.get(f"{key}_heard") else News()
+    # A browser that reconnects to a new session repeats what it last told the old one.
+    heard = st.session_state.setdefault(f"{key}_heard", sent.get("serial"))
+    news = _read(sent) if sent.get("serial") != heard else News()
     if scene not in _packed:
         text = scene_json(scene)
         _packed[scene] = text, hashlib.sha1(text.encode(), usedforsecurity=False).hexdigest()
@@ -75,10 +77,10 @@ def _last_sent(key: str) -> dict[str, Any]:
 
 
 def _read(sent: dict[str, Any]) -> News:
-    value, point = sent.get("value"), sent.get("point")
+    value, mark, point = sent.get("value"), sent.get("mark"), sent.get("point")
     return News(
         float(value) if isinstance(value, int | float) and math.isfinite(value) else None,
-        bool(sent.get("typed")),
+        mark if mark in (0, 1) else None,
         point if isinstance(point, int) else None,
         str(sent["action"]) if "action" in sent else None,
     )

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from regression_core.dashboard.visit import Visit
-from regression_core.dashboard.widgets import bound
+from regression_core.dashboard.widgets import bound, number
 from regression_core.reading import ReadOptions, Table
 from regression_core.reading.encodings import OTHERS, UNICODE
 
@@ -48,7 +48,16 @@ def reading_options(
             option(st.selectbox, "separator", [",", ";", "\t", " ", "|"], format_func=mark, width=200)
         option(st.selectbox, "decimal", [".", ","], format_func=mark, width=200)
         if kind not in ("parquet", "stata", "spss"):
-            option(st.number_input, "header_row", 0, 10_000, step=1, width=200)
+            label, row = t("reading.option_header_row"), (recipe or options).header_row
+            number(
+                visit,
+                f"{key}_header_row",
+                label,
+                row,
+                lambda new: change(header_row=new),
+                (0, 10_000),
+                width=200,
+            )
     with st.container(horizontal=True):
         option(
             st.multiselect,

@@ -1,5 +1,7 @@
 """Tables on the page: a few digits to read, and all of them to download."""
 
+from collections.abc import Callable, Iterable, Mapping
+from html import escape
 from pathlib import PurePath
 
 import pandas as pd
@@ -15,6 +17,7 @@ from regression_core.locales.numbers import format_number, format_p_value
 
 MOST_ROWS = 1000
 MOST_COLUMNS = 60
+MOST_ROWS_WRITTEN_OUT = 12
 
 
 def show_table(visit: Visit, source: ResultTable) -> None:
@@ -28,14 +31,37 @@ def show_table(visit: Visit, source: ResultTable) -> None:
     formats = {
         name: format_p_value if holds_p_values(name) else format_number for name in shown.select_dtypes(float)
     }
-    # Names get the room that they need, which Streamlit would share out among the numbers.
-    letters = max(
-        text_width(cell) if isinstance(cell, str) else 8 for cell in [shown.columns[0], *shown.iloc[:, 0]]
-    )
-    columns = {shown.columns[0]: st.column_config.Column(width=min(24 + 7 * letters, 340))}
-    st.dataframe(shown.style.format(formats), hide_index=True, placeholder="–", column_config=columns)
+    if len(shown) <= MOST_ROWS_WRITTEN_OUT and shown.shape[1] <= MOST_COLUMNS:
+        _write_out(shown, formats)
+    else:
+        # Names get the room that they need, which Streamlit would share out among the numbers.
+        letters = max(
+            text_width(cell) if isinstance(cell, str) else 8 for cell in [shown.columns[0], *shown.iloc[:, 0]]
+        )
+        columns = {shown.columns[0]: st.column_config.Column(width=min(24 + 7 * letters, 640))}
+        st.dataframe(shown.style.format(formats), hide_index=True, placeholder="–", column_config=columns)
     cut = t("app.rows_shown", shown=len(shown), count=len(frame)) if len(frame) > len(shown) else ""
     st.caption(plain(f"{table.note} {cut}"))
+
+
+def _write_out(frame: pd.DataFrame, formats: Mapping[str, Callable[[float], str]]) -> None:
+    """A short table is plain HTML, in which sentences wrap and nothing is cut off."""
+    kinds = ["figure" if dtype.kind in "fiu" else "words" for dtype in frame.dtypes]
+    spell = [formats.get(name, lambda cell: "–" if pd.isna(cell) else str(cell)) for name in frame.columns]
+
+    def row(tag: str, cells: Iterable[str]) -> str:
+        pairs = zip(kinds, cells, strict=True)
+        return (
+            "<tr>"
+            + "".join(f'<{tag} class="{kind}">{escape(cell)}</{tag}>' for kind, cell in pairs)
+            + "</tr>"
+        )
+
+    rows = (
+        row("td", (how(cell) for how, cell in zip(spell, cells, strict=True)))
+        for cells in frame.itertuples(index=False)
+    )
+    st.html(f'<div class="short-table"><table>{row("th", frame.columns)}{"".join(rows)}</table></div>')
 
 
 def show_rows(visit: Visit, frame: pd.DataFrame, rows: int | None = None, **options: object) -> None:

@@ -1,0 +1,105 @@
+"""Predict's one typed row. What is typed is a choice, so it outlasts any change of model, and is undone."""
+
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from regression_core.analysis.model import Model
+from regression_core.analysis.scoring import FLAGS
+from regression_core.dashboard.player import play
+from regression_core.dashboard.text import plain
+from regression_core.dashboard.visit import Visit
+from regression_core.dashboard.widgets import UNLABELLED, bound, kept
+from regression_core.figures.overview import contribution_scene
+from regression_core.locales import Translator
+from regression_core.locales.numbers import format_number
+
+INPUTS_AT_ONCE = 24
+FIRST_DAY, LAST_DAY = "1700-01-01", "2200-01-01"
+
+
+def target_label(model: Model, t: Translator) -> str:
+    return t("term.reading_log", name=model.target) if model.log_target else model.target
+
+
+def predicted_label(model: Model, t: Translator) -> str:
+    return t("predict.median" if model.log_target else "predict.predicted", name=model.target)
+
+
+def show(visit: Visit, model: Model, level: int) -> None:
+    t, cells = visit.t, _cells(model, dict(visit.choices.typed_row))
+    inputs, outcome = st.columns([2, 3], gap="large")
+    with inputs:
+        _inputs(visit, model, cells)
+    row = pd.DataFrame([cells])
+    (found,) = model.predict(row, level).to_dict("records")
+    with outcome:
+        with st.container(horizontal=True):
+            st.metric(plain(predicted_label(model, t)), format_number(found["prediction"]))
+            if "mean" in found:
+                st.metric(plain(t("predict.mean", name=model.target)), format_number(found["mean"]))
+        st.markdown(t("predict.between", level=level, low=found["lower"], high=found["upper"]))
+        for flag in filter(found.get, FLAGS):
+            st.warning(t(f"predict.rows_{flag}", count=1))
+        target = target_label(model, t)
+        play(contribution_scene(model.terms(t), model.contributions(row)[0], target, t), "contributions", t)
+
+
+def _cells(model: Model, typed: dict[str, Any]) -> dict[str, Any]:
+    """The typical row, with whatever was typed that this model can take."""
+    cells = model.typical_row()
+    for name in typed.keys() & cells.keys():
+        value = typed[name]
+        if isinstance(cells[name], pd.Timestamp):
+            with suppress(ValueError):
+                cells[name] = pd.Timestamp(value) if FIRST_DAY <= str(value) <= LAST_DAY else cells[name]
+        elif value in model.levels(name) or (isinstance(value, float) and not model.levels(name)):
+            cells[name] = value
+    return cells
+
+
+def _inputs(visit: Visit, model: Model, cells: dict[str, Any]) -> None:
+    t, needed, start = visit.t, model.needed, 0
+    if len(needed) > INPUTS_AT_ONCE:
+        pages = {
+            first: t(
+                "predict.inputs",
+                first=first + 1,
+                last=min(first + INPUTS_AT_ONCE, len(needed)),
+                count=len(needed),
+            )
+            for first in range(0, len(needed), INPUTS_AT_ONCE)
+        }
+        start = kept(visit, st.selectbox, "inputs", t("setting.label_features"), pages, **UNLABELLED)
+    columns = st.columns(2)
+    for index, name in enumerate(needed[start : start + INPUTS_AT_ONCE]):
+        with columns[index % 2]:
+            _input(visit, model, f"input_{index}", name, cells[name])
+    if visit.choices.typed_row:
+        st.button(t("predict.reset_row"), on_click=visit.adjust, kwargs={"typed_row": ()}, type="tertiary")
+
+
+def _input(visit: Visit, model: Model, key: str, name: str, value: Any) -> None:
+    def store(new: Any) -> None:
+        typed = dict(visit.choices.typed_row) | {name: new.isoformat() if hasattr(new, "isoformat") else new}
+        visit.adjust(typed_row=tuple(pair for pair in typed.items() if pair[1] is not None))
+
+    if levels := model.levels(name):
+        bound(visit, st.selectbox, f"{key}_level", name, value, store, levels)
+    elif isinstance(value, pd.Timestamp):
+        bound(
+            visit,
+            st.date_input,
+            f"{key}_date",
+            name,
+            value.date(),
+            store,
+            min_value=FIRST_DAY,
+            max_value=LAST_DAY,
+        )
+    elif value is not None:
+        step = 1 if value % 1 == 0 else 10.0 ** np.floor(np.log10(abs(value)) - 1)
+        bound(visit, st.number_input, key, name, value, store, step=float(step), format="%.10g")
