@@ -71,7 +71,7 @@ class Visitor:
         self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **context)
         self.page = self.context.new_page()
         self.page.set_default_timeout(PATIENCE_MS)
-        self._faults, self._runs, self._is_running, self._last_request = [], 0, False, b""
+        self._faults, self._runs, self._is_running, self._requests = [], 0, False, b""
         self.bytes_received = 0
         self.page.on("websocket", self._listen)
         self.page.on("pageerror", lambda error: self._faults.append(f"script error: {error}"))
@@ -95,6 +95,13 @@ class Visitor:
 
     def open(self, query=""):
         self.page.goto(f"{self.url}/?{query}")
+        return self._loaded()
+
+    def reload(self):
+        self.page.reload()
+        return self._loaded()
+
+    def _loaded(self):
         self.page.locator("[data-testid=stMain] [data-testid=stElementContainer]").first.wait_for(
             state="attached"
         )
@@ -114,7 +121,7 @@ class Visitor:
             chooser = self.page.locator(f"{within} input[type=file]").first
             chooser.evaluate("input => input.value = null")  # as a click on it does
             chooser.set_input_files(path)
-        self._wait_until(lambda: stored.value.url.rsplit("/", 1)[-1].encode() in self._last_request)
+        self._wait_until(lambda: stored.value.url.rsplit("/", 1)[-1].encode() in self._requests)
         return self.settle()
 
     def _wait_until(self, is_so):
@@ -126,7 +133,7 @@ class Visitor:
     def _listen(self, socket):
         def sent(frame):
             if BackMsg.FromString(frame).HasField("rerun_script"):
-                self._runs, self._is_running, self._last_request = self._runs + 1, True, frame
+                self._runs, self._is_running, self._requests = self._runs + 1, True, self._requests + frame
 
         def received(frame):
             self.bytes_received += len(frame)

@@ -2,6 +2,7 @@
 
 import html
 import re
+import secrets
 import time
 from contextlib import ExitStack
 
@@ -24,7 +25,7 @@ class Student(ExitStack):
         self.http.trust_env = False
         self.http.get(f"{url}/_stcore/health")
         self.widgets = BackMsg().rerun_script.widget_states
-        self.session = self.file = None
+        self.session, self.query, self.secret = None, "", secrets.token_hex(16)
         self._identifiers = {}
         self.connect()
         self.run()
@@ -32,7 +33,8 @@ class Student(ExitStack):
     def connect(self):
         """Again after `drop`, it resumes the same session, as a browser would."""
         protocols = ["streamlit", self.http.cookies["_streamlit_xsrf"], *filter(None, [self.session])]
-        cookie = {"Cookie": f"_streamlit_xsrf={self.http.cookies['_streamlit_xsrf']}"}
+        ours = f"lambdascope_{self.url.rsplit(':', 1)[1]}={self.secret}"
+        cookie = {"Cookie": f"_streamlit_xsrf={self.http.cookies['_streamlit_xsrf']}; {ours}"}
         address = f"{self.url.replace('http', 'ws')}/_stcore/stream"
         options = {"max_size": None, "proxy": None, "ping_interval": None, "open_timeout": PATIENCE_SECONDS}
         self.socket = self.enter_context(
@@ -46,17 +48,19 @@ class Student(ExitStack):
         """Has the page run, to its end or `until` it shows that kind of element. Gives the seconds taken."""
         request, start = BackMsg(), time.perf_counter()
         request.rerun_script.widget_states.CopyFrom(self.widgets)
-        request.rerun_script.page_name = page
+        request.rerun_script.page_name, request.rerun_script.query_string = page, self.query
         self.socket.send(request.SerializeToString())
         self.elements, self.received = [], b""
         while True:
             message = self._receive()
             if message.HasField("new_session"):
                 self.session = message.new_session.initialize.session_id
+            elif message.HasField("page_info_changed"):
+                self.query = message.page_info_changed.query_string
             elif message.HasField("delta") and message.delta.HasField("new_element"):
                 self.elements.append(element := message.delta.new_element)
                 if identifier := element.file_uploader.id or element.button_group.id:
-                    self._identifiers[identifier.rsplit("-", 1)[-1]] = identifier
+                    self._identifiers[re.sub(r".*-|_[01]$", "", identifier)] = identifier
                 if until and self.elements[-1].HasField(until):
                     return time.perf_counter() - start
             elif (
@@ -74,21 +78,18 @@ class Student(ExitStack):
             pass
         (urls,) = message.file_urls_response.file_urls
         token = {"X-Xsrftoken": self.http.cookies["_streamlit_xsrf"]}
-        if self.file is not None:  # as the browser does when a file replaces another
-            self.http.delete(self.url + self.file, headers=token).raise_for_status()
         self.http.put(
             self.url + urls.upload_url, files={"file": (name, content)}, headers=token
         ).raise_for_status()
-        self.file = urls.delete_url
         info = self._state("upload").file_uploader_state_value.uploaded_file_info.add()
         info.name, info.size, info.file_id = name, len(content), urls.file_id
         info.file_urls.CopyFrom(urls)
         return self.run(until=until)
 
-    def press(self, key, option, page=""):
+    def press(self, key, option, page="", until=None):
         """Chooses an option of the row of buttons with this key."""
         self._state(f"{key}_en").string_array_value.data.append(option)
-        return self.run(page)
+        return self.run(page, until)
 
     @property
     def equation(self):

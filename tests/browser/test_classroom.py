@@ -2,6 +2,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
+import pytest
 
 from tests.browser.driver import serve, streamlit_run
 from tests.browser.student import Student, attend, equation_alone
@@ -11,10 +12,11 @@ from tests.houses import houses
 SLOW_APP = """
 import pathlib, time
 from regression_core.dashboard import app, compare, visit
+from regression_core.workspace import choices
 from regression_core.reading import load_table
 from regression_core.locales import Message
 
-def slowly(content, options, name, language, progress):
+def slowly(content, options, name, language, progress, recipe):
     if name == "slow.csv":
         time.sleep(visit.SECONDS_BEFORE_PROGRESS)
         progress(Message("reading.progress_rows"), 0.5)
@@ -22,19 +24,54 @@ def slowly(content, options, name, language, progress):
             time.sleep(0.02)
     return load_table(content, options, name=name)
 
-visit.load_table, compare.show = slowly, lambda visit: 1 / 0
+choices.load_table, compare.show = slowly, lambda visit: 1 / 0
 app.run()
 """
 COUNTING_APP = """
 import gc, streamlit as st
+from regression_core.dashboard import housekeeping
 from regression_core.dashboard.app import run
+housekeeping.SECONDS_FOR_A_RELOAD, housekeeping.SECONDS_BETWEEN_ROUNDS = 0.5, 0.2
 run()
 gc.collect()
 alive = [type(one).__name__ for one in gc.get_objects() if vars(type(one)).get("__module__", "") in
-         ("regression_core.dashboard.state", "regression_core.design.source")
-         and getattr(one, "name", "") == "data.csv"]
-st.text(f"{alive.count('Origin')} upload, {alive.count('InMemory')} table")
+         ("regression_core.workspace.choices", "regression_core.design.source")
+         and getattr(one, "name", "").startswith("data")]
+st.text(f"{alive.count('Origin')} uploads, {alive.count('InMemory')} table")
 """
+# One fit never ends unless it is cancelled, and says when it has been.
+ENDLESS_APP = """
+import pathlib, time
+from regression_core.dashboard import app, fitting
+from regression_core.analysis.run import with_model
+from regression_core.parallel import in_parallel
+from regression_core.progress import checkpoint
+from regression_core.locales import Message
+
+def endless(name):
+    try:
+        while True:
+            checkpoint()
+            time.sleep(0.01)
+    finally:
+        pathlib.Path(__file__).with_name(name).touch()
+
+def stuck_on_ridge(analysis, progress, model, mix):
+    if model == "ridge":
+        report = lambda share: progress(Message("fit.validating"), share)
+        list(in_parallel(endless, ["a.stopped", "b.stopped"], on_share=report))
+    return with_model(analysis, progress, model=model, mix=mix)
+
+fitting.with_model = stuck_on_ridge
+app.run()
+"""
+
+
+def eventually(is_so):
+    deadline = time.monotonic() + 40
+    while not is_so():
+        assert time.monotonic() < deadline
+        time.sleep(0.2)
 
 
 def content_of(table):
@@ -62,14 +99,42 @@ def test_one_changed_cell_under_the_same_name_gives_a_new_result(server):
         assert before != student.equation == equation_alone(content_of(table))
 
 
-def test_a_replaced_upload_is_let_go(tmp_path):
+def test_only_the_table_on_show_is_held_as_read(tmp_path):
     script = tmp_path / "counting.py"
     script.write_text(COUNTING_APP)
     with serve(streamlit_run(script)) as server, Student(server.url) as student:
         for seed in range(5):
             student.upload("data.csv", content_of(houses(seed=seed)))
             student.run("data")
-        assert student.elements[-1].text.body == "1 upload, 1 table"
+        assert student.elements[-1].text.body == "5 uploads, 1 table"
+
+
+@pytest.mark.parametrize("page", ["export", "predict"])
+def test_leaving_frees_the_analysis_and_keeps_the_work(tmp_path, page):
+    def is_freed():
+        other.run()
+        return other.elements[-1].text.body == "1 uploads, 0 table"
+
+    script = tmp_path / "counting.py"
+    script.write_text(COUNTING_APP)
+    with serve(streamlit_run(script)) as server, Student(server.url) as student, Student(server.url) as other:
+        student.upload("data.csv", content_of(houses()))
+        student.press("model", "Ridge", page)
+        student.drop()
+        eventually(is_freed)
+        student.connect()
+        student.run()
+        assert student.equation == equation_alone(content_of(houses()), model="ridge")
+
+
+@pytest.mark.parametrize("leaves", [False, True])
+def test_a_new_choice_or_leaving_stops_the_fit_on_every_thread(tmp_path, leaves):
+    script = tmp_path / "endless.py"
+    script.write_text(ENDLESS_APP)
+    with serve(streamlit_run(script)) as server, Student(server.url) as student:
+        student.press("model", "Ridge", until="progress")
+        student.drop() if leaves else student.press("model", "Least squares")
+        eventually(lambda: (tmp_path / "a.stopped").exists())
 
 
 def test_slow_work_shows_progress_and_a_newer_upload_wins(tmp_path):

@@ -49,7 +49,7 @@ def test_choices_survive_a_visit_to_the_table_and_a_change_of_language(visitor):
     page.mouse.up()
     value = charts.value
     visitor.settle().click("Ridge").click("Try it on your table")
-    assert "/lessons" not in page.url and "model=lasso" in page.url
+    assert "/lessons" not in page.url and "model=" not in page.url
     visitor.click("Lessons").click("中文")
     expect(page.locator(".lesson-question")).to_have_text(Translator("zh")("lesson.question_zeros"))
     expect(charts.chart(0).locator(".ytitle")).to_have_text("hdl")

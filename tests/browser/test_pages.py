@@ -1,6 +1,7 @@
 """The pages around Explore, as people use them."""
 
 import json
+import re
 
 import docx
 import numpy as np
@@ -108,7 +109,7 @@ def test_settings_and_lambda_survive_pages_and_languages(visitor, tmp_path):
     expected = rc.analyse(houses(), model="ridge", seed=5, lambda_=0.0123).result
     expect(visitor.page.locator(".explore-equation")).to_contain_text(format_number(expected.final.intercept))
     assert format_number(expected.errors.test) in Charts(visitor.page).readouts().values()
-    assert visitor.page.url == f"{visitor.url}/?model=ridge&lang=zh"
+    assert re.fullmatch(r"work=[0-9a-f]{8}&lang=zh", visitor.page.url.split("?")[1])
 
 
 def test_a_shared_link_gives_the_same_picture(visitor, browser):
@@ -191,9 +192,9 @@ def test_from_ames_to_a_model_predictions_and_both_reports(visitor, shared_data,
 
     cells = pd.read_csv(shared_data / "ames_train.csv", dtype=str, keep_default_na=False).iloc[99::-1, -2::-1]
     cells.to_csv(tmp_path / "new.csv", index=False, sep=";")
-    visitor.click("Load a saved model").upload(saved, ".st-key-saved_model")
+    visitor.click("Load a saved model").upload(saved, "[class*=st-key-saved_model]")
     visitor.page.keyboard.press("Escape")
-    assert saved.name in main_text(visitor.upload(tmp_path / "new.csv", ".st-key-new_rows"))
+    assert saved.name in main_text(visitor.upload(tmp_path / "new.csv", "[class*=st-key-new_rows]"))
     scored = pd.read_csv(
         visitor.download("Download the predictions", tmp_path), dtype=str, keep_default_na=False
     )

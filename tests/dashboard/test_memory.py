@@ -1,9 +1,8 @@
-from types import SimpleNamespace
-
 import numpy as np
 
 import regression_core as rc
-from regression_core.dashboard import cache, housekeeping
+from regression_core.dashboard import cache, tabs
+from regression_core.workspace.choices import Origin
 from tests.houses import houses
 
 
@@ -21,17 +20,23 @@ def test_an_analysis_is_measured_with_its_table():
     assert 8 * table.size < cache.size_of(rc.analyse(table), set()) < 24 * table.size
 
 
-def test_results_go_when_a_visitor_leaves_and_the_upload_later(monkeypatch):
-    visitor, closed = cache.Cache(), []
-    loop = SimpleNamespace(call_soon_threadsafe=lambda callback, *arguments: callback(*arguments))
-    visitor.get("table", 1, lambda: np.zeros(1000))
-    visitor.settle_up()
-    monkeypatch.setattr(housekeeping, "_visitors", {"gone": (visitor, 0)})
-    runtime = SimpleNamespace(
-        is_active_session=lambda _: False,
-        stopped=SimpleNamespace(get_loop=lambda: loop),
-        close_session=closed.append,
-    )
-    for now, expected in ((20, []), (housekeeping.SECONDS_CHOICES_ARE_KEPT + 1, ["gone"])):
-        assert housekeeping.clear_up(runtime, now)
-        assert (visitor.peek("table"), closed) == (None, expected)
+def test_results_go_when_a_visitor_leaves_and_the_upload_a_day_later():
+    server = tabs.Tabs(lambda session: False)
+    tab = server.start("owner", "session")
+    tab.desk.upload(Origin("data.csv", b"a,b"))
+    tab.cache.put("table", np.zeros(1000))
+    assert not server.clear_up(tab.seen + 5, 10)
+    assert server.clear_up(tab.seen + 20, 10) and tab.cache.is_empty
+    assert server.resume("owner", {"work": tab.name}, "next") is tab
+    assert server.clear_up(tab.seen + tabs.HOURS_KEPT * 3600, 10)
+    assert server.resume("owner", {"work": tab.name}, "next") is None
+
+
+def test_the_uploads_of_those_who_have_left_share_one_budget(monkeypatch):
+    monkeypatch.setattr(tabs, "MOST_ABSENT_BYTES", 250)
+    server = tabs.Tabs(lambda session: False)
+    left = [server.start(owner, owner) for owner in "abc"]
+    for tab in left:
+        tab.desk.upload(Origin("data.csv", tab.owner.encode() * 100))
+    server.clear_up(left[-1].seen, 10)
+    assert [server.resume(tab.owner, {"work": tab.name}, "") for tab in left] == [None, *left[1:]]
