@@ -5,7 +5,7 @@ import logging
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -59,25 +59,36 @@ def run() -> None:
         visit.desk.places |= link.places_from(st.query_params, name)
     browser.set_up(visit.tab, t)
     _write_link(visit, name)  # A reload during a long fit must find this table too.
-    # Streamlit stops a run that has been superseded, or whose visitor has left, when it touches the session.
-    with cancelled_by(lambda: st.session_state.get("visit")), _turn(visit):
-        _draw(visit, page, name)
-        _write_link(visit, name)
-        visit.cache.settle_up()
-    housekeeping.start()
+    visit.start_run()
+    try:
+        with cancelled_by(visit.check_in), _turn(visit):
+            _draw(visit, page, name)
+            _write_link(visit, name)
+            visit.cache.settle_up()
+    finally:
+        housekeeping.start()
 
 
 def _draw(visit: Visit, page: Any, name: str) -> None:
-    visit.start_run()
-    # Each part stays usable whatever goes wrong in another.
+    top, origin = (
+        st.sidebar.container(horizontal=True, horizontal_alignment="distribute", wrap=False, key="top"),
+        visit.desk.origin,
+    )
+    with top:
+        sidebar.language_switch(visit)
+
+    @cache
+    def draw_sidebar() -> None:
+        with st.sidebar, _guarded(visit, "sidebar"):
+            sidebar.show(visit)
+
+    # Each part stays usable whatever goes wrong in another, and the sidebar even while a fit runs.
     with _guarded(visit, "analysis"):
-        visit.fitting.refresh()
+        visit.fitting.refresh(draw_sidebar)
         visit.end_progress()
-    with st.sidebar, _guarded(visit, "sidebar"):
-        top = st.container(horizontal=True, horizontal_alignment="distribute", wrap=False, key="top")
-        with top:
-            sidebar.language_switch(visit)
-        sidebar.show(visit)
+    if visit.desk.origin is not origin:
+        st.rerun()  # The upload has been refused, after the sidebar was drawn for it.
+    draw_sidebar()
     with _guarded(visit, "page"):
         with st.container():
             notices.show(visit, _LEAST_NOTICE.get(name, Importance.WARNING))
@@ -101,9 +112,11 @@ def _turn(visit: Visit) -> Iterator[None]:
 
 
 def _write_link(visit: Visit, page: str) -> None:
-    visit.tab.link = link.link_to(visit.tab, page, visit.t.language)
-    if visit.tab.link != st.query_params.to_dict():
-        st.query_params.from_dict(visit.tab.link)
+    wanted, address = link.link_to(visit.tab, page, visit.t.language), st.query_params.to_dict()
+    # Rewriting a link that has just been followed would cost Back a second press.
+    if wanted != {"lang": link.language_from({}, st.context.locale)} | address:
+        st.query_params.from_dict(address := wanted)
+    visit.tab.link = address
 
 
 def _show(name: str, visit: Visit) -> None:

@@ -1,5 +1,6 @@
 """Brings a desk's table up to date with its choices, and redoes only the stages that a change affects."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
@@ -13,11 +14,11 @@ from regression_core.design.settings import Settings
 from regression_core.design.source import Source
 from regression_core.errors import InputError
 from regression_core.locales import Message
-from regression_core.progress import Progress, checkpoint
+from regression_core.progress import Progress, checkpoint, silent
 from regression_core.reading import ReadOptions
 from regression_core.reading.file import find_format, unpacked
 from regression_core.workspace.choices import Choices, Origin
-from regression_core.workspace.copies import Likeness, inherited, named_alike
+from regression_core.workspace.copies import inherited, likeness_of, named_alike
 from regression_core.workspace.desk import Desk
 
 
@@ -48,22 +49,32 @@ class Fitting:
         """That of the present choices or, if they fail, of the last that worked on this table."""
         return self._held("good")
 
-    def refresh(self) -> None:
-        desk = self.desk
-        if desk.workspace.is_on_trial and desk.workspace.choices == Choices():
+    def refresh(self, before_fitting: Callable[[], None] = silent) -> None:
+        """`before_fitting` is called once the table's columns are known, which is long before its fit is."""
+        desk, workspace = self.desk, self.desk.workspace
+        if workspace.may_inherit:
             self._inherit()
-        present = self._attempt()
-        if present.error and desk.workspace.is_on_trial:
+        present = self._prepare_present()
+        before_fitting()
+        present = self._analysed(present)
+        checkpoint()
+        if present.error and workspace.is_on_trial and self._fails_by_default(present):
             desk.refuse(present.error, _is_a_table_format(present.origin))
-            present = self._attempt()
-        workspace = desk.workspace
+            self.refresh()
+            return
+        desk.accept()
         if present.analysis is not None:
-            desk.accept()
             workspace.last_good = present.choices
             self._keep(present)
         elif self.good is None and workspace.last_good is not None:
-            self._keep(self._fit(desk.origin, workspace.last_good))
+            self._keep(self._analysed(self._prepared(desk.origin, workspace.last_good)))
         self.cache.put("present", present)
+
+    def _fails_by_default(self, failed: Fitted) -> bool:
+        """Whether the fault is the file's, and not that of choices which it inherited or was just given."""
+        if not self.desk.workspace.past:
+            return True
+        return self._analysed(self._prepared(failed.origin, Choices())).error is not None
 
     def _held(self, slot: str) -> Fitted | None:
         fitted = self.cache.peek(slot)
@@ -75,40 +86,52 @@ class Fitting:
             self.cache.drop(lambda slot: not isinstance(slot, str))
         self.cache.put("good", fitted if fitted.analysis else None)
 
-    def _attempt(self) -> Fitted:
+    def _prepare_present(self) -> Fitted:
         origin, workspace = self.desk.origin, self.desk.workspace
         asked = workspace.choices
-        fitted = self._fit(origin, asked)
+        fitted = self._prepared(origin, asked)
         checkpoint()
         workspace.choices = fitted.choices
         if lost := asked.lost_in(fitted.choices):
             self.desk.news.append(Message("workspace.no_longer_apply", lost=lost))
         if fitted.source is not None and not origin.is_sample:
-            source = fitted.source
-            workspace.likeness = self.cache.get("likeness", source, lambda: Likeness.of(source))
+            target = fitted.roles.target if fitted.roles else None
+            workspace.likeness = replace(likeness_of(fitted.source), name=origin.name, target=target)
+        self.cache.put("present", fitted)
         return fitted
 
-    def _fit(self, origin: Origin, choices: Choices) -> Fitted:
-        good, fitted = self.good, Fitted(origin, choices)
+    def _prepared(self, origin: Origin, choices: Choices) -> Fitted:
+        fitted = Fitted(origin, choices)
         try:
             source = self._source(origin, choices.options)
             fitted = Fitted(origin, choices.limited_to(source.kinds), source)
-            settings = replace(fitted.choices.settings, lambda_="min")
-            on_terms = _without_model(settings)
-            if (
-                good
-                and good.analysis
-                and (good.source, _without_model(good.choices.settings)) == (source, on_terms)
-            ):
-                fitted = replace(fitted, roles=good.roles)
-                analysis = with_model(good.analysis, self.progress, model=settings.model, mix=settings.mix)
+            if (good := self._with_same_terms(fitted)) is not None:
+                return replace(fitted, roles=good.roles)
+            on_terms = _without_model(fitted.choices.settings)
+            roles = self.cache.get("roles", (source, on_terms), lambda: assign_roles(source, on_terms))
+        except InputError as refusal:
+            return replace(fitted, error=refusal.message)
+        return replace(fitted, roles=roles)
+
+    def _analysed(self, fitted: Fitted) -> Fitted:
+        if fitted.source is None or fitted.error:
+            return fitted
+        settings = replace(fitted.choices.settings, lambda_="min")
+        try:
+            if (good := self._with_same_terms(fitted)) is not None:
+                analysis = with_model(good, self.progress, model=settings.model, mix=settings.mix)
             else:
-                roles = self.cache.get("roles", (source, on_terms), lambda: assign_roles(source, on_terms))
-                fitted = replace(fitted, roles=roles)
-                analysis = analyse(source, settings, progress=self.progress, roles=roles)
+                analysis = analyse(fitted.source, settings, progress=self.progress, roles=fitted.roles)
         except InputError as refusal:
             return replace(fitted, error=refusal.message)
         return replace(fitted, analysis=analysis)
+
+    def _with_same_terms(self, fitted: Fitted) -> Analysis | None:
+        good = self.good
+        if good is None or good.source is not fitted.source:
+            return None
+        is_same = _without_model(good.choices.settings) == _without_model(fitted.choices.settings)
+        return good.analysis if is_same else None
 
     def _source(self, origin: Origin, options: ReadOptions) -> Source:
         def read() -> Source:
@@ -123,8 +146,8 @@ class Fitting:
         return self.cache.get("source", (origin, options), read)
 
     def _inherit(self) -> None:
-        """An edited copy takes the choices of the latest table that it is a copy of."""
-        desk, origin = self.desk, self.desk.origin
+        """An edited copy takes its forerunner's choices, under any that were made while it was being read."""
+        desk, origin, workspace = self.desk, self.desk.origin, self.desk.workspace
 
         @cache
         def read(options: ReadOptions) -> Source | None:
@@ -132,19 +155,28 @@ class Fitting:
                 return self._source(origin, options)
             return None
 
-        for other in reversed(list(desk.files.values())):
-            old = desk.workspaces[other.key]
-            if other is origin or old.likeness is None or old.choices == Choices():
+        plain = read(ReadOptions())
+        columns = plain.kinds.keys() if plain else set[str]()
+        known = [
+            (old, old.likeness) for old in desk.workspaces.values() if old.likeness and old is not workspace
+        ]
+        # One with the very same columns comes first, and then the one that was changed last.
+        for old, likeness in sorted(
+            known, key=lambda pair: (pair[1].columns != columns, -pair[0].changed_at)
+        ):
+            if old.choices == Choices() and not old.sheets:
                 continue
-            if choices := inherited(old.choices, old.likeness, named_alike(origin.name, other.name), read):
+            if found := inherited(old.choices, likeness, named_alike(origin.name, likeness.name), read):
+                choices, lost = found
                 checkpoint()
-                desk.workspace.choose(choices)
-                desk.accept()
+                workspace.choose(choices.changed(**workspace.choices.differences))
+                workspace.sheets = dict(old.sheets)
                 if choices != Choices():
-                    desk.news.append(Message("workspace.inherited", name=other.name))
-                if lost := old.choices.lost_in(choices):
+                    desk.news.append(Message("workspace.inherited", name=likeness.name))
+                if lost:
                     desk.news.append(Message("workspace.no_longer_apply", lost=lost))
-                return
+                break
+        workspace.may_inherit = False
 
 
 def _without_model(settings: Settings) -> Settings:

@@ -59,16 +59,18 @@ def _chosen_pair(visit: Visit) -> tuple[int, int] | None:
     if len(ranked) < 2:
         return None
     names, identities = analysis.terms(t), analysis.terms(Translator())
+    # The address shows the desk's places, and must not name an upload's columns.
+    kept = visit.desk.places if visit.desk.origin.is_sample else visit.workspace.views
 
     def choose(slot: str, label: str, offered: list[int], default: int) -> int:
-        wanted = (term for term in offered if identities[term] == visit.desk.places.get(slot))
+        wanted = (term for term in offered if identities[term] == kept.get(slot))
         return bound(
             visit,
             st.selectbox,
             slot,
             label,
             next(wanted, default),
-            lambda term: visit.desk.places.update({slot: identities[term]}),
+            lambda term: kept.update({slot: identities[term]}),
             offered,
             format_func=names.__getitem__,
             label_visibility="collapsed",

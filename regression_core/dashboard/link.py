@@ -29,13 +29,16 @@ def follow(link: Mapping[str, str], tabs: Tabs, owner: str, session: str, opened
     if tab := tabs.resume(owner, link, session):
         return tab
     tab = tabs.start(owner, session)
-    if opened is not None:
+    if opened is not None and opened.origin.key in tab.desk.workspaces:
+        tab.desk.show(tab.desk.files.get(opened.origin.key, opened.origin))
+    elif opened is not None:
         tab.desk.open(opened.origin, opened.choices, opened.sheets)
     if link.get("sample") in SAMPLES or opened is None or opened.origin.is_sample:
         origin = sample_origin(link["sample"] if link.get("sample") in SAMPLES else FIRST_SAMPLE)
         start = opened.choices if opened and link.get("sample") not in SAMPLES else Choices()
-        tab.desk.workspaces.pop(origin.key, None)
         tab.desk.open(origin, choices_from(link, origin.name, start))
+    if link.get("sample", FIRST_SAMPLE) not in SAMPLES:
+        tab.desk.news.append(Message("workspace.unknown_sample", name=link["sample"][:40]))
     if "work" in link:
         tab.desk.news.append(Message("workspace.expired", hours=HOURS_KEPT))
     return tab
@@ -73,12 +76,11 @@ def link_to(tab: Tab, page: str, language: str) -> dict[str, str]:
     desk, link = tab.desk, {}
     if desk.origin.is_sample:
         link["sample"], choices = desk.origin.name, desk.workspace.choices
-        chosen, usual = vars(choices.settings) | vars(choices), vars(Settings()) | vars(Choices())
-        link |= {
-            _SHORT_NAMES.get(name, name): _text(chosen[name])
-            for name in _TYPES
-            if chosen[name] != usual[name]
-        }
+        # A row that was typed for a loaded model may name the columns of somebody's upload.
+        columns = load_sample(desk.origin.name).recipe.columns
+        typed_row = tuple(pair for pair in choices.typed_row if pair[0] in columns)
+        chosen = choices.changed(typed_row=typed_row).differences
+        link |= {_SHORT_NAMES.get(name, name): _text(chosen[name]) for name in _TYPES if name in chosen}
     else:
         link["work"] = tab.name
     link |= {

@@ -16,11 +16,16 @@ function ignoreSecondClicks() {
 }
 
 function listenForUndo() {
+  const entered = new WeakMap();
   const listener = (event) => {
     const key = event.key?.toLowerCase();
+    if (key === "enter") entered.set(event.target, event.target.value);
     if (!(event.ctrlKey || event.metaKey) || event.altKey || (key !== "z" && key !== "y")) return;
     // Text that is being typed has an undo of its own.
-    if (event.target.matches("textarea, input:is([type=text], [type=number]):not([role=combobox])")) return;
+    if (event.target.matches("textarea, input:is([type=text], [type=number]):not([role=combobox])")) {
+      if (entered.get(event.target) !== event.target.value) return;
+      event.target.blur();
+    }
     event.preventDefault();
     document.querySelector(`.st-key-${key === "y" || event.shiftKey ? "redo" : "undo"} button`)?.click();
   };

@@ -11,6 +11,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from regression_core.dashboard.cache import Cache
+from regression_core.locales import Message
 from regression_core.workspace.desk import Desk
 
 HOURS_KEPT = 24
@@ -53,20 +54,21 @@ class Tabs:
             return tab
 
     def start(self, owner: str, session: str) -> Tab:
-        """A new tab has the files that the same browser's other tabs have, as they were last left."""
+        """A new tab has the work of the same browser's other tabs, as it was last left."""
         with self._lock:
             desk = Desk()
             for other in reversed(self._owned_by(owner)):
-                desk.take_files_of(other.desk)
+                desk.take_work_of(other.desk)
             self._tabs.append(tab := Tab(owner, desk, session=session))
             return tab
 
     def forget_file(self, owner: str, key: str) -> None:
-        """A removed file must not come back from a tab that has been closed."""
+        """A removed file must not come back from another tab."""
         with self._lock:
             for tab in self._owned_by(owner):
-                if key in tab.desk.files and not self._is_open(tab):
-                    tab.desk.remove(tab.desk.files[key])
+                if origin := tab.desk.files.get(key):
+                    tab.desk.remove(origin)
+                    tab.desk.news.append(Message("workspace.removed_elsewhere", name=origin.name))
 
     def clear_up(self, now: float, grace: float) -> bool:
         """Drops the results of tabs that have been gone for `grace` seconds, and much later the tabs."""

@@ -53,6 +53,8 @@ def _cells(model: Model, typed: dict[str, Any]) -> dict[str, Any]:
     cells = model.typical_row()
     for name in typed.keys() & cells.keys():
         value = typed[name]
+        if isinstance(value, float) and model.levels(name):
+            value = f"{value:.15g}"  # A link does not tell the level 2 from the number.
         if isinstance(cells[name], pd.Timestamp):
             with suppress(ValueError):
                 cells[name] = pd.Timestamp(value) if FIRST_DAY <= str(value) <= LAST_DAY else cells[name]

@@ -32,6 +32,7 @@ class Visit:
         self.pages: dict[str, Any] = {}  # by name, for `st.switch_page` and `st.page_link`
         self.widgets: dict[str, Any] = {}  # what widgets note about themselves, for this session only
         self._next_report = 0.0
+        self._under_way: tuple[Message, float] | None = None
 
     @property
     def workspace(self) -> Workspace:
@@ -121,14 +122,22 @@ class Visit:
 
     def progress(self, step: Message, share: float) -> None:
         """Shows a bar once a run is long."""
-        now = time.monotonic()
+        now, self._under_way = time.monotonic(), (step, share)
         if now >= self._next_report:
             self._next_report = now + 0.1
             self._bar.progress(min(max(share, 0.0), 1.0), plain(self.t(step)))
 
+    def check_in(self) -> None:
+        """Streamlit stops a superseded or abandoned run when it touches the session."""
+        st.session_state.get("visit")
+        if self._under_way is not None:  # A step that last reported before the bar was due shows it now.
+            self.progress(*self._under_way)
+
     def start_run(self) -> None:
+        self._under_way = None
         self._bar = st.container(key="progress").empty()
         self._next_report = time.monotonic() + SECONDS_BEFORE_PROGRESS
 
     def end_progress(self) -> None:
+        self._under_way = None
         self._bar.empty()

@@ -17,7 +17,7 @@ FEWEST_ROWS_IN_SERIES = 8
 MOST_FEATURES_JUDGED = 200
 MOST_ROWS_COMPARED = 200_000  # In a taller table, a linear model gains next to nothing from a row's copies.
 FEATURES_TRIED_FIRST = 8
-_YEAR_NAME = re.compile(r"(?i).*(year|yr|date|month|年|时间|日期).*|V1|Unnamed: 0")
+YEAR_NAME = re.compile(r"(?i).*(year|yr|date|month|年|时间|日期).*|V1|Unnamed: 0")
 
 
 def allowing_for_dependence(split: Split, roles: Roles, complete_in: tuple[str, ...]) -> Split:
@@ -44,7 +44,7 @@ def _order_in_time(roles: Roles) -> dict:
     """The settings that put the rows of a series in order. There are none for any other table."""
     rows = roles.judged
     for name, kind in sorted(roles.kinds.items(), key=lambda pair: pair[0] in roles.reasons):
-        if name == roles.target or not (kind == "date" or (kind == "number" and _YEAR_NAME.fullmatch(name))):
+        if name == roles.target or not (kind == "date" or (kind == "number" and YEAR_NAME.fullmatch(name))):
             continue
         times = times_of(rows[name])
         has_blanks, times = np.isnan(times).any(), times[~np.isnan(times)]

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from regression_core.design.dependence import YEAR_NAME
 from regression_core.design.guesses import TIME_NAME
 from regression_core.design.roles import Roles
 
@@ -11,7 +12,15 @@ def split_columns(field: str, roles: Roles) -> list[str]:
     kinds = {name: kind for name, kind in roles.kinds.items() if name != roles.target}
     if field == "time_column":
         times = (name for name, kind in kinds.items() if kind != "text")
-        return sorted(times, key=lambda name: (kinds[name] != "date", not TIME_NAME.fullmatch(name)))
+
+        def doubts(name: str) -> tuple:
+            is_named = TIME_NAME.fullmatch(name) and name.lower() != "age"
+            is_year = YEAR_NAME.fullmatch(name)
+            # Of several years, such as of building and of sale, the latest is when the row was recorded.
+            latest = roles.judged[name].mean() if is_year and kinds[name] == "number" else 0
+            return kinds[name] != "date", not is_named, not is_year, name in roles.reasons, -latest
+
+        return sorted(times, key=doubts)
     head: pd.DataFrame = roles.source.head.iloc[:5000]
     distinct = head[list(kinds)].nunique().to_dict()
     if field == "split_column":

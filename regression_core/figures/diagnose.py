@@ -1,6 +1,7 @@
 """Still charts of the final model's residuals. A click on a point reports its row."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -72,7 +73,14 @@ def residual_scene(result: Result, t: Translator, feature: Any = None, picked: i
         x, y, lift = scatter.x, scatter.y, np.ptp(span(scatter.y)) * 0.05
         layers = [
             Layer("points", x, y, "primary", size, 0.3 + size / 18, hover=hover, ids=number),
-            Layer("text", x[named], y[named] + lift, "muted", 11, texts=[str(n) for n in number[named]]),
+            Layer(
+                "text",
+                x[named],
+                _apart(y[named] + lift, lift),
+                "muted",
+                11,
+                texts=list(map(str, number[named])),
+            ),
             Layer("points", x[number == picked], y[number == picked], "orange", 14, symbol="circle-open"),
         ]
         layout = {
@@ -96,6 +104,14 @@ def residual_scene(result: Result, t: Translator, feature: Any = None, picked: i
         title = t("diagnose.against", name=shorten(feature.name))
         charts.append(chart(title, replace(scatters["against_order"], x=x), x_axis))
     return Scene(charts, widths=(1, 1, 1), row_height=255, title=t("diagnose.section_residuals"))
+
+
+def _apart(heights: np.ndarray, lift: float) -> np.ndarray:
+    """Lowers each label that would touch the one above it."""
+    order, moved = np.argsort(-heights), heights.copy()
+    for above, below in pairwise(order):
+        moved[below] = min(moved[below], moved[above] - 1.6 * lift)
+    return moved
 
 
 def _cook_contours(widest: float, parameters: float, t: Translator) -> list[dict[str, Any]]:

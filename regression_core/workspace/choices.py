@@ -88,12 +88,21 @@ class Choices:
             chosen["leave_out"] = ()  # Rows would be numbered differently.
         return replace(self, options=options, settings=replace(old, **chosen), **changes)
 
+    @property
+    def differences(self) -> dict[str, Any]:
+        """The changes that make these choices out of the defaults."""
+        chosen, usual = (vars(one.options) | vars(one.settings) | vars(one) for one in (self, Choices()))
+        return {
+            name: value
+            for name, value in chosen.items()
+            if value != usual[name] and name not in ("options", "settings")
+        }
+
     def limited_to(self, columns: Collection[str]) -> "Choices":
-        """Without the choices that name a column which the table lacks."""
-        typed_row = tuple(pair for pair in self.typed_row if pair[0] in columns)
+        """Without the settings that name a column which the table lacks."""
         settings = self.settings
         if all(name in columns for name in settings.columns_named()):
-            return replace(self, typed_row=typed_row)
+            return self
         changes: dict[str, Any] = {
             name: None for name in ONE_COLUMN if getattr(settings, name) not in columns
         }
@@ -105,7 +114,7 @@ class Choices:
         changes["interactions"] = [pair for pair in settings.interactions if set(pair) <= set(columns)]
         if settings.target is not None and settings.target not in columns:
             changes["log_target"] = False
-        return self.changed(**changes, typed_row=typed_row, before_single=None)
+        return self.changed(**changes, before_single=None)
 
     def findings(self, result: Result) -> Findings:
         return Findings(result, self.ridge_k, self.errors == "hc3", self.ridge_tests == "biased")

@@ -1,5 +1,6 @@
 """Knowing an edited copy of a table, and which of its forerunner's choices still apply to it."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -7,6 +8,8 @@ import numpy as np
 import pandas as pd
 
 from regression_core.design.source import Source
+from regression_core.locales import Message
+from regression_core.once import once
 from regression_core.reading import ReadOptions
 from regression_core.workspace.choices import Choices
 
@@ -25,13 +28,8 @@ class Likeness:
     length: int
     witnesses: dict[str, np.ndarray]  # for some columns, a hash of each witness's cell
     places: np.ndarray  # of the witnesses, among the first rows
-
-    @classmethod
-    def of(cls, source: Source) -> "Likeness":
-        places = np.unique(np.linspace(0, len(source.head) - 1, WITNESS_ROWS).astype(int))
-        names = list(source.kinds)[:: len(source.kinds) // WITNESS_COLUMNS + 1]
-        witnesses = {name: _hashes(source.head[name].iloc[places]) for name in names}
-        return cls(frozenset(source.kinds), len(source.table.frame), witnesses, places)
+    name: str = ""
+    target: str | None = None  # the one in use, even if it was only guessed
 
     def shared_columns(self, source: Source) -> float:
         return len(self.columns & source.kinds.keys()) / len(self.columns)
@@ -54,6 +52,14 @@ class Likeness:
         return same >= max(SAME_CELLS * len(shared), 1)
 
 
+@once
+def likeness_of(source: Source) -> Likeness:
+    places = np.unique(np.linspace(0, len(source.head) - 1, WITNESS_ROWS).astype(int))
+    names = list(source.kinds)[:: len(source.kinds) // WITNESS_COLUMNS + 1]
+    witnesses = {name: _hashes(source.head[name].iloc[places]) for name in names}
+    return Likeness(frozenset(source.kinds), len(source.table.frame), witnesses, places)
+
+
 def _hashes(column: pd.Series) -> np.ndarray:
     # Single precision forgives the last digits, which a spreadsheet changes when it saves.
     with np.errstate(over="ignore"):
@@ -62,19 +68,19 @@ def _hashes(column: pd.Series) -> np.ndarray:
 
 
 def named_alike(first: str, second: str) -> bool:
-    """As in data.csv, data (2).csv and data_clean.xlsx."""
+    """As in data.csv, data (2).csv and data_clean.xlsx. Pasted cells have no file name to go by."""
     shorter, longer = sorted((name.partition(".")[0].casefold() for name in (first, second)), key=len)
-    return longer.startswith(shorter)
+    return "." in first and "." in second and bool(re.match(f"{re.escape(shorter)}(?![a-z])", longer))
 
 
 def inherited(
     choices: Choices, likeness: Likeness, has_like_name: bool, read: Callable[[ReadOptions], Source | None]
-) -> Choices | None:
-    """What applies of a forerunner's choices to the file that `read` reads, or None if it is another table.
+) -> tuple[Choices, list[Message]] | None:
+    """What applies of a forerunner's choices to the file that `read` reads, and what is lost.
 
-    A copy has half of the columns, and either a like name or half of the rows.
+    A copy has half of the columns, and either a like name or half of the rows. Another table gives None.
     """
-    plain = read(ReadOptions())
+    plain = read(ReadOptions(sheet=choices.options.sheet)) or read(ReadOptions())
     if not has_like_name and (plain is None or likeness.shared_rows(plain) < 0.5):
         return None
     without_layout = replace(choices.options, **{name: getattr(ReadOptions(), name) for name in _LAYOUT})
@@ -84,5 +90,8 @@ def inherited(
     source = max(readings, key=lambda one: likeness.shared_columns(one) + likeness.shared_rows(one))
     if likeness.shared_columns(source) < 0.5:
         return None
+    if likeness.target not in source.kinds:  # Pinning a guessed target makes its loss show.
+        choices = choices.changed(target=likeness.target)
     rest = replace(choices, options=source.options).limited_to(source.kinds)
-    return rest if likeness.numbers_rows_alike(source) else rest.changed(leave_out=())
+    rest = rest if likeness.numbers_rows_alike(source) else rest.changed(leave_out=())
+    return rest, choices.lost_in(rest)

@@ -1,5 +1,6 @@
 """All that one browser tab has open: a workspace for each table, with its own history."""
 
+import time
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
@@ -28,21 +29,23 @@ class Workspace:
     views: dict[str, Any] = field(default_factory=dict)  # what pages show of this table, which is not undone
     likeness: Likeness | None = None  # by which an edited copy of the table is known
     is_on_trial: bool = False  # A new upload is, until it gives an analysis or is refused.
+    may_inherit: bool = False  # A new upload may, until its forerunner has been looked for.
+    changed_at: float = 0.0
 
     def choose(self, choices: Choices) -> None:
         if choices != self.choices:
             self.past, self.future = (*self.past, self.choices)[-MOST_STEPS:], ()
-            self.choices = choices
+            self.choices, self.changed_at = choices, time.monotonic()
 
     def undo(self) -> None:
         if self.past:
             self.future = (self.choices, *self.future)
-            self.past, self.choices = self.past[:-1], self.past[-1]
+            self.past, self.choices, self.changed_at = self.past[:-1], self.past[-1], time.monotonic()
 
     def redo(self) -> None:
         if self.future:
             self.past = (*self.past, self.choices)
-            self.choices, self.future = self.future[0], self.future[1:]
+            self.choices, self.future, self.changed_at = self.future[0], self.future[1:], time.monotonic()
 
     def turn_to_sheet(self, present: str, wanted: str) -> None:
         """Each sheet is a table of its own."""
@@ -92,11 +95,12 @@ class Desk:
         if is_saved_analysis(origin.name, origin.content or b""):
             try:
                 saved = unpack(origin.content or b"")
+                self.workspaces.setdefault(saved.origin.key, Workspace(saved.choices, is_on_trial=True))
                 self.open(saved.origin, saved.choices, saved.sheets)
             except InputError as refusal:
                 self.refusal = Refusal(origin.name, refusal.message)
             return
-        self.workspaces.setdefault(origin.key, Workspace(is_on_trial=True))
+        self.workspaces.setdefault(origin.key, Workspace(is_on_trial=True, may_inherit=True))
         origin, known = self._named_apart(origin), self.files.get(origin.key)
         self.show(known if known and known.name == origin.name else origin)
 
@@ -128,10 +132,9 @@ class Desk:
         self.refusal = Refusal(refused.name, reason, refused if may_be_mended else None)
 
     def remove(self, origin: Origin) -> None:
-        """Lets go of a file. Its choices are kept, in case it comes again."""
+        """Lets go of a file. Its choices are kept, in case it or an edited copy comes again."""
         self.files.pop(origin.key, None)
-        workspace = self.workspaces.setdefault(origin.key, Workspace())
-        workspace.views, workspace.likeness = {}, None  # Both hold cells.
+        self.workspaces.setdefault(origin.key, Workspace()).views = {}  # They may hold cells.
         if self.origin.key == origin.key:
             self.show(self.previous or next(reversed(self.files.values()), sample_origin(FIRST_SAMPLE)))
         if self.previous and self.previous.key in (origin.key, self.origin.key):
@@ -155,13 +158,15 @@ class Desk:
         workspaces = {key: workspace.copy() for key, workspace in self.workspaces.items()}
         return Desk(self.origin, self.previous, dict(self.files), workspaces, dict(self.places))
 
-    def take_files_of(self, other: "Desk") -> None:
-        for key, origin in other.files.items():
-            if origin.content is not None and not other.workspaces[key].is_on_trial:
-                self.files[key], self.workspaces[key] = (
-                    self._named_apart(origin),
-                    other.workspaces[key].copy(),
-                )
+    def take_work_of(self, other: "Desk") -> None:
+        """Of a table that both have, the workspace that was changed last is kept."""
+        for key, workspace in list(other.workspaces.items()):
+            if workspace.is_on_trial:
+                continue
+            if workspace.changed_at >= self.workspaces.get(key, workspace).changed_at:
+                self.workspaces[key] = workspace.copy()
+            if (origin := other.files.get(key)) and origin.content is not None:
+                self.files[key] = self._named_apart(origin)
 
     @property
     def contents(self) -> list[bytes]:
@@ -169,9 +174,8 @@ class Desk:
         viewed = [
             view for workspace in list(self.workspaces.values()) for view in list(workspace.views.values())
         ]
-        return [
-            one.content for one in (*self.files.values(), *viewed) if isinstance(one, Origin) and one.content
-        ]
+        held = (*self.files.values(), *viewed, self.refusal and self.refusal.origin)
+        return [one.content for one in held if isinstance(one, Origin) and one.content]
 
     def _named_apart(self, origin: Origin) -> Origin:
         """Numbers a second file of the same name, as a browser does its downloads."""

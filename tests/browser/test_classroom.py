@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
+from regression_core.parallel import CORES
 from tests.browser.driver import serve, streamlit_run
 from tests.browser.student import Student, attend, equation_alone
 from tests.houses import houses
@@ -134,7 +135,7 @@ def test_a_new_choice_or_leaving_stops_the_fit_on_every_thread(tmp_path, leaves)
     with serve(streamlit_run(script)) as server, Student(server.url) as student:
         student.press("model", "Ridge", until="progress")
         student.drop() if leaves else student.press("model", "Least squares")
-        eventually(lambda: (tmp_path / "a.stopped").exists())
+        eventually(lambda: len(list(tmp_path.glob("*.stopped"))) == min(CORES, 2))
 
 
 def test_slow_work_shows_progress_and_a_newer_upload_wins(tmp_path):

@@ -1,13 +1,19 @@
+import gc
 import io
+import sys
+import weakref
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import regression_core as rc
+from regression_core.dashboard import link
 from regression_core.dashboard.cache import Cache
 from regression_core.dashboard.fitting import Fitting
+from regression_core.dashboard.tabs import Tabs
 from regression_core.locales import Translator, prose
-from regression_core.progress import silent
+from regression_core.progress import cancelled_by, silent
 from regression_core.workspace import desk as desks
 from regression_core.workspace.choices import Choices, Origin
 from regression_core.workspace.desk import Desk
@@ -126,3 +132,66 @@ def test_the_oldest_file_makes_room_and_its_choices_come_back(user, monkeypatch)
 def test_a_rule_for_lambda_outlasts_a_change_of_model_and_a_number_does_not():
     for given, expected in (("1se", "1se"), (0.3, "min")):
         assert Choices().changed(lambda_=given).changed(model="ridge").settings.lambda_ == expected
+
+
+def edited():
+    return houses().assign(price=lambda table: table["price"].mask(table.index == 3, 999))
+
+
+def test_a_removed_file_is_freed_and_its_corrected_copy_still_inherits(user):
+    before, source = user.choices, weakref.ref(user.fitting.present.source)
+    user.desk.remove(user.desk.origin)
+    user.fitting.refresh()
+    gc.collect()
+    assert source() is None
+    assert user.upload("houses.csv", edited()).choices == before
+
+
+def test_a_choice_made_while_a_copy_is_read_adds_to_what_it_inherits(user):
+    before = user.choices
+    user.desk.upload(Origin("houses.csv", edited().to_csv(index=False).encode()))
+    assert user.change(model="ridge").choices == before.changed(model="ridge")
+
+
+def test_a_copy_that_lacks_the_target_says_so_and_is_not_the_next_ones_forerunner(user):
+    user.upload("houses-2.csv", houses().drop(columns="price"))
+    assert "Target (price), Log of the target" in user.news and not user.choices.settings.log_target
+    assert user.upload("houses.csv", edited()).choices.settings.log_target
+
+
+def test_a_copy_that_cannot_be_fitted_is_refused(user):
+    before = user.choices
+    assert user.upload("houses_new.csv", houses()[:2]).desk.refusal and user.choices == before
+
+
+@pytest.mark.parametrize(("first", "second"), [("Pasted cells", "Pasted cells"), ("a.csv", "ames.csv")])
+def test_a_name_that_says_nothing_makes_no_copy(first, second):
+    user = User().upload(first, houses()).change(intercept=False)
+    assert user.upload(second, houses(seed=5)).choices == Choices()
+
+
+def test_a_row_typed_for_another_tables_model_is_kept_but_not_linked():
+    tab = link.follow({}, Tabs(bool), "owner", "1", None)
+    tab.desk.workspace.choose(Choices(typed_row=(("area", 77.0), ("bmi", 30.0))))
+    Fitting(tab.desk, tab.cache, silent).refresh()
+    assert len(tab.desk.workspace.choices.typed_row) == 2
+    assert link.link_to(tab, "predict", "en")["typed_row"] == "bmi:30.0"
+
+
+def test_a_link_keeps_the_other_samples_and_can_be_undone():
+    tabs = Tabs(lambda session: False)
+    link.follow({"sample": "longley", "model": "ridge"}, tabs, "owner", "1", None)
+    link.follow({"sample": "diabetes", "model": "ols"}, tabs, "owner", "2", None)
+    desk = link.follow({"sample": "diabetes"}, tabs, "owner", "3", None).desk
+    desk.workspace.undo()
+    assert [desk.workspaces[name].choices.settings.model for name in ("longley", "diabetes")] == [
+        "ridge",
+        "ols",
+    ]
+
+
+def test_every_long_stage_of_a_fit_can_be_cancelled():
+    stages = set()
+    with cancelled_by(lambda: stages.add(Path(sys._getframe(2).f_code.co_filename).stem)):
+        rc.analyse(houses(), repeats=1)
+    assert {"rows", "summary", "solver", "l1", "parallel"} <= stages
