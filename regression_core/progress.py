@@ -6,6 +6,7 @@ Both kinds of callback run on the caller's own thread, and may raise to cancel t
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from threading import get_ident
 
 from regression_core.locales import Message
 
@@ -23,7 +24,8 @@ _check: ContextVar[Callable[[], object]] = ContextVar("check", default=silent)
 @contextmanager
 def cancelled_by(check: Callable[[], object]) -> Iterator[None]:
     """Has every `checkpoint` on this thread call `check`, which raises once the work is no longer wanted."""
-    token = _check.set(check)
+    thread = get_ident()  # Dask hands this thread's context to its own threads, which must not call it.
+    token = _check.set(lambda: get_ident() == thread and check())
     try:
         yield
     finally:

@@ -42,7 +42,9 @@ def test_reload_and_back_lose_nothing_and_the_address_shows_nobody_else(visitor,
     page.get_by_role("button", name="Redo").first.click()
     shows(visitor, houses(), lambda_="1se", **chosen)
     with Visitor(browser, visitor.url) as stranger:
-        assert "has expired" in main_text(stranger.open(page.url.split("?")[1]))
+        expect(stranger.open(page.url.split("?")[1]).page.get_by_test_id("stMain")).to_contain_text(
+            "has expired"
+        )
         assert "houses" not in stranger.page.content()
 
 

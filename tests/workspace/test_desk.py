@@ -192,6 +192,6 @@ def test_a_link_keeps_the_other_samples_and_can_be_undone():
 
 def test_every_long_stage_of_a_fit_can_be_cancelled():
     stages = set()
-    with cancelled_by(lambda: stages.add(Path(sys._getframe(2).f_code.co_filename).stem)):
+    with cancelled_by(lambda: stages.add(Path(sys._getframe(3).f_code.co_filename).stem)):
         rc.analyse(houses(), repeats=1)
     assert {"rows", "summary", "solver", "l1", "parallel"} <= stages
