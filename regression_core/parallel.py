@@ -1,6 +1,7 @@
 """Independent jobs on threads, with BLAS held to one thread each."""
 
 import os
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -22,19 +23,27 @@ SECONDS_BETWEEN_REPORTS = 0.1
 CELLS_IN_CACHE = 2**17
 MOST_CELLS_AT_ONCE = 2**25
 
-_controller = cache(ThreadpoolController)
 _lock = threading.Lock()
 _limit = ExitStack()
 _holders = 0
+_limited_by: ThreadpoolController | None = None
+
+
+@cache
+def _controller(has_scipy: bool) -> ThreadpoolController:
+    """SciPy brings a BLAS of its own, which an earlier controller does not know."""
+    return ThreadpoolController()
 
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
     # The limit is the whole process's, so the last of several visitors to leave lifts it.
-    global _holders
+    global _holders, _limited_by
     with _lock:
-        if _holders == 0:
-            _limit.enter_context(_controller().limit(limits=1, user_api="blas"))
+        controller = _controller("scipy.linalg._fblas" in sys.modules)
+        if _holders == 0 or controller is not _limited_by:
+            _limit.enter_context(controller.limit(limits=1, user_api="blas"))
+            _limited_by = controller
         _holders += 1
     try:
         yield
@@ -56,7 +65,7 @@ def in_parallel(
     job: Callable[[Item], Outcome],
     items: Sequence[Item],
     *,
-    threads: bool = True,
+    threads: int = CORES,
     on_share: StepProgress = silent,
 ) -> Iterator[Outcome]:
     """Yields `job` of each item, in the items' order."""
@@ -74,13 +83,13 @@ def in_parallel(
         with cancelled_by(stop_if_abandoned):
             return job(item)
 
-    if not threads or len(items) < 2:
+    if min(threads, len(items)) < 2:
         for done, item in enumerate(items):
             report(done)
             yield job(item)
         return
     # Each call has its own pool, so that one visitor's jobs never queue behind another's.
-    pool = ThreadPoolExecutor(CORES)
+    pool = ThreadPoolExecutor(min(threads, CORES))
     ahead = 2 * CORES  # This bounds the outcomes that wait in memory.
     try:
         with one_blas_thread():

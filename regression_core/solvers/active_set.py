@@ -25,6 +25,9 @@ ROUNDING = 2e-15  # as a share of the numbers that are added up to give a gradie
 SMALL_SYSTEM = 24  # up to this many active terms, factoring afresh is quicker than iterating
 DEPENDENT_PIVOT = 1e-5  # a column with a smaller pivot is in effect a combination of the active ones
 
+# The number of active terms; the l2 in their factor, which is kept while l2 falls; and what that has cost.
+State = tuple[int, float, int]
+
 
 class Work(NamedTuple):
     """The problem and all that the steps below share. The active terms are the first `size` of `active`."""
@@ -65,45 +68,64 @@ def solve_path(
     converged: np.ndarray,
 ) -> None:
     """Fills `solutions` (L, p) and `converged` (L,), starting from `b`, which it overwrites."""
+    work = new_work(gram, correlation, l1_weight, l2_weight, positive, b)
+    size, largest_correlation = start_from_b(work)
+    state = (size, -1.0, 0)
+    for point in range(len(l1s)):
+        l1, lookahead = l1s[point], 0.0
+        if point >= 2 and l1s[point - 1] < l1s[point - 2]:
+            lookahead = min((l1 - l1s[point - 1]) / (l1s[point - 1] - l1s[point - 2]), 1.0)
+        converged[point], state = solve_point(work, state, l1, l2s[point], lookahead, largest_correlation)
+        for j in range(len(b)):
+            solutions[point, j] = without_noise(work, j, l1, largest_correlation)
+
+
+def new_work(
+    gram: np.ndarray,
+    correlation: np.ndarray,
+    l1_weight: np.ndarray,
+    l2_weight: np.ndarray,
+    positive: np.ndarray,
+    b: np.ndarray,
+) -> Work:
     terms = len(b)
     by_term, by_place, indices = np.zeros((4, terms)), np.empty((4, terms)), np.empty((2, terms), np.int64)
     # The factor's rows are padded to a length that keeps them from evicting each other from the cache.
     factor = np.empty((terms, (terms + 7) // 16 * 16 + 8))
-    work = Work(
+    return Work(
         gram, correlation, l1_weight, l2_weight, positive, b, by_term[0], by_term[1], by_term[2], by_term[3],
         indices[0], factor, by_place[0], by_place[1], by_place[2],
         indices[1], by_place[3], np.empty((5, terms)),
     )  # fmt: skip
-    size, largest_correlation = start_from_b(work)
-    # The factor is kept while l2 falls. `shift` is the l2 in it, and `wasted` counts what that has cost.
-    shift, wasted = -1.0, 0
 
-    for point in range(len(l1s)):
-        l1, l2 = l1s[point], l2s[point]
-        lookahead = 0.0
-        if point >= 2 and l1s[point - 1] < l1s[point - 2]:
-            lookahead = min((l1 - l1s[point - 1]) / (l1s[point - 1] - l1s[point - 2]), 1.0)
-        converged[point] = False
-        for attempt in range(100 + 20 * terms):
-            if l2 != shift and (size <= SMALL_SYSTEM or 3 * wasted > size or not l2 <= shift <= 100 * l2):
-                shift, wasted = l2, 0
-                for place in range(size):
-                    extend_factor(work, place, shift)
-            settled, rounding = measure_slack(work, size, l1, l2, largest_correlation)
-            waiting = 0
-            if settled or attempt == 0:
-                waiting = find_candidates(work, l1, rounding, 0.0 if settled else lookahead, attempt == 0)
-            grown = admit_candidates(work, size, waiting, l1, shift, rounding, settled)
-            if settled and grown == size:
-                converged[point] = True
-                break
-            size, iterations = step_to_solution(work, grown, l1, l2 - shift)
-            wasted += iterations
-            refresh_gradient(work, size)
-        for j in range(terms):
-            # A tie can leave a term in with a coefficient of rounding size and either sign.
-            is_noise = l1 * l1_weight[j] > 0 and b[j] * work.sign[j] < 0.1 * ROUNDING * largest_correlation
-            solutions[point, j] = 0.0 if is_noise else b[j]
+
+def solve_point(
+    work: Work, state: State, l1: float, l2: float, lookahead: float, largest_correlation: float
+) -> tuple[bool, State]:
+    """Moves b to the solution at these penalties, and gives whether it got there."""
+    size, shift, wasted = state
+    for attempt in range(100 + 20 * len(work.b)):
+        if l2 != shift and (size <= SMALL_SYSTEM or 3 * wasted > size or not l2 <= shift <= 100 * l2):
+            shift, wasted = l2, 0
+            for place in range(size):
+                extend_factor(work, place, shift)
+        settled, rounding = measure_slack(work, size, l1, l2, largest_correlation)
+        waiting = 0
+        if settled or attempt == 0:
+            waiting = find_candidates(work, l1, rounding, 0.0 if settled else lookahead, attempt == 0)
+        grown = admit_candidates(work, size, waiting, l1, shift, rounding, settled)
+        if settled and grown == size:
+            return True, (size, shift, wasted)
+        size, iterations = step_to_solution(work, grown, l1, l2 - shift)
+        wasted += iterations
+        refresh_gradient(work, size)
+    return False, (size, shift, wasted)
+
+
+def without_noise(work: Work, j: int, l1: float, largest_correlation: float) -> float:
+    """A tie can leave a term in with a coefficient of rounding size and either sign."""
+    is_noise = l1 * work.l1_weight[j] > 0 and work.b[j] * work.sign[j] < 0.1 * ROUNDING * largest_correlation
+    return 0.0 if is_noise else work.b[j]
 
 
 def start_from_b(work: Work) -> tuple[int, float]:

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from regression_core.solvers import active_set, cholesky, descent
+from regression_core.solvers import active_set, cholesky, descent, logistic_rows, newton
 
 MOST_TERMS_INTERPRETED = 16
 MOST_PATHS_INTERPRETED = 14  # Over more folds than this, loading numba is the quicker way.
@@ -19,9 +19,10 @@ MOST_PATHS_INTERPRETED = 14  # Over more folds than this, loading numba is the q
 # Sums may be reordered, which lets them vectorise.
 _OPTIONS = {"fastmath": {"reassoc", "contract", "nsz"}, "error_model": "numpy"}
 _VECTOR, _MATRIX, _FLAGS = np.ones(1), np.ones((1, 1)), np.ones(1, bool)
+_PENALTY = newton.Penalty(_VECTOR, _VECTOR, _FLAGS, _VECTOR)
 
 _turns: Iterator[bool] = iter(())  # one for each path that may still be interpreted
-_loading = threading.Lock()
+_loading, _loading_logistic = threading.Lock(), threading.Lock()  # Neither kernel waits for the other.
 
 
 def interpret_small_problems() -> None:
@@ -52,6 +53,25 @@ def compiled_sweep() -> Callable[..., float]:
         )
 
 
+def logistic_kernel() -> Callable[..., int]:
+    with _loading_logistic:
+        return _compiled_logistic()
+
+
+@cache
+def compiled_advance() -> Callable[..., float]:
+    with _loading_logistic:
+        return _compile(newton.advance, _PENALTY, _MATRIX, 0.0, 0.0, 0.0, *[_VECTOR] * 4)
+
+
+@cache
+def _compiled_logistic() -> Callable[..., int]:
+    import scipy.linalg  # noqa: F401  (The kernel calls its BLAS, whose threads can be limited once it is loaded.)
+
+    rows = logistic_rows.Rows(_MATRIX, *[_VECTOR] * 4)
+    return _compile(newton.solve_path, rows, _PENALTY, _VECTOR, _VECTOR, 0, _VECTOR, _MATRIX, _MATRIX, _FLAGS)
+
+
 @cache
 def _compiled() -> Callable[..., None]:
     return _compile(active_set.solve_path, _MATRIX, *[_VECTOR] * 3, _FLAGS, *[_VECTOR] * 3, _MATRIX, _FLAGS)
@@ -67,15 +87,18 @@ def _numba_with_helpers() -> Any:
     import numba
     from numba.extending import register_jitable
 
-    # These allocate nothing, so they can do without reference counts, which would dominate short loops.
-    # The kernel's steps are inlined, since handing each its `Work` would double the time of a small path.
-    for module in (cholesky, active_set):
+    # The steps that allocate nothing can do without reference counts, which would dominate short loops.
+    # The L1 kernel's are inlined, since handing each its `Work` would double the time of a small path.
+    allocate = (active_set.new_work, logistic_rows.hessian_of, newton.choose_terms, newton.quadratic)
+    for module in (cholesky, active_set, logistic_rows, newton):
         for step in filter(isfunction, vars(module).values()):
-            if step.__module__ == module.__name__ and step is not active_set.solve_path:
-                register_jitable(_nrt=False, forceinline=module is active_set, **_OPTIONS)(step)
+            if step.__module__ == module.__name__ and step.__name__ not in ("solve_path", "advance"):
+                is_inlined = module is active_set or step is logistic_rows.lesser_chance
+                register_jitable(_nrt=step in allocate, forceinline=is_inlined, **_OPTIONS)(step)
     return numba
 
 
 if __name__ == "__main__":
     load()
+    logistic_kernel()
     compiled_sweep()

@@ -58,7 +58,7 @@ class Problem:
         # This is the unit in which each coefficient is penalised, as a multiple of the one it is solved in.
         unit = (self.deviation if objective.standardize else 1.0) * self.inverse_scale
         unit[(unit == 0) | (objective.standardize and objective.fit_intercept)] = 1
-        self.l1_weight = objective.penalty_factor * unit
+        self.unit, self.l1_weight = unit, objective.penalty_factor * unit
         self.l2_weight = self.l1_weight * unit
         self.positive = np.full(len(unit), objective.positive, dtype=bool)
 
@@ -104,6 +104,12 @@ class Problem:
             assert self.refactor is not None
             self._root = self._scaled_root(self.refactor())
         return self._root[PREDICTORS], self._root[TARGET]
+
+    def take_root(self) -> np.ndarray:
+        """Hands over Zᵀ with t under it, after which the problem cannot be solved."""
+        root, self._root = self._root, None
+        assert root is not None
+        return root
 
     def _scaled_root(self, summary: Summary) -> np.ndarray:
         rows = summary.spread
