@@ -4,3 +4,4 @@ MAX_FILE_BYTES = 1024**3
 MAX_TERMS = 50_000
 MAX_CELLS = 250_000_000
 FEWEST_ROWS = 3
+FEWEST_EVENTS = 2  # of the rarer of two outcomes, so that every fold can be trained on one

@@ -13,7 +13,7 @@ from regression_core.design.preparation import Preparation
 from regression_core.errors import InputError
 from regression_core.limits import FEWEST_ROWS
 from regression_core.matrix import PREDICTORS, TARGET
-from regression_core.parallel import in_parallel, slice_length
+from regression_core.parallel import CORES, in_parallel, slice_length
 from regression_core.progress import StepProgress
 
 FLOPS_WORTH_THREADS = 2e8
@@ -22,6 +22,8 @@ MOST_CELLS_COPIED = 2**17
 
 class ArrayRows:
     """Rows of weight 0 are left out. Without `blocks`, all rows are in one."""
+
+    can_be_held = True
 
     def __init__(self, X: Any, y: Any, weights: Any = None, blocks: np.ndarray | None = None) -> None:
         self.X, self.names = checks.as_matrix(X), checks.column_names(X)
@@ -50,7 +52,7 @@ class ArrayRows:
         # An even number of equal slices keeps two cores busy to the end.
         edges = np.linspace(0, count, 1 + (pieces + pieces % 2 if pieces > 1 else 1)).astype(int).tolist()
         parts = [slice(start, stop) for start, stop in pairwise(edges)]
-        threads = count * width**2 > FLOPS_WORTH_THREADS
+        threads = CORES if count * width**2 > FLOPS_WORTH_THREADS else 1
         return reduce(combine, in_parallel(lambda part: job(self._runs(part)), parts, threads=threads))
 
     def whole(self, on_share: StepProgress) -> tuple[np.ndarray, np.ndarray | None, np.ndarray]:

@@ -28,6 +28,10 @@ class BlockedRows(Protocol):
     def shape(self) -> tuple[int, int, int]:
         """The number of rows, of columns with the target's, and of blocks."""
 
+    @property
+    def can_be_held(self) -> bool:
+        """Whether a family that reads the rows many times should keep a copy of them."""
+
     def reduce(
         self,
         job: Callable[[Iterator[Run]], Outcome],

@@ -36,6 +36,11 @@ class Preparation:
             return encoded
         return np.asarray(encoded @ (self._matrix.power(2) if squared else self._matrix))
 
+    def encoded_coef(self, coef: np.ndarray) -> np.ndarray:
+        """Turns the terms' coefficients (L, p) into those of the encoded columns, with 0 for the target."""
+        padded = np.pad(coef, ((0, 0), (0, 1)))
+        return padded if self.changes_nothing else np.asarray(padded @ self._matrix.T)
+
     @cached_property
     def _matrix(self) -> Any:
         from scipy.sparse import csr_array

@@ -11,13 +11,15 @@ import pandas as pd
 from regression_core.design.blocks import Outcome, Run, sort_by_block
 from regression_core.design.design import Design
 from regression_core.design.preparation import Preparation
-from regression_core.design.source import Source
+from regression_core.design.source import InMemory, Source
 from regression_core.design.split import NOT_USED, Placement
 from regression_core.errors import InputError
 from regression_core.limits import FEWEST_ROWS, MAX_CELLS
 from regression_core.matrix import TARGET
 from regression_core.parallel import slice_length
 from regression_core.progress import StepProgress, checkpoint, silent
+
+MOST_CELLS_HELD_OF_PARTS = 2**23
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,11 @@ class TableRows:
     def outgrow_summaries(self) -> bool:
         """Whether the summaries of the several partitions that are visited at once would be too large."""
         return 8 * self.block_count * self.design.width**2 > MAX_CELLS
+
+    @property
+    def can_be_held(self) -> bool:
+        most = MAX_CELLS // 3 if isinstance(self.source, InMemory) else MOST_CELLS_HELD_OF_PARTS
+        return self.design.split.count * self.design.width <= most
 
     def reduce(
         self,

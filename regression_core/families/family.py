@@ -3,13 +3,28 @@
 Paths and validation use nothing else of it. Coefficients cross the seam in their columns' own units.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
 
+from regression_core.progress import StepProgress
 from regression_core.solvers.knots import Knot
+
+
+@dataclass(frozen=True)
+class Traits:
+    """What pages and reports ask, in order to know what to show. Its words are in `locales/*/families/`."""
+
+    name: str
+    # These name measures of `analysis/measures.py`.
+    loss: str
+    score: str  # the headline, of which more is better
+    typical: str  # the error that a sentence quotes
+    charted: tuple[str, ...]
+    listed: tuple[str, ...]
+    offers: frozenset[str]  # the parts of the product that only some families have
 
 
 @dataclass(frozen=True)
@@ -37,9 +52,25 @@ class Solutions:
 class Training(Protocol):
     """Some rows, prepared and scaled by what they alone show, and ready to be fitted at any λ."""
 
-    moments: Moments
-    varies: np.ndarray  # for each term, whether these rows let it have any effect
-    null_error: float  # the mean loss of the model without terms
+    family_name: str
+
+    @property
+    def moments(self) -> Moments: ...
+
+    @property
+    def varies(self) -> np.ndarray:
+        """For each term, whether these rows let it have any effect."""
+
+    @property
+    def null_error(self) -> float:
+        """The mean loss of the model without terms."""
+
+    @property
+    def negligible_error(self) -> float:
+        """The grid is not extended past a fit with so small a loss."""
+
+    def separating_terms(self) -> np.ndarray:
+        """The terms that have no finite coefficient without a penalty."""
 
     def fit(self, lambdas: np.ndarray, l1_ratio: float, start: np.ndarray | None = None) -> Solutions:
         """Solves exactly at each λ. `start` is the coefficients at a somewhat larger one, if known."""
@@ -65,8 +96,13 @@ class Family(Protocol):
         """The total weight of each block's rows."""
 
     @property
-    def is_worth_threads(self) -> bool:
-        """Whether a fit is slow enough to be given a thread."""
+    def threads(self) -> int:
+        """How many fits should run at once."""
+
+    def solve_ahead(
+        self, trainings: Iterable[Any], lambdas: np.ndarray, l1_ratio: float, on_share: StepProgress
+    ) -> None:
+        """Is told of fits that are about to be asked for, in case it is quicker to make them together."""
 
     def train(self, times: np.ndarray) -> Training: ...
 

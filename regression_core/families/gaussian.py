@@ -4,17 +4,19 @@ Whatever is learnt from data (filling, levels, scaling) is learnt in `Gaussian.t
 blocks alone. That is why nothing leaks from a held-out block.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import ClassVar
 
 import numpy as np
 
 from regression_core.design.blocks import BlockedRows
 from regression_core.design.preparation import Preparation
-from regression_core.families.family import Moments, Solutions
+from regression_core.families.family import Moments, Solutions, Traits
 from regression_core.families.summaries import RowBlocks, SummarisedBlocks, is_tall
 from regression_core.matrix import TARGET
+from regression_core.parallel import CORES
 from regression_core.progress import StepProgress, silent
 from regression_core.solvers.grid import default_grid
 from regression_core.solvers.knots import Knot, find_knots
@@ -28,6 +30,9 @@ FEWEST_COLUMNS_THREADED = 41
 class GaussianTraining:
     """See `Training`. The solvers work on columns of unit length, and this converts to and from them."""
 
+    family_name = "gaussian"
+    negligible_error = 0.0
+
     def __init__(self, problem: Problem, preparation: Preparation) -> None:
         self.problem, self.solver, self.preparation = problem, Solver(problem), preparation
         self.varies, self.null_error = problem.varies, problem.total
@@ -39,6 +44,20 @@ class GaussianTraining:
             problem.target_mean,
             problem.target_deviation,
         )
+
+    @property
+    def linear(self) -> "GaussianTraining":
+        return self
+
+    @property
+    def target_unit(self) -> float:
+        """What the elastic net's mix must allow for."""
+        return self.moments.target_deviation
+
+    link_deviation = target_unit  # Betas are told in this.
+
+    def separating_terms(self) -> np.ndarray:
+        return np.zeros(0, int)
 
     def fit(self, lambdas: np.ndarray, l1_ratio: float, start: np.ndarray | None = None) -> Solutions:
         problem = self.problem
@@ -71,6 +90,16 @@ class GaussianTraining:
 class Gaussian:
     """See `Family`."""
 
+    traits: ClassVar = Traits(
+        "gaussian",
+        loss="mse",
+        score="r2",
+        typical="rmse",
+        charted=("mse", "rmse", "r2"),
+        listed=("mse", "rmse", "r2"),
+        offers=frozenset({"ridge_trace", "residual_checks", "last_value", "geometry", "intervals"}),
+    )
+
     rows: BlockedRows
     blocks: SummarisedBlocks | RowBlocks
     objective: Objective
@@ -88,8 +117,31 @@ class Gaussian:
         return self.blocks.weights
 
     @property
-    def is_worth_threads(self) -> bool:
-        return self.rows.shape[1] >= FEWEST_COLUMNS_THREADED
+    def threads(self) -> int:
+        return CORES if self.rows.shape[1] >= FEWEST_COLUMNS_THREADED else 1
+
+    @property
+    def linear(self) -> "Gaussian":
+        return self
+
+    @staticmethod
+    def mean(links: np.ndarray) -> np.ndarray:
+        """The target's mean at these values of the linear predictor."""
+        return links
+
+    @staticmethod
+    def variance(links: np.ndarray) -> np.ndarray:
+        """The target's variance there, up to a factor."""
+        return np.ones_like(links)
+
+    def solve_ahead(
+        self,
+        trainings: Iterable[GaussianTraining],
+        lambdas: np.ndarray,
+        l1_ratio: float,
+        on_share: StepProgress,
+    ) -> None:
+        """The fits already share the blocks' summaries."""
 
     def textbook(self) -> "Gaussian":
         """The same rows with every term centred, standardised and penalised alike."""

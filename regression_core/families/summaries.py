@@ -4,7 +4,7 @@ Tall data is kept as a summary for each block, so its rows are read once. Wide d
 """
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
@@ -12,6 +12,7 @@ import numpy as np
 
 from regression_core.design.blocks import BlockedRows, Run
 from regression_core.errors import InputError
+from regression_core.matrix import TARGET
 from regression_core.progress import StepProgress, silent
 from regression_core.solvers.summary import Summary, merge, summarise
 
@@ -27,9 +28,10 @@ class SummarisedBlocks:
         self._rows, self._lock = rows, threading.Lock()
         self._summaries = self._scan(False, on_share)
         self._factors: ByBlock = {}
-        self.counts, self.weights = np.zeros((2, rows.shape[2]))
+        self.counts, self.weights, self.target_sums, self.target_means = np.zeros((4, rows.shape[2]))
         for block, summary in self._summaries.items():
             self.counts[block], self.weights[block] = summary.count, summary.weight
+            self.target_sums[block], self.target_means[block] = summary.sums[TARGET], summary.mean[TARGET]
 
     def summary(self, times: np.ndarray) -> Summary:
         return self._merged(self._summaries, times)
@@ -68,14 +70,35 @@ class RowBlocks:
         self._by_column = np.ascontiguousarray(values.T)
         self.counts = np.bincount(self._blocks, minlength=rows.shape[2]).astype(float)
         self.weights = np.bincount(self._blocks, self._row_weights, rows.shape[2]).astype(float)
+        self.width, target = rows.shape[1], self._by_column[TARGET]
+        self.target_sums = np.bincount(self._blocks, target, rows.shape[2])
+        weighted = np.bincount(
+            self._blocks, target * (1 if self._row_weights is None else self._row_weights), rows.shape[2]
+        )
+        self.target_means = weighted / np.where(self.weights > 0, self.weights, 1)
 
     def summary(self, times: np.ndarray) -> Summary:
+        chosen, weights = self._chosen(times)
+        return summarise(self._by_column.take(chosen, axis=1).T, weights, factored=True)
+
+    def target_and_shares(self, times: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        chosen, weights = self._chosen(times)
+        shares = np.full(len(chosen), 1 / len(chosen)) if weights is None else weights / weights.sum()
+        return self._by_column[TARGET, chosen], shares
+
+    def runs(self, blocks: Iterable[int]) -> Iterator[Run]:
+        for block in blocks:
+            rows = np.flatnonzero(self._blocks == block)
+            weights = None if self._row_weights is None else self._row_weights[rows]
+            yield Run(block, self._by_column.take(rows, axis=1).T, weights)
+
+    def _chosen(self, times: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
         repeats = times[self._blocks]
         chosen = np.flatnonzero(repeats)
         weights = None if self._row_weights is None else self._row_weights[chosen]
         if repeats.max() > 1:
             weights = repeats[chosen] * (1 if weights is None else weights)
-        return summarise(self._by_column.take(chosen, axis=1).T, weights, factored=True)
+        return chosen, weights
 
     factored = summary
 

@@ -1,0 +1,325 @@
+"""Logistic regression, with any of the penalties: the target is 0 or 1, and the loss is the deviance.
+
+Filling, levels and scaling are those of least squares on the same rows, so each training has a `linear` twin.
+The solvers' coefficients are those of the scaled terms, and then the intercept at the terms' centre.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from itertools import groupby
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from regression_core.design.blocks import BlockedRows
+from regression_core.design.preparation import Preparation
+from regression_core.families.family import Moments, Solutions, Traits
+from regression_core.families.gaussian import Gaussian, GaussianTraining
+from regression_core.families.logistic_access import Access, HeldAccess, PassingAccess, Scaling, Solved, Task
+from regression_core.families.summaries import RowBlocks
+from regression_core.parallel import CORES
+from regression_core.progress import StepProgress, silent
+from regression_core.solvers.knots import Knot
+from regression_core.solvers.logistic import chance, penalty_of
+from regression_core.solvers.logistic_knots import curved_knots
+from regression_core.solvers.newton import NO_ENTRY
+from regression_core.solvers.problem import Objective
+from regression_core.solvers.spectrum import RESOLUTION
+
+FEWEST_CELLS_THREADED = 4000
+MOST_CELLS_COPIED = 2**24  # by all threads together, unless that would leave fewer than two
+MOST_CELLS_REMEMBERED = 2**17  # of one solved path
+# The loss has no minimum along a direction whose curvature has fallen to this share of the columns' own.
+FLAT = 2e-8
+
+
+class Remembered(NamedTuple):
+    terms: np.ndarray
+    values: np.ndarray
+    converged: bool
+
+
+class Unpenalised(NamedTuple):
+    """The fit of some terms without any penalty, in the solvers' coefficients."""
+
+    b: np.ndarray
+    converged: bool
+    root: np.ndarray  # (rank, q): rootᵀ·root inverts the Hessian, along the directions that have a minimum
+    flat: np.ndarray  # (any, q): the other directions, orthonormal. Along them the outcomes are separated.
+
+
+class BinomialTraining:
+    """See `Training`. It holds no rows, and remembers what it has solved, since solving again is dear."""
+
+    family_name = "binomial"
+    target_unit = 1.0
+    link_deviation = np.pi / np.sqrt(3)  # that of the logistic distribution
+
+    def __init__(self, family: "Binomial", times: np.ndarray, preparation: Preparation | None) -> None:
+        self.family, self.times, self._given = family, times, preparation
+        self._scaling: Scaling | None = None
+        self._first: np.ndarray | None = (
+            None  # (1, q): the fit of the free terms, once the grid has needed it
+        )
+        self._spare: list[GaussianTraining] = []
+        self._solved: dict[float, dict[float, Remembered]] = {}
+        self._unpenalised: dict[bytes, Unpenalised] = {}
+
+    def fresh_linear(self) -> GaussianTraining:
+        """A twin that the caller may take the rows of."""
+        with suppress(IndexError):
+            return self._spare.pop()
+        linear = self.family.linear.train(self.times, self._given)
+        problem = linear.problem
+        self._scaling = self._scaling or Scaling(
+            linear.preparation, linear.moments, problem.centre, problem.inverse_scale, penalty_of(problem)
+        )
+        return linear
+
+    @cached_property
+    def linear(self) -> GaussianTraining:
+        return self.fresh_linear()
+
+    @property
+    def scaling(self) -> Scaling:
+        if self._scaling is None:
+            self.fresh_linear()
+        assert self._scaling is not None
+        return self._scaling
+
+    @property
+    def moments(self) -> Moments:
+        return self.scaling.moments
+
+    @property
+    def preparation(self) -> Preparation:
+        return self.scaling.preparation
+
+    @property
+    def varies(self) -> np.ndarray:
+        return self.scaling.inverse_scale > 0
+
+    @property
+    def null_chance(self) -> float:
+        return self.moments.target_mean if self.family.objective.fit_intercept else 0.5
+
+    @property
+    def null_error(self) -> float:
+        return _deviance_of_constant(self.moments.target_mean, self.null_chance)
+
+    @property
+    def negligible_error(self) -> float:
+        return 0.01 * self.null_error  # Past this the outcomes are separated, and coefficients only grow.
+
+    def fit(self, lambdas: np.ndarray, l1_ratio: float, start: np.ndarray | None = None) -> Solutions:
+        """`start` is not needed, since every earlier solution is at hand."""
+        b, converged = self._solve(lambdas, l1_ratio)
+        return Solutions(lambdas, *self.scaling.unscaled(b), converged)
+
+    def error(self, solutions: Solutions) -> np.ndarray:
+        sums = self.family.access.deviances(self, solutions, np.flatnonzero(self.times))
+        return sums @ self.times / self.moments.weight
+
+    def grid(self, l1_ratio: float) -> np.ndarray:
+        grid, penalty = self.fresh_linear().grid(l1_ratio), self.scaling.penalty
+        if l1_ratio == 0:
+            return grid * self.null_chance * (1 - self.null_chance)
+        is_free = penalty.l1_weight == 0
+        if self.family.objective.fit_intercept and is_free.sum() == 1:
+            return grid  # Without terms, the two losses have the same gradient.
+        task = Task(self, penalty, np.array([NO_ENTRY]), np.zeros(1), self._null)
+        ((self._first, _),) = self.family.access.solve([task])
+        reach = self._reach(self._first)[0, ~is_free] / penalty.l1_weight[~is_free]
+        return grid / grid[0] * (reach.max(initial=0) or 1.0) / l1_ratio
+
+    def knots(self, solutions: Solutions, l1_ratio: float) -> Iterator[Knot]:
+        weight, positive = self.scaling.penalty.l1_weight, solutions.lambdas > 0
+
+        def margins_at(lambdas: np.ndarray) -> np.ndarray:
+            b = self._solve(lambdas, l1_ratio)[0]
+            short = np.minimum(self._reach(b) - (lambdas * l1_ratio)[:, None] * weight, 0)
+            return np.where(b != 0, np.abs(b), short)
+
+        is_in = (solutions.coef[positive] != 0) & (weight[:-1] > 0)
+        return curved_knots(solutions.lambdas[positive], is_in, margins_at)
+
+    def degrees_of_freedom(self, lambdas: np.ndarray) -> np.ndarray:
+        """The trace of the hat matrix, with the rows weighted by their variance under each fit."""
+        order, found = np.argsort(-lambdas), np.empty(len(lambdas))
+        _, weight, hessians = self._curvatures(self._solve(lambdas[order], 0.0)[0], self.varies, True)
+        for place, hessian in zip(order, hessians, strict=True):
+            system = hessian + np.diag(lambdas[place] * weight + RESOLUTION * hessian.diagonal() + 1e-300)
+            found[place] = np.linalg.solve(system, hessian).trace() - self.family.objective.fit_intercept
+        return found
+
+    def hat_root(self, coef: np.ndarray, intercept: float, in_use: np.ndarray, l2: float) -> np.ndarray:
+        """H, such that a row's leverage is its share of the weight, times its variance, times ‖H·(x, 1)‖²."""
+        b = self.scaling.scaled(coef[None], np.array([intercept]))
+        directions, weight, (hessian,) = self._curvatures(b, in_use, l2 > 0)
+        values, vectors = np.linalg.eigh(hessian + np.diag(l2 * weight))
+        kept = values > RESOLUTION * values.max(initial=0)
+        return np.column_stack(
+            self.scaling.unscaled((vectors[:, kept] / np.sqrt(values[kept])).T @ directions)
+        )
+
+    def unpenalised(self, terms: np.ndarray) -> Unpenalised:
+        """The fit of these terms alone, without sign limits. Of dependent ones, it is the shortest."""
+        if (key := (terms := terms & self.varies).tobytes()) not in self._unpenalised:
+            barred, penalty = np.append(~terms, False) * 1.0, self.scaling.penalty
+            penalty = penalty._replace(l1_weight=barred, positive=np.zeros(len(barred), bool))
+            ((b, converged),) = self.family.access.solve(
+                [Task(self, penalty, np.array([NO_ENTRY]), np.zeros(1), self._null)]
+            )
+            directions, _, (own, hessian) = self._curvatures(np.vstack([0 * b, b]), terms, False)
+            values, vectors = np.linalg.eigh(4 * own)
+            kept = values > 10 * RESOLUTION * values.max(initial=0)
+            whitening = (vectors[:, kept] / np.sqrt(values[kept])).T
+            curvatures, turns = np.linalg.eigh(whitening @ hessian @ whitening.T)
+            axes, is_flat, span = (
+                turns.T @ whitening @ directions,
+                curvatures < FLAT,
+                vectors.T[kept] @ directions,
+            )
+            root = axes[~is_flat] / np.sqrt(curvatures[~is_flat])[:, None]
+            flat = np.linalg.qr(axes[is_flat].T)[0].T
+            self._unpenalised[key] = Unpenalised((span @ b[0]) @ span, bool(converged[0]), root, flat)
+        return self._unpenalised[key]
+
+    def separating_terms(self, among: np.ndarray | None = None) -> np.ndarray:
+        terms = self.varies if among is None else among
+        if terms.sum() >= self.moments.rows:
+            return np.flatnonzero(terms)
+        return np.flatnonzero(np.square(self.unpenalised(terms).flat[:, :-1]).sum(axis=0) > 1e-6)
+
+    def task(self, lambdas: np.ndarray, l1_ratio: float) -> Task | None:
+        """What must be solved in order to know these λs, from the nearest solution above them."""
+        known = self._solved.get(l1_ratio, {})
+        missing = np.array([value for value in dict.fromkeys(lambdas.tolist()) if value not in known])
+        if not len(missing):
+            return None
+        above = min((value for value in list(known) if value > missing[0] > 0), default=None)
+        start = self._null if self._first is None else self._first[0]
+        start = start if above is None else self._recalled([known[above]])[0][0]
+        return Task(self, self.scaling.penalty, missing * l1_ratio, missing * (1 - l1_ratio), start, missing)
+
+    def remember(self, task: Task, l1_ratio: float, solved: Solved) -> dict[float, Remembered]:
+        assert task.lambdas is not None
+        terms = np.flatnonzero(solved[0].any(axis=0))
+        points = map(partial(Remembered, terms), solved[0][:, terms], solved[1].tolist())
+        found = dict(zip(task.lambdas.tolist(), points, strict=True))
+        if len(terms) * len(found) <= MOST_CELLS_REMEMBERED or self.family.access.shares_passes:
+            self._solved.setdefault(l1_ratio, {}).update(found)
+        return found
+
+    def _solve(self, lambdas: np.ndarray, l1_ratio: float) -> Solved:
+        found = {}
+        if self._scaling is None and not self.family.access.shares_passes:
+            self._spare.append(self.fresh_linear())  # One copy of the rows then serves to scale and to solve.
+        if task := self.task(lambdas, l1_ratio):
+            found = self.remember(task, l1_ratio, self.family.access.solve([task])[0])
+        known = self._solved.get(l1_ratio, {})
+        return self._recalled([found.get(value) or known[value] for value in lambdas.tolist()])
+
+    def _recalled(self, points: list[Remembered]) -> Solved:
+        b = np.zeros((len(points), len(self.varies) + 1))
+        for row, point in zip(b, points, strict=True):
+            row[point.terms] = point.values
+        return b, np.array([point.converged for point in points])
+
+    @property
+    def _null(self) -> np.ndarray:
+        return np.append(np.zeros(len(self.varies)), np.log(self.null_chance / (1 - self.null_chance)))
+
+    def _reach(self, b: np.ndarray) -> np.ndarray:
+        """How hard each term is pulled in a direction that it may take."""
+        gradients = self.family.access.gradients(self, b)
+        return np.where(self.scaling.penalty.positive, gradients, np.abs(gradients))
+
+    def _curvatures(
+        self, b: np.ndarray, in_use: np.ndarray, is_ridge: bool
+    ) -> tuple[np.ndarray, np.ndarray, Iterator[np.ndarray]]:
+        terms = np.flatnonzero(np.append(in_use, self.family.objective.fit_intercept))
+        return self.family.access.curvatures(self, b, terms, is_ridge)
+
+
+@dataclass(frozen=True, eq=False)
+class Binomial:
+    """See `Family`."""
+
+    traits: ClassVar = Traits(
+        "binomial",
+        loss="deviance",
+        score="auc",
+        typical="deviance",
+        charted=("deviance", "auc", "error_rate"),
+        listed=("deviance", "auc", "brier", "error_rate"),
+        offers=frozenset({"odds_ratios", "threshold"}),
+    )
+
+    linear: Gaussian
+    access: Access
+    _trainings: dict[bytes, BinomialTraining] = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls, rows: BlockedRows, objective: Objective, on_share: StepProgress = silent, as_rows: bool = False
+    ) -> "Binomial":
+        linear = Gaussian.of(rows, objective, on_share, as_rows or rows.can_be_held)
+        blocks = linear.blocks
+        return cls(linear, HeldAccess(blocks) if isinstance(blocks, RowBlocks) else PassingAccess(linear))
+
+    @property
+    def objective(self) -> Objective:
+        return self.linear.objective
+
+    @property
+    def block_weights(self) -> np.ndarray:
+        return self.linear.block_weights
+
+    @property
+    def threads(self) -> int:
+        cells = self.linear.rows.shape[0] * self.linear.rows.shape[1]
+        if self.access.shares_passes or cells < FEWEST_CELLS_THREADED:
+            return 1
+        return min(CORES, max(MOST_CELLS_COPIED // cells, 2))
+
+    @cached_property
+    def outcomes(self) -> np.ndarray:
+        """How many rows of each block are 0, and how many are 1, as (blocks, 2)."""
+        events = self.linear.blocks.target_sums.round()
+        return np.column_stack([self.linear.blocks.counts - events, events])
+
+    mean = staticmethod(chance)
+
+    @staticmethod
+    def variance(links: np.ndarray) -> np.ndarray:
+        return chance(links) * chance(-links)
+
+    def train(self, times: np.ndarray, preparation: Preparation | None = None) -> BinomialTraining:
+        """All trainings of one family must be given the same `preparation`, or none."""
+        times = np.sign(self.linear.blocks.counts) * times
+        return self._trainings.setdefault(times.tobytes(), BinomialTraining(self, times, preparation))
+
+    def solve_ahead(
+        self,
+        trainings: Iterable[BinomialTraining],
+        lambdas: np.ndarray,
+        l1_ratio: float,
+        on_share: StepProgress,
+    ) -> None:
+        for family, some in groupby(trainings if self.access.shares_passes else (), lambda one: one.family):
+            tasks = {one: task for one in some if (task := one.task(lambdas, l1_ratio))}
+            for one, solved in zip(tasks, family.access.solve(list(tasks.values()), on_share), strict=True):
+                one.remember(tasks[one], l1_ratio, solved)
+
+    def score(self, training: BinomialTraining, block: int, solutions: Solutions) -> tuple[np.ndarray, float]:
+        sums = self.access.deviances(training, solutions, [block])[:, block]
+        return sums / self.block_weights[block], _deviance_of_constant(
+            self.linear.blocks.target_means[block], training.null_chance
+        )
+
+
+def _deviance_of_constant(event_share: float, prediction: float) -> float:
+    return float(-2 * (event_share * np.log(prediction) + (1 - event_share) * np.log1p(-prediction)))

@@ -1,0 +1,72 @@
+"""What the logistic loss needs of rows that pass by in runs: deviances, gradients and Hessians."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from regression_core.design.blocks import Run
+from regression_core.matrix import TARGET
+from regression_core.progress import checkpoint
+
+# A held-out chance counts as at least this, as in cv.glmnet, so that one sure miss is not infinitely bad.
+LEAST_CHANCE = 1e-5
+LINKS_AT_ONCE = 2**17
+
+
+@dataclass(frozen=True)
+class Points:
+    """Some linear predictors, in the encoded columns less `origin`. The intercept has the target's place."""
+
+    origin: np.ndarray
+    coef: np.ndarray  # (k, columns)
+    times: np.ndarray  # (k, blocks): how many times each counts each block
+
+
+def deviance(links: np.ndarray, target: np.ndarray, *, held_out: bool) -> np.ndarray:
+    """Each row's, along the last axis."""
+    limit = np.log((1 - LEAST_CHANCE) / LEAST_CHANCE) if held_out else 700
+    return 2 * np.log1p(np.exp(np.clip(links * (1 - 2 * target), -limit, limit)))
+
+
+def deviances(points: Points, trained: np.ndarray, runs: Iterator[Run]) -> np.ndarray:
+    """The weighted sums (k, blocks). A block that a point was not `trained` on is held out."""
+    sums = np.zeros(points.times.shape)
+    for block, chosen, values, target, weights in _slices(points, runs):
+        for held_out in (False, True):
+            if len(some := chosen[(trained[chosen, block] == 0) == held_out]):
+                sums[some, block] += (
+                    deviance(points.coef[some] @ values.T, target, held_out=held_out) @ weights
+                )
+    return sums
+
+
+def derivatives(points: Points, curved: np.ndarray, runs: Iterator[Run]) -> tuple[np.ndarray, np.ndarray]:
+    """Every point's negated gradient, and the Hessians of those that `curved` names."""
+    width = points.coef.shape[1]
+    gradients, hessians = np.zeros(points.coef.shape), np.zeros((len(curved), width, width))
+    for block, chosen, values, target, weights in _slices(points, runs):
+        # A chance is (1 + tanh(η/2)) / 2, and NumPy's tanh is several times quicker than its exp.
+        signs = (points.coef[chosen] / 2) @ values.T
+        np.tanh(signs, out=signs)
+        weighted, times = values * weights[:, None], points.times[:, block]
+        gradients[chosen] += times[chosen, None] / 2 * ((2 * target - 1) @ weighted - signs @ weighted)
+        for place in np.flatnonzero(times[curved]).tolist():
+            sign = signs[np.searchsorted(chosen, curved[place])]
+            scaled = values * np.sqrt(times[curved[place]] / 4 * weights * (1 - sign**2))[:, None]
+            hessians[place] += scaled.T @ scaled
+    return gradients, hessians
+
+
+def _slices(
+    points: Points, runs: Iterator[Run]
+) -> Iterator[tuple[int, np.ndarray, np.ndarray, np.ndarray, np.ndarray]]:
+    for block, values, weights in runs:
+        chosen = np.flatnonzero(points.times[:, block])
+        length = max(LINKS_AT_ONCE // (len(chosen) or 1), 1024)
+        for start in range(0, len(values) if len(chosen) else 0, length):
+            checkpoint()
+            rows = slice(start, start + length)
+            centred, target = values[rows] - points.origin, values[rows, TARGET]
+            centred[:, TARGET] = 1
+            yield block, chosen, centred, target, np.ones(len(target)) if weights is None else weights[rows]
