@@ -13,12 +13,13 @@ from regression_core.design import checks
 from regression_core.design.arrays import ArrayRows
 from regression_core.design.shuffle import shuffled_ranks
 from regression_core.errors import InputError
+from regression_core.families.choice import FAMILIES, AnyFamily, AnyTraining
 from regression_core.families.gaussian import Gaussian
 from regression_core.locales import Message
 from regression_core.models.least_squares import Inference, least_squares
-from regression_core.models.path import Path, solve_path, warn_if_short
-from regression_core.models.training import checked_training
-from regression_core.models.validation import CrossValidation, make_folds, validate
+from regression_core.models.path import Path, solve_path, warn_if_separated, warn_if_short
+from regression_core.models.training import checked_training, usable_folds
+from regression_core.models.validation import CrossValidation, validate
 from regression_core.solvers.iterative import ridge_by
 from regression_core.solvers.problem import Objective
 
@@ -31,13 +32,15 @@ def fit_path(
     standardize: bool = True,
     fit_intercept: bool = True,
     *,
+    family: str = "gaussian",
     weights: ArrayLike | None = None,
     penalty_factor: ArrayLike | None = None,
     positive: ArrayLike = False,
 ) -> Path:
     """Solve the ridge, lasso or elastic-net path exactly.
 
-    It minimises  RSS/(2n) + λ·(ρ‖b‖₁ + (1 − ρ)/2·‖b‖²).
+    It minimises  RSS/(2n) + λ·(ρ‖b‖₁ + (1 − ρ)/2·‖b‖²). For the binomial family, the mean negative
+    log-likelihood takes the place of RSS/(2n).
 
     Parameters
     ----------
@@ -51,6 +54,8 @@ def fit_path(
     standardize : bool, default True
         Whether coefficients are penalised per standard deviation of their column.
     fit_intercept : bool, default True
+    family : {"gaussian", "binomial"}, default "gaussian"
+        "binomial" is logistic regression, for a y with two values. The later in sort order counts as 1.
     weights : array of shape (n,), optional
         Only their ratios matter.
     penalty_factor : array of shape (p,), optional
@@ -68,12 +73,13 @@ def fit_path(
     >>> path.at(1.5).coef
     array([0.5, 0. ])
     """
-    rows = ArrayRows(X, y, weights)
-    family = Gaussian.of(rows, _objective(rows, standardize, fit_intercept, penalty_factor, positive))
-    training = checked_training(family, np.ones(1), "y")
-    path = solve_path(training, checks.as_share(l1_ratio, "l1_ratio"), _grid(lambdas))
+    rows = ArrayRows(X, _target(y, family), weights)
+    loss = FAMILIES[family].of(rows, _objective(rows, standardize, fit_intercept, penalty_factor, positive))
+    path = solve_path(_checked(loss, rows, np.ones(1)), checks.as_share(l1_ratio, "l1_ratio"), _grid(lambdas))
+    path = replace(path, names=rows.names)
     warn_if_short(path.converged)
-    return replace(path, names=rows.names)
+    warn_if_separated(path)
+    return path
 
 
 def cross_validate(
@@ -84,6 +90,7 @@ def cross_validate(
     folds: int | ArrayLike = 10,
     seed: int = 0,
     *,
+    family: str = "gaussian",
     repeats: int = 1,
     standardize: bool = True,
     fit_intercept: bool = True,
@@ -98,12 +105,12 @@ def cross_validate(
     X, y, l1_ratio, lambdas
         As for `fit_path`. The default grid grows until the best λ is not at its end.
     folds : int or array of shape (n,), default 10
-        A number of random folds, or each row's fold.
+        A number of random folds, or each row's fold. For the binomial family, random folds are stratified.
     seed : int, default 0
         Decides the random folds.
     repeats : int, default 1
         How often the random folds are drawn.
-    standardize, fit_intercept, weights, penalty_factor, positive
+    family, standardize, fit_intercept, weights, penalty_factor, positive
         As for `fit_path`. Each fold is scaled by its own training rows.
 
     Returns
@@ -119,20 +126,26 @@ def cross_validate(
     """
     if not isinstance(repeats, int | np.integer) or repeats < 1:
         raise InputError("fit.bad_repeats")
-    drawn = []
+    y, count, drawn = _target(y, family), len(checks.as_matrix(X)), []
+    strata = checks.as_vector(y, "y", count) if family == "binomial" else np.zeros(count)
     for repeat in range(1 if np.ndim(folds) else repeats):
-        blocks = _fold_of_each_row(folds, len(checks.as_matrix(X)), abs(int(seed)) + (repeat << 33))
-        rows = ArrayRows(X, y, weights, blocks)
-        family = Gaussian.of(rows, _objective(rows, standardize, fit_intercept, penalty_factor, positive))
-        times = np.sign(family.blocks.counts)
+        rows = ArrayRows(X, y, weights, _fold_of_each_row(folds, strata, abs(int(seed)) + (repeat << 33)))
+        loss = FAMILIES[family].of(
+            rows, _objective(rows, standardize, fit_intercept, penalty_factor, positive)
+        )
+        times = np.sign(loss.linear.blocks.counts)
         if repeat == 0:
-            training = checked_training(family, times, "y")
+            training = _checked(loss, rows, times)
         if np.count_nonzero(times) < 2:
             raise InputError("fit.too_few_folds")
-        drawn += make_folds(family, times, repeat)
+        if len(usable := usable_folds(loss, times, repeat)) < np.count_nonzero(times):
+            raise InputError("chance.fold_has_all")
+        drawn += usable
     found = validate(training, drawn, checks.as_share(l1_ratio, "l1_ratio"), _grid(lambdas))
+    found = replace(found, path=replace(found.path, names=rows.names))
     warn_if_short(found.converged)
-    return replace(found, path=replace(found.path, names=rows.names))
+    warn_if_separated(found.path)
+    return found
 
 
 def fit_ols(
@@ -159,7 +172,7 @@ def fit_ols(
     """
     rows = ArrayRows(X, y, weights)
     family = Gaussian.of(rows, Objective(fit_intercept=fit_intercept))
-    fit = least_squares(family, checked_training(family, np.ones(1), "y"), np.ones(1))
+    fit = least_squares(family, _checked(family, rows, np.ones(1)).linear, np.ones(1))
     if fit.dependent.any():
         names = rows.names_of(np.flatnonzero(fit.dependent))
         warnings.warn(str(Message("fit.dependent_columns", names=names)), stacklevel=2)
@@ -173,6 +186,24 @@ def iterate_ridge(
     problem = Gaussian.of(ArrayRows(X, y), Objective(), as_rows=True).train(np.ones(1)).problem
     solution, iterations, _ = ridge_by(method, problem, lambda_, budget, tolerance, random_state=0)
     return solution * problem.inverse_scale, iterations
+
+
+def _target(y: Any, family: str) -> Any:
+    if family not in FAMILIES:
+        raise InputError("setting.not_one_of", name="family", allowed=list(FAMILIES), value=str(family))
+    if family == "gaussian":
+        return y
+    values = np.asarray(y)
+    if any(value is None or value != value for value in set(values.ravel().tolist())):
+        raise InputError("fit.not_finite", name="y")
+    levels = np.unique(values)
+    if len(levels) > 2:
+        raise InputError("chance.not_two_values", count=len(levels))
+    return values == levels[-1] if len(levels) else values
+
+
+def _checked(family: AnyFamily, rows: ArrayRows, times: np.ndarray) -> AnyTraining:
+    return checked_training(family, times, "y", lambda _, terms: rows.names_of(terms))
 
 
 def _grid(lambdas: ArrayLike | None) -> np.ndarray | None:
@@ -189,11 +220,13 @@ def _objective(rows: ArrayRows, standardize: bool, intercept: bool, factor: Any,
     )
 
 
-def _fold_of_each_row(folds: Any, count: int, seed: int) -> np.ndarray:
+def _fold_of_each_row(folds: Any, strata: np.ndarray, seed: int) -> np.ndarray:
+    count = len(strata)
     if np.ndim(folds) == 0:
         if not isinstance(folds, int | np.integer) or folds < 2:
             raise InputError("fit.too_few_folds")
-        return shuffled_ranks(np.arange(count), count, seed) % folds
+        ranks = shuffled_ranks(np.arange(count), count, seed)
+        return (np.lexsort([ranks, strata]).argsort() if strata.any() else ranks) % folds
     if np.shape(folds) != (count,):
         raise InputError("fit.wrong_length", name="folds", expected=count, shape=str(np.shape(folds)))
     return np.unique(folds, return_inverse=True)[1]

@@ -2,8 +2,24 @@
 
 import numpy as np
 
+from regression_core.families.choice import AnyTraining
 from regression_core.families.gaussian import GaussianTraining
+from regression_core.models.path import Fit
 from regression_core.solvers.spectrum import RESOLUTION, from_root
+
+
+def hat_of(
+    training: AnyTraining, fit: Fit, in_use: np.ndarray, l2: float
+) -> tuple[np.ndarray, np.ndarray, float]:
+    """The centre, H and the base in:  leverage = share of weight · variance · (base + ‖H(x − centre)‖²)."""
+    if isinstance(training, GaussianTraining):
+        problem = training.problem
+        return problem.centre[in_use], hat_root(training, in_use, l2), float(problem.objective.fit_intercept)
+    root = training.hat_root(fit.coef, fit.intercept, in_use, l2)
+    slopes, lifts = root[:, :-1][:, in_use], root[:, -1]
+    # What the slopes cannot reach of the intercept's column is the same for every row.
+    centre = np.linalg.lstsq(slopes, -lifts)[0]
+    return centre, slopes, float(np.square(lifts + slopes @ centre).sum())
 
 
 def hat_root(training: GaussianTraining, in_use: np.ndarray, l2: float) -> np.ndarray:

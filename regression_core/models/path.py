@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from regression_core.design.checks import as_lambdas, as_matrix, column_names
 from regression_core.errors import InputError
+from regression_core.families.choice import FAMILIES
 from regression_core.families.family import Solutions, Training
 from regression_core.locales import Message
 from regression_core.solvers.knots import Knot
@@ -50,9 +51,10 @@ class Fit:
     per_sd: np.ndarray
     converged: bool
     names: tuple[str, ...] = field(repr=False)
+    family: str = field(default="gaussian", repr=False, kw_only=True)
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        """Predict the target of new rows.
+        """Predict the target of new rows or, for the binomial family, the chance that it is 1.
 
         Parameters
         ----------
@@ -74,7 +76,7 @@ class Fit:
         matrix = as_matrix(self._in_order(X))
         if matrix.shape[1] != len(self.coef):
             raise InputError("fit.wrong_columns", expected=len(self.coef), got=matrix.shape[1])
-        return matrix @ self.coef + self.intercept
+        return FAMILIES[self.family].mean(matrix @ self.coef + self.intercept)
 
     def _in_order(self, X: Any) -> Any:
         given = column_names(X)
@@ -138,8 +140,8 @@ class Path(Solutions):
         array([0.9, 0.9])
         """
         point = one_point(self, lambda_)
-        numbers = float(point.lambdas[0]), point.coef[0], float(point.intercept[0]), point.per_sd[0]
-        return Fit(*numbers, bool(point.converged[0]), self.names)
+        warn_if_separated(point)
+        return fit_of(point)
 
     def knots(self, limit: int | None = None) -> list[Knot]:
         """Find where terms enter and leave, from the largest λ down. Ridge has no knots.
@@ -180,13 +182,24 @@ def one_point(path: Path, lambda_: float) -> Path:
     return replace(path, **vars(solutions))
 
 
+def fit_of(point: Path) -> Fit:
+    numbers = float(point.lambdas[0]), point.coef[0], float(point.intercept[0]), point.per_sd[0]
+    return Fit(*numbers, bool(point.converged[0]), point.names, family=point.training.family_name)
+
+
 def solve_path(training: Training, l1_ratio: float, lambdas: np.ndarray | None = None) -> Path:
     solutions = training.fit(training.grid(l1_ratio) if lambdas is None else lambdas, l1_ratio)
     return Path(**vars(solutions), l1_ratio=l1_ratio, training=training)
 
 
 def solve_at(training: Training, l1_ratio: float, lambda_: float) -> Fit:
-    return solve_path(training, l1_ratio, np.array([lambda_])).at(lambda_)
+    return fit_of(solve_path(training, l1_ratio, np.array([lambda_])))
+
+
+def warn_if_separated(path: Path) -> None:
+    if path.lambdas[-1] == 0 and len(terms := path.training.separating_terms()):
+        names = [str(path.names[term]) if path.names else f"V{term + 1}" for term in terms.tolist()]
+        warnings.warn(str(Message("chance.stand_ins", names=names)), RuntimeWarning, stacklevel=3)
 
 
 def warn_if_short(converged: np.ndarray) -> None:

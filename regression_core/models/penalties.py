@@ -23,10 +23,10 @@ class Penalty:
         """Without a λ the path is the single point 0. With one, the grid is left to be found."""
         return None if self.has_lambda else np.zeros(1)
 
-    def l1_ratio(self, settings: Settings, target_deviation: float) -> float:
+    def l1_ratio(self, settings: Settings, target_unit: float) -> float:
         """The ρ that gives the same fit whatever the target's units are."""
         mix = settings.mix if self.fixed_mix is None else self.fixed_mix
-        return mix if mix in (0, 1) else mix * target_deviation / (mix * target_deviation + 1 - mix)
+        return mix if mix in (0, 1) else mix * target_unit / (mix * target_unit + 1 - mix)
 
 
 PENALTIES = {

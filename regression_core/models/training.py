@@ -1,19 +1,44 @@
 """The step that arrays and tables share between reading their rows and solving: is there anything to fit?"""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from regression_core.errors import InputError
-from regression_core.families.gaussian import Gaussian, GaussianTraining
-from regression_core.limits import FEWEST_ROWS
+from regression_core.families.binomial import Binomial
+from regression_core.families.choice import AnyFamily, AnyTraining
+from regression_core.limits import FEWEST_EVENTS, FEWEST_ROWS
+from regression_core.models.validation import Fold, make_folds
+
+Naming = Callable[[AnyTraining, np.ndarray], list[str]]  # gives the columns behind some terms
 
 
-def checked_training(family: Gaussian, times: np.ndarray, target: str) -> GaussianTraining:
-    rows = int(family.blocks.counts @ times)
+def checked_training(family: AnyFamily, times: np.ndarray, target: str, names: Naming) -> AnyTraining:
+    rows = int(family.linear.blocks.counts @ times)
     if rows < FEWEST_ROWS:
         raise InputError("fit.too_few_rows", count=rows, fewest=FEWEST_ROWS)
+    if isinstance(family, Binomial) and (rarer := int((times @ family.outcomes).min())) < FEWEST_EVENTS:
+        key = "chance.too_few_events" if rarer else "fit.constant_target"
+        raise InputError(key, name=target, count=rarer, rows=rows, fewest=FEWEST_EVENTS)
     training = family.train(times)
     if training.null_error == 0:
         raise InputError("fit.constant_target", name=target)
     if not training.varies.any():
         raise InputError("fit.nothing_varies")
+    if isinstance(family, Binomial):
+        whole = family.train(times)
+        is_free = whole.scaling.penalty.l1_weight[:-1] == 0
+        if is_free.any() and len(terms := whole.separating_terms(is_free)):
+            raise InputError("chance.free_terms_separate", names=names(training, terms))
     return training
+
+
+def usable_folds(
+    family: AnyFamily, times: np.ndarray, repeat: int = 0, forward: bool = False
+) -> list[Fold[AnyFamily]]:
+    """Leaves out any fold whose training rows all have the same one of two outcomes."""
+    return [fold for fold in make_folds(family, times, repeat, forward) if can_be_fitted(family, fold.times)]
+
+
+def can_be_fitted(family: AnyFamily, times: np.ndarray) -> bool:
+    return not isinstance(family, Binomial) or bool((times @ family.outcomes).all())

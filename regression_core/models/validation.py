@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from itertools import chain
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -40,7 +41,8 @@ class CrossValidation:
     path : Path
         The fits on all rows.
     mean_error, std_error : ndarray of shape (L,)
-        The squared error pooled over the held-out rows at each λ, and one repeat's standard error.
+        The squared error, or the deviance, pooled over the held-out rows at each λ, and one repeat's
+        standard error.
     lambda_min, lambda_1se : float
         The λ with the lowest error, and the largest λ within one standard error of that.
     fold_errors : ndarray of shape (folds, L)
@@ -121,7 +123,12 @@ def beats(validation: CrossValidation, baseline_errors: np.ndarray) -> bool:
 
 @once
 def allowance(validation: CrossValidation, rule: str) -> float:
-    """By how much the error at the λ that a rule chose flatters it.
+    """By how much the error at the λ that a rule chose flatters it."""
+    return allowance_in(validation, rule, validation.fold_errors)
+
+
+def allowance_in(validation: CrossValidation, rule: str, figures: np.ndarray) -> float:
+    """The same for any figure (folds, L) of which less is better.
 
     The rule chooses again on a bootstrap of the folds, and is scored on the folds that it did not draw.
     """
@@ -133,7 +140,8 @@ def allowance(validation: CrossValidation, rule: str) -> float:
         drawn = generator.multinomial(count, np.full(count, 1 / count), RESAMPLES) * shares
         seen, unseen = drawn @ errors / drawn.sum(axis=1, keepdims=True), (drawn == 0) * shares
         again = (seen <= seen.min(axis=1, keepdims=True) + slack).argmax(axis=1)
-        losses.append((unseen * (errors.T[again] - errors[:, chosen])).sum() / (unseen.sum() or 1))
+        scored = figures[members]
+        losses.append((unseen * (scored.T[again] - scored[:, chosen])).sum() / (unseen.sum() or 1))
     return max(float(np.mean(losses)), 0.0)
 
 
@@ -184,7 +192,9 @@ def validate(
 
     def run(lambdas: np.ndarray) -> CrossValidation:
         jobs, on_share = range(-1, len(folds)), partial(progress, Message("fit.validating"))
-        job, threads = partial(solve, lambdas), folds[0].family.is_worth_threads
+        job, threads = partial(solve, lambdas), folds[0].family.threads
+        trainings = chain([training], (fold.family.train(fold.times) for fold in folds))
+        folds[0].family.solve_ahead(trainings, lambdas, l1_ratio, on_share)
         (solutions,), *scored = in_parallel(job, jobs, threads=threads, on_share=on_share)
         errors, null_errors, converged = map(np.array, zip(*scored, strict=True))
         path = Path(**vars(solutions), l1_ratio=l1_ratio, training=training)
@@ -226,7 +236,8 @@ def _has_stopped_moving(found: CrossValidation) -> bool:
     before, last = path.training.error(some_points(path, [tenfold, -1]))
     # A fit that passes through every row gains on them for ever, so there the held-out rows decide.
     interpolates = last <= 1e-4 * total and found.mean_error[tenfold] <= 1.01 * found.mean_error[-1]
-    return bool(interpolates or before - last <= 1e-4 * last + 1e-10 * total)
+    is_negligible = last < path.training.negligible_error
+    return bool(is_negligible or interpolates or before - last <= 1e-4 * last + 1e-10 * total)
 
 
 def joined(first: CrossValidation, more: CrossValidation) -> CrossValidation:

@@ -13,6 +13,8 @@ def poisson_loss(X, y, solutions):
 
 
 class PoissonTraining:
+    family_name, negligible_error = "poisson", 0
+
     def __init__(self, X, y):
         self.X, self.y, self.varies = X, y, np.ones(X.shape[1], bool)
         self.moments = Moments(len(y), len(y), X.mean(axis=0), X.std(axis=0), y.mean(), y.std())
@@ -36,10 +38,13 @@ class PoissonTraining:
 
 
 class Poisson:
-    is_worth_threads = False
+    threads = 1
 
     def __init__(self, X, y, blocks):
         self.X, self.y, self.blocks, self.block_weights = X, y, blocks, np.bincount(blocks)
+
+    def solve_ahead(self, *news):
+        pass
 
     def train(self, times):
         return PoissonTraining(self.X[times[self.blocks] > 0], self.y[times[self.blocks] > 0])
