@@ -9,8 +9,9 @@ import pandas as pd
 
 from regression_core.design.columns import correlations, numbers_of
 from regression_core.design.guesses import TIME_NAME
+from regression_core.design.planning import keeping_together, plan_split
 from regression_core.design.roles import Roles
-from regression_core.design.split import Split, keeping_together, plan_split, times_of
+from regression_core.design.split import Split, times_of
 from regression_core.errors import InputError
 
 FEWEST_ROWS_IN_SERIES = 8
@@ -27,12 +28,16 @@ def allowing_for_dependence(split: Split, roles: Roles, complete_in: tuple[str, 
         return split
     originals = _originals(split, roles) if split.count <= MOST_ROWS_COMPARED else None
     if originals is not None:
-        return keeping_together(split, originals)
+        return keeping_together(roles.source, split, originals)
     has_room = split.count >= max(FEWEST_ROWS_IN_SERIES, 3 * len(settings.leave_out))
     if has_room and (order := _order_in_time(roles)):
         with suppress(InputError):
             in_time = plan_split(
-                roles.source, replace(settings, test_size=0, **order), roles.target, complete_in
+                roles.source,
+                replace(settings, test_size=0, **order),
+                roles.target,
+                complete_in,
+                split.rule.is_yes_no,
             )
             # The first rows only suggested it. All rows must have a time of their own.
             if in_time.is_series and in_time.count == split.count:

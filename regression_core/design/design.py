@@ -8,10 +8,11 @@ import pandas as pd
 from regression_core.design.columns import add_counts, count_levels
 from regression_core.design.dependence import allowing_for_dependence
 from regression_core.design.encoding import Encoder
+from regression_core.design.planning import plan_split
 from regression_core.design.roles import Roles
 from regression_core.design.settings import Settings
 from regression_core.design.source import Source
-from regression_core.design.split import Split, plan_split
+from regression_core.design.split import Split
 from regression_core.design.terms import Learner, LevelCounts, build_encoder, scarce_levels
 from regression_core.errors import InputError
 from regression_core.limits import MAX_TERMS
@@ -61,7 +62,11 @@ def build_design(settings: Settings, roles: Roles) -> Design:
     if not roles.features:
         raise InputError("design.no_features", name=roles.target)
     complete_in = tuple(roles.features) if settings.drop_incomplete else ()
-    split = plan_split(source, settings, roles.target, complete_in) if complete_in else roles.split
+    split = (
+        plan_split(source, settings, roles.target, complete_in, roles.outcome is not None)
+        if complete_in
+        else roles.split
+    )
     split = allowing_for_dependence(split, roles, complete_in)
     categorical = [
         name for name in roles.features if roles.kinds[name] == "text" or name in settings.categories

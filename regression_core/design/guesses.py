@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from regression_core.design.columns import Kind, kinds_of, levels_of, numbers_of
-from regression_core.design.split import TEST_WORDS, TRAIN_WORDS
+from regression_core.design.planning import TEST_WORDS, TRAIN_WORDS
 
 Reason = Literal[
     "row_name", "row_number", "identifier", "serial_number", "label", "many_levels", "constant", "split_flag",
-    "other_target", "adds_up", "factor", "function",
+    "other_target", "adds_up", "factor", "function", "separates",
 ]  # fmt: skip
 
 _IDENTIFIER = re.compile(

@@ -7,12 +7,13 @@ do, however well they fit, since that is what a good model looks like.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import lgamma
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from regression_core.design.columns import correlations, numbers_of
+from regression_core.design.columns import correlations, kinds_of, levels_of, numbers_of
 from regression_core.design.guesses import TIME_NAME
 
 MOST_COLUMNS_SEARCHED = 300
@@ -79,11 +80,28 @@ class Monotone:
         return (value < bounds[below]) | (value > bounds[above + 1])
 
 
-Leak = Sum | Product | Monotone
+@dataclass(frozen=True)
+class Recoding:
+    """A yes/no target under other names, such as `alive` beside `survived`."""
+
+    columns: list[str]
+    outcome_of: dict[str, float]
+    reason: Literal["separates"] = "separates"
+
+    @property
+    def excluded(self) -> list[str]:
+        return self.columns
+
+
+Leak = Sum | Product | Monotone | Recoding
 
 
 def holds(leak: Leak, rows: pd.DataFrame, target: str) -> bool:
     """Whether every row that has the leak's columns gives its target back."""
+    if isinstance(leak, Recoding):
+        codes, levels = levels_of(rows[leak.columns[0]])
+        told = np.array([*(leak.outcome_of.get(level, -1) for level in levels), -1])[codes]
+        return bool(((told == rows[target].to_numpy()) | (codes < 0)).all())
     with np.errstate(all="ignore"):
         return not leak.misses(numbers_of(rows, leak.columns), rows[target].to_numpy()).any()
 
@@ -101,6 +119,24 @@ def find_leaks(rows: pd.DataFrame, target: str, names: list[str]) -> list[Leak]:
             found = search(values[:, left] if taken else values, total, [names[j] for j in left])
             leaks += [leak for leak in found if holds(leak, rows, target)]
     return leaks
+
+
+def find_recodings(rows: pd.DataFrame, target: str, names: list[str]) -> list[Leak]:
+    """In few rows, or with few events, one of many columns could match the target by chance."""
+    outcome = rows[target].to_numpy()
+    events, count = int(outcome.sum()), len(outcome)
+    if lgamma(count + 1) - lgamma(events + 1) - lgamma(count - events + 1) < np.log(1e4 * (len(names) or 1)):
+        return []
+    kinds = kinds_of(rows)
+    numeric = [name for name in names if kinds[name] == "number"]
+    is_close = np.abs(correlations(numbers_of(rows, numeric), outcome)) > 0.999
+    found: list[Leak] = []
+    for name in sorted(set(names) - set(numeric) | set(np.array(numeric, object)[is_close])):
+        codes, levels = levels_of(rows[name])
+        pairs = np.unique(np.column_stack([codes, outcome])[codes >= 0], axis=0)
+        if len(pairs) == 2 and (pairs[0] != pairs[1]).all() and (codes >= 0).mean() > 0.5:
+            found.append(Recoding([name], {levels[int(code)]: float(value) for code, value in pairs}))
+    return found
 
 
 def _last_digit(values: np.ndarray) -> float:

@@ -9,10 +9,12 @@ from regression_core.design.amendments import amended
 from regression_core.design.checking import checked
 from regression_core.design.columns import Kind, joined_rows, require_columns
 from regression_core.design.guesses import Reason, reasons_to_exclude
-from regression_core.design.leaks import Leak, find_leaks
+from regression_core.design.leaks import Leak, find_leaks, find_recodings
+from regression_core.design.outcome import AsIndicator, Outcome, find_outcome
+from regression_core.design.planning import plan_split
 from regression_core.design.settings import Settings
 from regression_core.design.source import Source
-from regression_core.design.split import Split, plan_split
+from regression_core.design.split import Split
 from regression_core.design.target import guess_target
 from regression_core.errors import InputError
 
@@ -31,39 +33,56 @@ class Roles:
     leaks: list[Leak]  # those that all training rows bear out, whether or not their columns are in use
     split: Split
     judged: pd.DataFrame  # the first training rows, indexed by their number
+    outcome: Outcome | None  # for a yes/no target, which `source` then holds as 1 and 0
+
+    @property
+    def family(self) -> str:
+        return "gaussian" if self.outcome is None else "binomial"
 
 
 def assign_roles(source: Source, settings: Settings) -> Roles:
     kinds = source.kinds
     require_columns(settings.columns_named(), list(kinds))
     target = settings.target or guess_target(_own_columns(source, source.head.iloc[:MOST_ROWS_JUDGED]))
-    for name, key in ((target, "design.target_not_numeric"), (settings.weights, "design.bad_weights")):
-        if name is not None and kinds[name] != "number":
-            raise InputError(key, name=name, examples=source.head[name].dropna().astype(str)[:3].tolist())
+    if (name := settings.weights) is not None and kinds[name] != "number":
+        raise InputError("design.bad_weights", name=name)
     if target in (settings.weights, settings.split_key):
         raise InputError("design.target_used_twice", name=target)
     source = amended(source, settings, target)
-    split = plan_split(source, settings, target)
+    if outcome := find_outcome(source, settings, target):
+        source = source.amended(AsIndicator(target, outcome), [])
+    split = plan_split(source, settings, target, is_yes_no=outcome is not None)
     judged = _first_training_rows(source, split)
     reasons = reasons_to_exclude(_own_columns(source, judged), target, int(split.row_starts[-1]))
     numeric = [
         name for name, kind in kinds.items() if kind == "number" and name != target and name not in reasons
     ]
-    leaks = find_leaks(judged, target, numeric)
+    others = [name for name in kinds if name != target and name not in reasons]
+    leaks = find_recodings(judged, target, others) if outcome else find_leaks(judged, target, numeric)
     if len(judged) == MOST_ROWS_JUDGED:
         reasons, leaks = checked(source, split, reasons, leaks)
     reasons |= {name: leak.reason for leak in leaks for name in leak.excluded}
 
     free = kinds.keys() - {target, settings.weights, settings.split_column, settings.group_column}
-    for last_resort in (("adds_up", "factor", "function"), ("row_number",), ("row_name",)):
+    for last_resort in (("adds_up", "factor", "function", "separates"), ("row_number",), ("row_name",)):
         if free <= reasons.keys():  # A doubtful column is better than none at all.
             reasons = {
-                name: why for name, why in reasons.items() if why not in last_resort or kinds[name] == "text"
+                name: why
+                for name, why in reasons.items()
+                if why not in last_resort or (kinds[name] == "text" and why != "separates")
             }
     wanted = free - reasons.keys() if settings.features is None else set(settings.features)
     chosen = (wanted | set(settings.include)) - {target, *settings.exclude}
     return Roles(
-        source, target, kinds, [name for name in kinds if name in chosen], reasons, leaks, split, judged
+        source,
+        target,
+        kinds,
+        [name for name in kinds if name in chosen],
+        reasons,
+        leaks,
+        split,
+        judged,
+        outcome,
     )
 
 

@@ -11,6 +11,7 @@ from regression_core.errors import InputError
 
 ModelName = Literal["lasso", "ridge", "elastic-net", "ols"]
 MODELS: tuple[str, ...] = get_args(ModelName)
+FamilyName = Literal["gaussian", "binomial"]
 Names = tuple[str, ...]
 Pairs = tuple[tuple[str, str], ...]
 
@@ -29,6 +30,11 @@ class Settings:
     target : str, optional
         The column to predict.
     model : {"lasso", "ridge", "elastic-net", "ols"}, default "lasso"
+        For the binomial family, "ols" means no penalty.
+    family : {"gaussian", "binomial"}, optional
+        By default it is "binomial", which is logistic regression, for a target with two values.
+    event : str, optional
+        The target's value that counts as yes. All its other values count as no.
     mix : float, default 0.5
         The elastic net's mix, from ridge (0) to the lasso (1). It is glmnet's `alpha`.
     lambda_ : float, "min" or "1se", default "min"
@@ -117,6 +123,9 @@ class Settings:
     as_missing: Pairs = ()
     repeats: int | None = None
 
+    family: FamilyName | None = None
+    event: str | None = None
+
     def __post_init__(self) -> None:
         for name in (*SEVERAL_COLUMNS, "leave_out"):
             given = getattr(self, name)
@@ -125,6 +134,12 @@ class Settings:
             object.__setattr__(self, name, _pairs(name, getattr(self, name)))
         if self.model not in MODELS:
             raise InputError("setting.not_one_of", name="model", allowed=MODELS, value=str(self.model))
+        if self.family not in (None, *get_args(FamilyName)):
+            raise InputError(
+                "setting.not_one_of", name="family", allowed=get_args(FamilyName), value=str(self.family)
+            )
+        if self.event is not None:
+            object.__setattr__(self, "event", str(self.event))
         if self.lambda_ not in ("min", "1se") and not _is_between(self.lambda_, Real, 0, 1e300):
             raise InputError("setting.bad_lambda", value=repr(self.lambda_))
         for name, (kind, low, high) in RANGES.items():

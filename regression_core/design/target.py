@@ -5,8 +5,9 @@ from collections import Counter
 
 import pandas as pd
 
-from regression_core.design.columns import kinds_of
+from regression_core.design.columns import kinds_of, levels_of
 from regression_core.design.guesses import MOST_CLASSES, TIME_NAME, bookkeeping
+from regression_core.design.outcome import says_yes_or_no
 from regression_core.errors import InputError
 
 _MONEY = r"prices?|salary|sales|charges|wages?|rent|revenue"
@@ -21,6 +22,11 @@ _TARGET_NAMES = [
     r"mpg|medv|rings|cnt|quality|profit|yield|survived|churn|.*(strength|expectancy|emissions)|chance of .*"
     r"|(final|exam|happiness|total) (score|grade)|.*(产量|总分|总成绩|利润)",
 ]
+_OUTCOME_NAME = re.compile(
+    r"(is |has )?(class|diagnosis|result|status|(\w+ )?disease|cancer|stroke|died|death( event)?|spam|fraud"
+    r"|default(ed)?|attrition|exited|churned|left|purchased|approved|admit(ted)?|pass(ed)?|loan status)"
+    r"|类别|标签|结局|结果|诊断(结果)?|(是否)?(患病|流失|违约|离职|购买|录取|死亡|存活|复发|通过|合格)"
+)
 # A price that is a rate, a rival's or an earlier one is something to predict from.
 _NOT_THE_PRICE = re.compile(
     r"\b(unit|per|log|ln|comp|competitor|present|original|new|list|last|prev\w*|oil|fuel|has|is)\b"
@@ -30,10 +36,10 @@ _PLACE = re.compile(r"lat(itude)?|lo?ng(itude)?|lon|zip ?(code)?|post ?code|经�
 
 def guess_target(head: pd.DataFrame) -> str:
     """Takes one named like a target, or the odd one out beside a numbered series, or the last that suits."""
-    numeric = [name for name, kind in kinds_of(head).items() if kind == "number"]
-    if not numeric:
-        raise InputError("design.no_numeric_column")
-    words = {name: _words(name) for name in numeric if not name[-1].isdigit() or name[0] in "yY"}
+    kinds = kinds_of(head)
+    numeric = [name for name, kind in kinds.items() if kind == "number"]
+    eligible = [name for name, kind in kinds.items() if kind == "number" or head[name].nunique() == 2]
+    words = {name: _words(name) for name in eligible if not name[-1].isdigit() or name[0] in "yY"}
     named = [
         name
         for pattern in map(re.compile, _TARGET_NAMES)
@@ -48,9 +54,13 @@ def guess_target(head: pd.DataFrame) -> str:
     if named and not (
         words[named[0]] == "y"
         and {"x", "z"} <= {*words.values()}
-        and words.get(numeric[-1]) not in ("x", "y", "z")
+        and words.get(eligible[-1]) not in ("x", "y", "z")
     ):
         return named[0]
+    if yes_no := _yes_no_target(head, words):
+        return yes_no
+    if not numeric:
+        raise InputError("design.no_numeric_column")
     stems = [re.sub(r"[\d.]+", "", name) for name in numeric]
     series, length = Counter(stems).most_common(1)[0]
     odd = [name for name, stem in zip(numeric, stems, strict=True) if stem != series and length >= 3]
@@ -66,6 +76,23 @@ def guess_target(head: pd.DataFrame) -> str:
             if head[name].nunique() >= fewest:
                 return name
     return numeric[-1]
+
+
+def _yes_no_target(head: pd.DataFrame, words: dict[str, str]) -> str | None:
+    """A column of two values that is named like an outcome, or is the last and the only yes/no one."""
+    named = (name for name, text in words.items() if _OUTCOME_NAME.fullmatch(text))
+    if found := [name for name in named if head[name].nunique() == 2]:
+        return found[-1]
+    *others, last = head.columns[-200:]
+    values = set(head[last].dropna().unique()[:3])
+    if len(values) != 2 or not says_yes_or_no(list(levels_of(head[last].dropna())[1][:2])):
+        return None
+    is_alone = not any(set(head[name].dropna().unique()[:3]) == values for name in others)
+    return (
+        last
+        if is_alone and len(others) > 2 and not bookkeeping(head[[last]], head.columns, len(head))
+        else None
+    )
 
 
 def _words(name: str) -> str:
