@@ -56,6 +56,20 @@ def test_no_message_is_missing_or_unused():
     assert [key for key in known - whole if not any(re.fullmatch(pattern, key) for pattern in patterns)] == []
 
 
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_familys_own_words_replace_existing_ones_and_need_no_other_values(language):
+    def own(language):
+        areas = catalogue(language, "families/binomial").items()
+        return {f"{area}.{name}": entry for area, entries in areas for name, entry in entries.items()}
+
+    usual = messages(language)
+    assert own(language).keys() == own("en").keys() <= usual.keys()
+    given = {"least", "most"}  # The tour passes these for the family's sake.
+    assert [
+        key for key, entry in own(language).items() if placeholders(entry) - placeholders(usual[key]) - given
+    ] == []
+
+
 def test_no_english_sentence_is_left_in_chinese():
     sentence = re.compile(r"\b[a-z]{2,} [a-z]{2,} [a-z]{2,}\b")
     assert [key for key, entry in messages("zh").items() if sentence.search(str(entry))] == []

@@ -44,12 +44,14 @@ class Translator:
     """
 
     language: str = "en"
+    family: str = "gaussian"  # Another family's entries, in `<language>/families/`, replace the usual ones.
 
     def __call__(self, key: "str | Message", /, **values: Any) -> str:
         if isinstance(key, Message):
             return self(key.key, **key.values)
         area, name = key.split(".", 1)
-        template = catalogue(self.language, area)[name]
+        own = {} if self.family == "gaussian" else catalogue(self.language, f"families/{self.family}")
+        template = own.get(area, {}).get(name) or catalogue(self.language, area)[name]
         if isinstance(template, dict):
             template = template["one" if values["count"] == 1 else "other"]
         if not values:

@@ -38,3 +38,7 @@ def r_squared_text(value: float, decimals: int = 3) -> str:
     if math.isnan(value) or value <= -10:
         return format_number(value, 3)
     return f"{value:z.{decimals}f}".replace("-", "−")
+
+
+def percentage(share: float) -> str:
+    return "–" if math.isnan(share) else f"{share:.1%}"
