@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from regression_core.analysis.chances import confusion, judge
+from regression_core.families.logistic_passes import deviance
 from regression_core.locales import Message
-from regression_core.locales.numbers import r_squared_text
+from regression_core.locales.numbers import percentage, r_squared_text
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,43 @@ class Accuracy:
         figures = {"rmse": self.rmse, "mae": self.mae, "bias": bias, "level": self.level}
         shares = {"score": r_squared_text(self.r_squared), "coverage": f"{self.coverage:.1%}"}
         return Message("predict.accuracy", count=len(self.observed), **figures, **shares)
+
+
+@dataclass(frozen=True)
+class ChanceAccuracy:
+    """The same for a yes/no target. The last two figures are at the model's threshold."""
+
+    observed: pd.Series  # 1 or 0, indexed by the row's place in the file
+    auc: float
+    deviance: float
+    brier: float
+    sensitivity: float
+    specificity: float
+
+    @property
+    def in_words(self) -> Message:
+        shares = {name: percentage(getattr(self, name)) for name in ("sensitivity", "specificity")}
+        figures = {"auc": r_squared_text(self.auc), "deviance": self.deviance, "brier": self.brier}
+        return Message("chance.accuracy", count=len(self.observed), **figures, **shares)
+
+
+def chance_accuracy_of(chances: pd.Series, observed: pd.Series, threshold: float) -> ChanceAccuracy | None:
+    observed = observed.dropna()
+    if observed.empty:
+        return None
+    predicted, target, weights = (
+        chances[observed.index].to_numpy(),
+        observed.to_numpy(),
+        np.ones(len(observed)),
+    )
+    with np.errstate(divide="ignore", invalid="ignore"):
+        links = (np.log(predicted) - np.log1p(-predicted)).clip(-800, 800)
+        (table,) = confusion(predicted, target, weights, np.array([threshold]))
+        specificity, sensitivity = (table.diagonal() / table.sum(axis=1)).tolist()
+    found, loss = judge(links[None], target, weights), float(deviance(links, target, held_out=True).mean())
+    return ChanceAccuracy(
+        observed, float(found.auc[0]), loss, float(found.brier[0]), sensitivity, specificity
+    )
 
 
 def accuracy_of(predictions: pd.DataFrame, observed: pd.Series, level: int) -> Accuracy | None:

@@ -22,7 +22,8 @@ def final_model(study: Study, training_fit: Fit, fit: Fit) -> Model:
     job = partial(_extremes, design, study.final_times)
     extremes = np.fmax.reduce(list(source.map(job, design.columns)))
     is_exact = isinstance(fit, Inference) and fit.residual_df > 0
-    misses = held_out(study, training_fit) if study.settings.log_target or not is_exact else None
+    needs_misses = study.settings.log_target or not (is_exact or study.roles.outcome)
+    misses = held_out(study, training_fit) if needs_misses else None
     noise_at, noise = (
         ((), ()) if misses is None or is_exact else (tuple(part.tolist()) for part in misses.noise)
     )
@@ -50,6 +51,7 @@ def final_model(study: Study, training_fit: Fit, fit: Fit) -> Model:
         noise=noise,
         smearing=misses.smearing if misses and study.settings.log_target else None,
         target_recipe=replace(source.recipe.columns[study.target], marks=(), remarks=()),
+        outcome=study.roles.outcome,
     )
 
 
@@ -75,8 +77,7 @@ def _interval(fit: Fit, misses: HeldOut | None) -> ExactInterval | np.ndarray:
     if isinstance(fit, Inference) and fit.residual_df > 0:
         base_leverage = 1 / fit.rows if fit.has_intercept else 0.0
         return ExactInterval(fit.residual_variance, fit.residual_df, base_leverage, fit.covariance_root)
-    assert misses is not None
-    return np.array([misses.half_width(level / 100) for level in LEVELS])
+    return np.array([misses.half_width(level / 100) for level in LEVELS] if misses else [])
 
 
 def _extremes(design: Design, times: np.ndarray, frame: pd.DataFrame, partition: int) -> np.ndarray:

@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from regression_core.analysis.chances import chances_of
 from regression_core.analysis.model_file import pack, unpack
 from regression_core.design.amendments import with_stand_ins
 from regression_core.design.encoding import Encoder, Factor
+from regression_core.design.outcome import Outcome, target_label
 from regression_core.errors import InputError
 from regression_core.files import write_atomically
 from regression_core.limits import MAX_TERMS
@@ -44,6 +46,9 @@ class Model:
     Attributes
     ----------
     target : str
+    family : {"gaussian", "binomial"}
+    threshold : float
+        For a yes/no target, the chance from which a row is predicted to be a yes.
     kind : {"lasso", "ridge", "elastic-net", "ols"}
     lambda_, l1_ratio, intercept : float
     coef : ndarray of shape (terms,)
@@ -84,6 +89,17 @@ class Model:
     noise: tuple[float, ...] = ()
     smearing: float | None = None  # for a logged target: its mean over its median
     target_recipe: ColumnRecipe | None = None
+    outcome: Outcome | None = None  # for a yes/no target, which has no intervals
+    threshold: float = 0.5
+
+    @property
+    def family(self) -> str:
+        """It is "binomial" for a yes/no target, and otherwise "gaussian"."""
+        return "gaussian" if self.outcome is None else "binomial"
+
+    def label(self, t: Translator) -> str:
+        """What is fitted: the target, its log, or its event."""
+        return target_label(self.target, self.log_target, self.outcome, t)
 
     def terms(self, t: Translator) -> list[str]:
         """The terms' names, in the translator's language."""
@@ -160,7 +176,8 @@ class Model:
         DataFrame
             It has the table's index. `prediction`, `lower` and `upper` are in the target's own units.
             `outside_range`, `unseen_level` and `filled` flag the rows that deserve less trust.
-            With a logged target, `prediction` is the median, and `mean` is added.
+            With a logged target, `prediction` is the median, and `mean` is added. For a yes/no target it
+            is the chance of the event, and `predicted`, the outcome by `threshold`, replaces the interval.
 
         Examples
         --------
@@ -198,7 +215,26 @@ class Model:
         values = self.encoder.values(frame)
         values[np.isinf(values)] = np.nan  # It is flagged as filled, so that one cell does not cost the file.
         terms = self._terms(values)
-        prediction = terms @ self.coef + self.intercept
+        links = terms @ self.coef + self.intercept
+        found = (
+            self._amounts(links, terms, level) if self.outcome is None else self._chances(links, self.outcome)
+        )
+        matters = np.append(self.coef != 0, False)[self.term_of]
+        is_amount = np.repeat(
+            [not any(f.is_categorical or f.transform == "mark" for f in g) for g in self.encoder.groups],
+            np.diff(self.encoder.starts),
+        )
+        outside = ((values < self.lowest) | (values > self.highest))[:, matters & is_amount].any(axis=1)
+        filled = np.isnan(values[:, matters]).any(axis=1)
+        found = found.assign(outside_range=outside, unseen_level=self._unseen(frame), filled=filled)
+        return found if self.smearing is None else found.assign(mean=found["prediction"] * self.smearing)
+
+    def _chances(self, links: np.ndarray, outcome: Outcome) -> pd.DataFrame:
+        chances, answers = chances_of(links), [outcome.other_label(Translator()), outcome.event]
+        predicted = np.array(answers, object)[(chances >= self.threshold).astype(int)]
+        return pd.DataFrame({"prediction": chances, "predicted": predicted})
+
+    def _amounts(self, prediction: np.ndarray, terms: np.ndarray, level: int) -> pd.DataFrame:
         if isinstance(self.interval, ExactInterval):
             exact = self.interval
             origin = self.centre if exact.base_leverage else 0
@@ -213,17 +249,7 @@ class Model:
         if self.log_target:
             with np.errstate(over="ignore"):
                 bounds = np.exp(bounds)
-
-        matters = np.append(self.coef != 0, False)[self.term_of]
-        is_amount = np.repeat(
-            [not any(f.is_categorical or f.transform == "mark" for f in g) for g in self.encoder.groups],
-            np.diff(self.encoder.starts),
-        )
-        outside = ((values < self.lowest) | (values > self.highest))[:, matters & is_amount].any(axis=1)
-        found = pd.DataFrame(bounds.T, columns=["prediction", "lower", "upper"])
-        filled = np.isnan(values[:, matters]).any(axis=1)
-        found = found.assign(outside_range=outside, unseen_level=self._unseen(frame), filled=filled)
-        return found if self.smearing is None else found.assign(mean=bounds[0] * self.smearing)
+        return pd.DataFrame(bounds.T, columns=["prediction", "lower", "upper"])
 
     def _unseen(self, frame: pd.DataFrame) -> np.ndarray:
         unseen = np.zeros(len(frame), bool)
@@ -288,11 +314,12 @@ def _is_consistent(model: Model) -> bool:
         and all(getattr(model, name).shape == (model.encoder.width,) for name in _BY_VALUE_COLUMN)
         and all(getattr(model, name).shape == (terms,) for name in _BY_TERM)
         and np.array_equal(model.term_of[model.named_after], np.arange(terms))
+        and 0 <= model.threshold <= 1
         and len(model.noise_at) == len(model.noise)
         and set(model.encoder.columns) == model.recipe.columns.keys()
         and (
             interval.covariance_root.shape[1] == terms
             if isinstance(interval, ExactInterval)
-            else len(interval) == len(LEVELS)
+            else len(interval) == (len(LEVELS) if model.outcome is None else 0)
         )
     )

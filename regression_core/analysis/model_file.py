@@ -14,7 +14,7 @@ from regression_core.errors import InputError
 from regression_core.records import as_record
 
 FORMAT = "lambdascope-model"
-VERSION = 2
+VERSION = 3  # It adds the yes/no target to version 2, whose files need no migration.
 
 
 def pack(model: Any) -> bytes:
@@ -36,7 +36,7 @@ def unpack(file: str | os.PathLike[str] | bytes) -> Any:
     version = content.get("version")
     if isinstance(version, int) and version > VERSION:
         raise InputError("predict.newer_model", version=version, known=VERSION)
-    if version not in (1, VERSION) or content.get("checksum") != _checksum(content.get("model")):
+    if version not in (1, 2, VERSION) or content.get("checksum") != _checksum(content.get("model")):
         raise InputError("predict.damaged_model")
     try:
         return _from_version_1(content["model"]) if version == 1 else content["model"]

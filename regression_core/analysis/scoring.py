@@ -5,16 +5,22 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from regression_core.analysis.accuracy import Accuracy, accuracy_of
+from regression_core.analysis.accuracy import Accuracy, ChanceAccuracy, accuracy_of, chance_accuracy_of
 from regression_core.analysis.model import Model
 from regression_core.locales import Message, Translator
 from regression_core.notices import Importance, Notice
 from regression_core.reading import File, ReadOptions, Table
-from regression_core.reading.new_rows import load_like
+from regression_core.reading.new_rows import frame_like, load_like
 from regression_core.reading.options import DETECT
-from regression_core.reading.recipe import ColumnRecipe
+from regression_core.reading.recipe import ColumnRecipe, Recipe
 
 FLAGS = ("outside_range", "unseen_level", "filled")
+_ADDED = {
+    "prediction": "prediction",
+    "lower": "prediction_lower",
+    "upper": "prediction_upper",
+    "predicted": "prediction_class",
+}
 # A fix that would change what a column means is no use here, since the model has settled that.
 _SETTLED = {"text_columns", "number_columns", "keep_codes", "keep_markers", "keep_spellings"}
 
@@ -31,6 +37,7 @@ class Scored:
         The file's rows, with each cell as it was written.
     accuracy : Accuracy or None
         If the file has the target: `rmse`, `mae`, `r_squared`, `bias` and the intervals' `coverage`.
+        For a yes/no target: `auc`, `deviance`, `brier`, `sensitivity` and `specificity`.
     notices : list of Notice
 
     Examples
@@ -44,7 +51,7 @@ class Scored:
     predictions: pd.DataFrame
     notices: list[Notice]
     source: Table = field(repr=False)  # the model's columns, as they were read
-    accuracy: Accuracy | None = None
+    accuracy: Accuracy | ChanceAccuracy | None = None
 
     def table(self, t: Translator) -> pd.DataFrame:
         """The input with the predictions added. A column of its own is never replaced."""
@@ -54,11 +61,9 @@ class Scored:
             for code in range(1 << len(FLAGS))
         ]
         added = {
-            "prediction": self.predictions["prediction"],
-            "prediction_lower": self.predictions["lower"],
-            "prediction_upper": self.predictions["upper"],
-            "prediction_note": np.array(notes, object)[combination],
+            heading: self.predictions[name] for name, heading in _ADDED.items() if name in self.predictions
         }
+        added["prediction_note"] = np.array(notes, object)[combination]
         if "mean" in self.predictions:
             added["prediction_mean"] = self.predictions["mean"]
         for name, units in self.source.strange_units.items():
@@ -113,7 +118,11 @@ def score_file(model: Model, file: File, options: ReadOptions = DETECT, level: i
         replace(one, fix=None) if one.fix and _SETTLED & one.fix.changes.keys() else one
         for one in table.notices
     ]
-    accuracy = (
-        accuracy_of(predictions, table.frame[model.target], level) if model.target in table.frame else None
-    )
+    accuracy: Accuracy | ChanceAccuracy | None = None
+    if model.target in table.frame and model.outcome is not None:
+        spelt = frame_like(table.frame[[model.target]], Recipe(columns=target))[model.target]
+        observed = pd.Series(model.outcome.indicator(spelt), table.frame.index)
+        accuracy = chance_accuracy_of(predictions["prediction"], observed, model.threshold)
+    elif model.target in table.frame:
+        accuracy = accuracy_of(predictions, table.frame[model.target], level)
     return Scored(grid.cells(), predictions, notices, table, accuracy)
