@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from regression_core.analysis.measures import measured
 from regression_core.analysis.result import Result
 from regression_core.locales import Message
 from regression_core.locales.numbers import format_number, r_squared_text
@@ -13,26 +14,23 @@ FEWEST_ROWS_FOR_R_SQUARED = 3
 
 def expectation(result: Result) -> Message:
     """Intervals for the true error cover it badly, so this gives the scatter and promises nothing."""
-    analysis, errors = result.analysis, result.validation.fold_errors[:, 0]
-    low, high = np.quantile(errors, SCATTER).tolist()
-    if (
-        analysis.design.split.is_series
-        or analysis.train_rows < FEWEST_ROWS_FOR_R_SQUARED * analysis.fold_count
-    ):
-        scatter = Message(
-            "explore.rows_scatter", low=format_number(low**0.5, 3), high=format_number(high**0.5, 3)
-        )
+    analysis, traits = result.analysis, result.analysis.traits
+    is_small = analysis.train_rows < FEWEST_ROWS_FOR_R_SQUARED * analysis.fold_count
+    by_error = analysis.design.split.is_series or is_small
+    found = measured(analysis, result.validation, traits.typical if by_error else traits.score)
+    low, high = np.sort(found.convert(np.quantile(found.by_fold, SCATTER), "cv")).tolist()
+    if by_error:
+        scatter = Message("explore.rows_scatter", low=format_number(low, 3), high=format_number(high, 3))
     else:
-        worst, best = (r_squared_text(float(analysis.explained(error, "cv")), 2) for error in (high, low))
-        scatter = Message("explore.splits_scatter", low=worst, high=best)
-    miss = format_number(result.errors.test**0.5, 3)
+        scatter = Message("explore.splits_scatter", low=r_squared_text(low, 2), high=r_squared_text(high, 2))
+    miss = format_number(result.measure(traits.typical).test, 3)
     if analysis.last_value_errors is not None:
         # Any trend gives a series a high R², so its error is set against the last known value's instead.
         last = float(pooled(analysis.validation, analysis.last_value_errors)[0]) ** 0.5
         return Message("explore.expected_of_series", miss=miss, last=format_number(last, 3), scatter=scatter)
     return Message(
         "explore.expected_allowing" if result.rule else "explore.expected",
-        score=r_squared_text(result.r_squared.test, 2),
+        score=r_squared_text(result.measure(traits.score).test, 2),
         miss=miss,
         scatter=scatter,
     )

@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 
 from regression_core.analysis.far_values import far_values
+from regression_core.analysis.outcome_notices import outcome_notices
+from regression_core.analysis.separation import columns_behind
 from regression_core.analysis.study import Study
 from regression_core.design.guesses import MOST_CLASSES, Reason
-from regression_core.design.split import FEWEST_ROWS_FOR_TEST
+from regression_core.design.planning import FEWEST_ROWS_FOR_TEST
 from regression_core.locales import Message
 from regression_core.locales.numbers import format_number
 from regression_core.models.least_squares import dependent_terms
@@ -20,6 +22,7 @@ GIVEAWAY_CORRELATION = 0.995
 
 def notices_of(study: Study) -> list[Notice]:
     found = [
+        *outcome_notices(study),
         *_on_the_split(study),
         *_on_columns(study),
         *_on_rows(study),
@@ -33,13 +36,8 @@ def _fix(label: str, **changes: Any) -> Fix:
     return Fix(Message(label), changes)
 
 
-def _columns_behind(study: Study, terms: np.ndarray) -> list[str]:
-    """The table's columns behind these terms."""
-    return study.design.encoder.columns_behind(study.training.preparation.named_after[terms])
-
-
 def _on_the_fit(study: Study) -> Iterator[Notice]:
-    settings, validation, training = study.settings, study.validation, study.training
+    settings, validation, training = study.settings, study.validation, study.training.linear
     if not validation.converged.all():
         yield Notice(
             Message("fit.not_converged", count=int((~validation.converged).sum())), Importance.WARNING
@@ -49,7 +47,7 @@ def _on_the_fit(study: Study) -> Iterator[Notice]:
 
     correlation = np.nan_to_num(np.abs(training.correlations))
     if settings.intercept and correlation.max() > GIVEAWAY_CORRELATION and len(study.features) > 1:
-        names = _columns_behind(study, correlation.argmax(keepdims=True))
+        names = columns_behind(study.design, training, correlation.argmax(keepdims=True))
         message = Message("notice.gives_target_away", names=names, correlation=float(correlation.max()))
         yield Notice(
             message, Importance.WARNING, _fix("notice.fix_exclude", exclude=(*settings.exclude, *names))
@@ -61,14 +59,20 @@ def _on_the_fit(study: Study) -> Iterator[Notice]:
             message = Message("notice.more_terms_than_rows", terms=terms, rows=study.train_rows)
             yield Notice(message, Importance.WARNING, _fix("notice.fix_use_lasso", model="lasso"))
     elif study.has_least_squares and (dependent := dependent_terms(training)).any():
-        message = Message("fit.dependent_columns", names=_columns_behind(study, dependent))
+        message = Message("fit.dependent_columns", names=columns_behind(study.design, training, dependent))
         fix = _fix("notice.fix_use_ridge", model="ridge") if settings.model != "ridge" else None
         yield Notice(message, Importance.DETAIL if study.has_lambda else Importance.WARNING, fix)
 
     values = study.roles.judged[study.target]
-    if values.nunique() <= min(MOST_CLASSES, len(values) / 3) and (values % 1 == 0).all():
+    if (
+        study.roles.outcome is None
+        and values.nunique() <= min(MOST_CLASSES, len(values) / 3)
+        and (values % 1 == 0).all()
+    ):
         message = Message("notice.target_is_a_class", name=study.target, count=values.nunique())
-        yield Notice(message, Importance.WARNING)
+        is_yes_no = values.nunique() == 2 and settings.family == "gaussian"
+        fix = _fix("chance.fix_logistic", family="binomial", log_target=False) if is_yes_no else None
+        yield Notice(message, Importance.WARNING, fix)
 
 
 def _on_columns(study: Study) -> Iterator[Notice]:
@@ -112,7 +116,7 @@ def _on_cells(study: Study) -> Iterator[Notice]:
     """What reading said, corrected for what was then done to the target, and any far values."""
     source, target, chosen = study.source, study.target, study.settings.as_missing
     column, kept = source.recipe.columns[target], 0
-    if column.codes:
+    if column.codes and study.roles.outcome is None:
         kept = sum(source.map(lambda frame, _: int(frame[target].isin(column.codes).sum()), [target]))
     if kept:
         yield Notice(Message("notice.target_code_kept", count=kept, name=target))

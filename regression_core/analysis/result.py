@@ -8,12 +8,15 @@ import pandas as pd
 
 from regression_core.analysis.coefficients import coefficients_of
 from regression_core.analysis.final_model import final_model
+from regression_core.analysis.measures import allowance_for, measured
 from regression_core.analysis.model import Model
 from regression_core.analysis.notices import notices_of
+from regression_core.analysis.separation import require_estimates, separating_columns
 from regression_core.analysis.study import Study
+from regression_core.errors import InputError
 from regression_core.locales import Message, Translator
-from regression_core.models.path import Fit, Path, one_point, solve_at
-from regression_core.models.validation import CrossValidation, allowance, narrowed, validate
+from regression_core.models.path import Fit, Path, fit_of, one_point, solve_at
+from regression_core.models.validation import CrossValidation, narrowed, validate
 from regression_core.notices import Importance, Notice
 from regression_core.once import once
 
@@ -84,12 +87,19 @@ class Analysis(Study):
         if isinstance(lambda_, str):
             chosen = self.validation.lambda_min if lambda_ == "min" else self.validation.lambda_1se
             return Result(self, chosen, lambda_)
+        if lambda_ == 0:
+            require_estimates(self.design, self.training)
         return Result(self, float(lambda_))
 
     @cached_property
     def least_squares(self) -> "Result | None":
-        """The result at λ = 0, or None for a table so large both ways that it would be the slow part."""
-        return self.at(0.0) if self.has_least_squares else None
+        """The result at λ = 0, or None if it would be the slow part, or has no finite estimates."""
+        return self.at(0.0) if self.has_least_squares and not self.separating_columns else None
+
+    @cached_property
+    def separating_columns(self) -> list[str]:
+        """Columns that together tell a yes/no target in every training row. A large table is not searched."""
+        return separating_columns(self.design, self.training) if self.has_least_squares else []
 
     @property
     @once
@@ -111,11 +121,13 @@ class Result:
         The final model, with a row for the intercept, if it has one, and for each term. The columns are
         `term`; `estimate`, in the columns' own units; `per_sd`, the change in the target for one standard
         deviation of the term; and `beta`, which is `per_sd` in standard deviations of the target.
+        For a yes/no target these are in log-odds, and `odds_ratio` and `odds_ratio_per_sd` are added.
     fit, final : Fit
         The fit on the training rows, and the final model. They differ only if test rows were set aside.
     errors, r_squared : Errors
         The mean squared error and R² of `fit`, each as `train`, `test` and `cv`. Without test rows, `test`
         is what to expect on new rows: `cv`, with an allowance if λ was chosen from the data.
+        For a yes/no target the error is the mean deviance, and `measure` gives the AUC.
     model : Model
         The final model by itself, to predict with and to save.
     notices : list of Notice
@@ -144,7 +156,7 @@ class Result:
     @cached_property
     def fit(self) -> Fit:
         """The fit on the training rows."""
-        return self.point.at(self.lambda_)
+        return fit_of(self.point)
 
     @property
     @once
@@ -152,7 +164,7 @@ class Result:
         """The final model's fit."""
         analysis, final = self.analysis, self.fit
         if self.lambda_ == 0 and not analysis.settings.positive:
-            final = analysis.inference
+            final = analysis.unpenalised
         elif analysis.refits:
             final = solve_at(analysis.final_training, analysis.path.l1_ratio, self.lambda_)
         return replace(final, names=tuple(analysis.final_terms(Translator())))
@@ -192,18 +204,38 @@ class Result:
     @property
     @once
     def errors(self) -> Errors:
-        """The mean squared errors of the fit on the training rows."""
-        errors = {
-            rows: float(error[0]) for rows, error in self.analysis.errors_along(self.validation).items()
-        }
-        if "test" not in errors:
-            errors["test"] = errors["cv"] + (
-                allowance(self.analysis.validation, self.rule) if self.rule else 0
-            )
-        return Errors(**errors)
+        """The mean squared errors, or the mean deviances, of the fit on the training rows."""
+        return self.measure(self.analysis.traits.loss)
 
     @property
     def r_squared(self) -> Errors:
-        """R² of the fit on the training rows."""
-        explained = self.analysis.explained
-        return Errors(**{rows: float(explained(error, rows)) for rows, error in vars(self.errors).items()})
+        """R² of the fit on the training rows. For a yes/no target it is that of the chances."""
+        return self.measure("r2")
+
+    @once
+    def measure(self, name: str) -> Errors:
+        """Judge the fit on the training rows by one measure.
+
+        Parameters
+        ----------
+        name : {"mse", "rmse", "r2", "deviance", "auc", "brier", "error_rate"}
+            The last four are for a yes/no target, whose "mse" is its Brier score.
+
+        Returns
+        -------
+        Errors
+
+        Examples
+        --------
+        >>> table = pd.DataFrame({"dose": [1, 5, 2, 7, 3, 4, 8, 6], "cured": [0, 0, 0, 1, 0, 1, 1, 1]})
+        >>> rc.analyse(table, target="cured", model="ols").result.measure("auc").train
+        0.9375
+        """
+        analysis = self.analysis
+        if name not in (allowed := list(dict.fromkeys(["mse", "rmse", "r2", *analysis.traits.listed]))):
+            raise InputError("setting.not_one_of", name="name", allowed=allowed, value=str(name))
+        found = measured(analysis, self.validation, name)
+        figures = dict(found.figures)
+        if "test" not in figures:
+            figures["test"] = figures["cv"] + (allowance_for(analysis, name, self.rule) if self.rule else 0)
+        return Errors(**{rows: float(found.convert(figure, rows)[0]) for rows, figure in figures.items()})

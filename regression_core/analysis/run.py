@@ -9,13 +9,14 @@ import pandas as pd
 
 from regression_core.analysis.folds import draw_folds
 from regression_core.analysis.result import Analysis
+from regression_core.analysis.separation import columns_behind, require_estimates
 from regression_core.design.design import Design, build_design
 from regression_core.design.roles import Roles, assign_roles
 from regression_core.design.rows import TableRows, UnflaggedBlanks
 from regression_core.design.settings import Settings
 from regression_core.design.source import InMemory, Source
 from regression_core.errors import InputError
-from regression_core.families.gaussian import Gaussian, GaussianTraining
+from regression_core.families.choice import FAMILIES, AnyFamily, AnyTraining
 from regression_core.limits import FEWEST_ROWS
 from regression_core.locales import Message
 from regression_core.models.penalties import PENALTIES, objective_of
@@ -64,18 +65,20 @@ def analyse(
     roles = roles or assign_roles(as_source(table), settings)
     source, design = roles.source, build_design(settings, roles)
     try:
-        family = _read_rows(source, design, on_share)
+        family = _read_rows(roles, design, on_share)
     except UnflaggedBlanks as found:
         design = design.with_blanks_in(found.args[0], roles.judged)
-        family = _read_rows(source, design, on_share)
-    times = design.split.times(with_test_rows=False) * np.sign(family.blocks.counts)
-    training = checked_training(family, times, roles.target)
+        family = _read_rows(roles, design, on_share)
+    times = design.split.times(with_test_rows=False) * np.sign(family.linear.blocks.counts)
+    training = checked_training(family, times, roles.target, partial(columns_behind, design))
     if training.moments.target_deviation == 0:  # Even without an intercept, R² needs a target that varies.
         raise InputError("fit.constant_target", name=roles.target)
     folds = draw_folds(source, design, family, on_share)
+    if roles.outcome and len(folds) < 2:
+        raise InputError("chance.too_few_folds", name=roles.target)
     if not folds:
         raise InputError("fit.too_few_rows", count=training.moments.rows, fewest=FEWEST_ROWS)
-    validation = _validate(training, folds, settings, progress)
+    validation = _validate(design, training, folds, settings, progress)
     return Analysis(source, settings, roles, design, family, training, folds, validation)
 
 
@@ -89,7 +92,7 @@ def with_model(analysis: Analysis, progress: Progress = silent, **choices: Any) 
 
 @once
 def _with_settings(analysis: Analysis, settings: Settings, *, progress: Progress = silent) -> Analysis:
-    validation = _validate(analysis.training, analysis.folds, settings, progress)
+    validation = _validate(analysis.design, analysis.training, analysis.folds, settings, progress)
     return replace(analysis, settings=settings, validation=validation)
 
 
@@ -105,14 +108,21 @@ def as_source(table: Any) -> Source:
     raise InputError("design.not_a_table", kind=type(table).__name__)
 
 
-def _read_rows(source: Source, design: Design, on_share: StepProgress) -> Gaussian:
-    rows = TableRows(source, design, design.split.block_count)
-    return Gaussian.of(rows, objective_of(design), on_share, as_rows=rows.outgrow_summaries)
+def _read_rows(roles: Roles, design: Design, on_share: StepProgress) -> AnyFamily:
+    rows = TableRows(roles.source, design, design.split.block_count)
+    return FAMILIES[roles.family].of(rows, objective_of(design), on_share, as_rows=rows.outgrow_summaries)
 
 
 def _validate(
-    training: GaussianTraining, folds: list[Fold[Gaussian]], settings: Settings, progress: Progress
+    design: Design,
+    training: AnyTraining,
+    folds: list[Fold[AnyFamily]],
+    settings: Settings,
+    progress: Progress,
 ) -> CrossValidation:
     penalty = PENALTIES[settings.model]
-    l1_ratio = penalty.l1_ratio(settings, training.moments.target_deviation)
-    return validate(training, folds, l1_ratio, penalty.lambdas, progress)
+    if not penalty.has_lambda:
+        require_estimates(design, training)
+    return validate(
+        training, folds, penalty.l1_ratio(settings, training.target_unit), penalty.lambdas, progress
+    )

@@ -5,21 +5,27 @@ rows, and the final model is refitted on all: it has its own terms, since more r
 Errors are those of the log if the target is logged.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from regression_core.analysis.folds import last_value_errors
+from regression_core.analysis.separation import has_too_many_terms
 from regression_core.design.design import Design
+from regression_core.design.outcome import target_label
 from regression_core.design.roles import Roles
 from regression_core.design.rows import collect
 from regression_core.design.settings import Settings
 from regression_core.design.source import Source
-from regression_core.families.gaussian import Gaussian, GaussianTraining
+from regression_core.families.binomial import BinomialTraining
+from regression_core.families.choice import AnyFamily, AnyTraining
+from regression_core.families.family import Family, Traits
+from regression_core.families.gaussian import GaussianTraining
 from regression_core.locales import Message, Translator
 from regression_core.matrix import PREDICTORS
-from regression_core.models.least_squares import Inference, least_squares
+from regression_core.models.least_squares import Inference, infer, least_squares
+from regression_core.models.logistic import LogisticInference, infer_logistic
 from regression_core.models.path import Path, solve_path
 from regression_core.models.penalties import PENALTIES
 from regression_core.models.validation import CrossValidation, Fold, beats
@@ -28,6 +34,7 @@ from regression_core.once import once
 MOST_ROWS_SHOWN = 2000
 # Past this many of both rows and terms, least squares would take far longer than a penalised path.
 LARGEST_DECOMPOSED = 1500
+MOST_WORK_UNPENALISED = 5e9  # rows × terms², past which the same holds of a logistic fit without a penalty
 # Under these settings every term is centred, standardised and penalised alike, as ridge's K assumes.
 TEXTBOOK = {"standardize": True, "intercept": True, "positive": False, "unpenalised": ()}
 
@@ -50,9 +57,9 @@ class Study:
     settings: Settings
     roles: Roles = field(repr=False)
     design: Design = field(repr=False)
-    family: Gaussian = field(repr=False)
-    training: GaussianTraining = field(repr=False)
-    folds: list[Fold[Gaussian]] = field(repr=False)
+    family: AnyFamily = field(repr=False)
+    training: AnyTraining = field(repr=False)
+    folds: list[Fold[AnyFamily]] = field(repr=False)
     validation: CrossValidation = field(repr=False)
 
     @property
@@ -69,6 +76,18 @@ class Study:
     def features(self) -> list[str]:
         """The table's columns that are in use."""
         return self.roles.features
+
+    @property
+    def traits(self) -> Traits:
+        return self.family.traits
+
+    def offers(self, part: str) -> bool:
+        """Whether this part of the product applies to the family."""
+        return part in self.traits.offers
+
+    def words(self, t: Translator) -> Translator:
+        """The same language, with the family's own words."""
+        return replace(t, family=self.traits.name)
 
     @property
     def has_lambda(self) -> bool:
@@ -96,11 +115,14 @@ class Study:
 
     @property
     def has_least_squares(self) -> bool:
-        """Whether least squares is the model, or is quick enough to be shown beside it."""
+        """Whether the fit without a penalty is the model, or is quick enough to be shown beside it."""
+        if isinstance(self.training, BinomialTraining) and self.has_lambda:
+            is_quick = self.train_rows * len(self.training.varies) ** 2 <= MOST_WORK_UNPENALISED
+            return is_quick and not has_too_many_terms(self.training)
         return self.can_decompose or not self.has_lambda
 
     @property
-    def first_folds(self) -> list[Fold[Gaussian]]:
+    def first_folds(self) -> list[Fold[AnyFamily]]:
         """The first repeat's, whose blocks are the split's own."""
         return [fold for fold in self.folds if fold.repeat == 0]
 
@@ -130,9 +152,8 @@ class Study:
     @once
     def last_value_errors(self) -> np.ndarray | None:
         """For a series, each fold's error in repeating its last known value."""
-        return (
-            last_value_errors(self.source, self.design, self.folds) if self.design.split.is_series else None
-        )
+        has_baseline = self.design.split.is_series and self.offers("last_value")
+        return last_value_errors(self.source, self.design, self.folds) if has_baseline else None
 
     @property
     def unbeaten_baseline(self) -> str | None:
@@ -142,7 +163,7 @@ class Study:
         return None if self.validation.beats_the_mean else "mean"
 
     def target_label(self, t: Translator) -> str:
-        return t("term.reading_log", name=self.target) if self.settings.log_target else self.target
+        return target_label(self.target, self.settings.log_target, self.roles.outcome, t)
 
     @once
     def terms(self, t: Translator) -> list[str]:
@@ -174,7 +195,7 @@ class Study:
     @property
     def test_rows(self) -> int:
         """How many rows were set aside."""
-        return int(self.family.blocks.counts[self.design.split.test_block])
+        return int(self.family.linear.blocks.counts[self.design.split.test_block])
 
     @property
     def rows_used(self) -> int:
@@ -217,7 +238,7 @@ class Study:
 
     @property
     @once
-    def final_training(self) -> GaussianTraining:
+    def final_training(self) -> AnyTraining:
         return self.family.train(self.final_times) if self.refits else self.training
 
     @property
@@ -230,31 +251,53 @@ class Study:
     @once
     def textbook_training(self) -> GaussianTraining:
         """The final rows with every term centred and standardised, whatever the model was told."""
-        return self.final_training if self.is_textbook else self.family.textbook().train(self.final_times)
+        return (
+            self.final_training.linear
+            if self.is_textbook
+            else self.family.linear.textbook().train(self.final_times)
+        )
 
     @property
     @once
     def inference(self) -> Inference:
-        """Least squares on the final rows, whatever the model."""
-        return least_squares(self.family, self.final_training, self.final_times)
+        """Least squares on the final rows, whatever the model and the family."""
+        return least_squares(self.family.linear, self.final_training.linear, self.final_times)
+
+    @property
+    @once
+    def unpenalised(self) -> Inference | LogisticInference:
+        """The family's own fit of the final rows, without a penalty or sign limits."""
+        training = self.final_training
+        if not isinstance(training, BinomialTraining):
+            return self.inference
+        return infer_logistic(training, infer(self.textbook_training).vif)
 
     def errors_along(self, validation: CrossValidation) -> dict[str, np.ndarray]:
         """The error at each λ, on the rows called "train", "test" (if there are any) and "cv"."""
-        errors = {"train": self.training.error(validation.path)}
-        if self.test_rows:
-            errors["test"] = self.score_on_test_rows(validation.path)[0]
-        return errors | {"cv": validation.mean_error}
+        kept = vars(validation)  # A logistic error is too dear to be computed twice.
+        if "_errors" not in kept:
+            errors = {"train": self.training.error(validation.path)}
+            if self.test_rows:
+                errors["test"] = self.score_on_test_rows(validation.path)[0]
+            kept["_errors"] = errors | {"cv": validation.mean_error}
+        return kept["_errors"]
 
     def score_on_test_rows(self, path: Path) -> tuple[np.ndarray, float]:
         """The error at each λ, and that of the model without terms."""
-        return self.family.score(self.training, self.design.split.test_block, path)
+        family: Family = self.family
+        return family.score(self.training, self.design.split.test_block, path)
 
     def explained(self, error: np.ndarray | float, rows: str) -> np.ndarray:
-        """R² for this error. Test rows are judged by their own variance, and others by the training rows'."""
+        """R² for this squared error. Test rows are judged by their own variance, and others by the training rows'."""
         variance = self.training.moments.target_deviation**2
         if rows == "test" and self.test_rows:
-            variance = self.family.blocks.block(self.design.split.test_block).target_variance
+            variance = self.family.linear.blocks.block(self.design.split.test_block).target_variance
         return 1 - np.asarray(error) / (variance or np.nan)
+
+    def unexplained(self, path: Path) -> np.ndarray:
+        """The share of the loss without terms that is left on the training rows. It is 1 − R², if any is."""
+        whole = self.training.null_error if self.roles.outcome else self.training.moments.target_deviation**2
+        return self.training.error(path) / whole
 
     def sizes(self, path: Path) -> np.ndarray:
         """How large the model is at each λ: its number of terms or, for ridge, its degrees of freedom."""
