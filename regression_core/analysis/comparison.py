@@ -1,16 +1,19 @@
 """All the models on the same terms and folds. The verdict rests on cross-validation alone."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from regression_core.analysis.held_out import held_out
+from regression_core.analysis.measures import without_terms
 from regression_core.analysis.result import Analysis
 from regression_core.analysis.run import with_model
 from regression_core.locales import Message
-from regression_core.models.path import Path, solve_path
+from regression_core.models.path import Fit, Path, solve_path
 from regression_core.models.penalties import PENALTIES
 from regression_core.models.validation import pooled
 from regression_core.once import once
@@ -27,17 +30,18 @@ class Comparison:
     frame: pd.DataFrame  # a row for each model at its best λ, indexed by the model's name
     mix: float  # the elastic net's best
     unbeaten_baseline: str | None  # by the best of the models
+    errors: pd.Series  # the frame's column of cross-validated losses
 
     @property
     def best(self) -> str:
-        return self.frame["cv_mse"].idxmin()
+        return self.errors.idxmin()
 
     @property
     def verdict(self) -> Message:
         if self.unbeaten_baseline:
             return Message(f"compare.verdict_{self.unbeaten_baseline}")
-        error = self.frame.loc[self.best, "cv_mse"]
-        close = self.frame.index[self.frame["cv_mse"] - error <= self.frame["paired_error"] + 1e-9 * error]
+        error = self.errors[self.best]
+        close = self.frame.index[self.errors - error <= self.frame["paired_error"] + 1e-9 * error]
         rivals = [Message(f"compare.rival_{model}") for model in close if model != self.best]
         key = "compare.verdict_close" if rivals else "compare.verdict_clear"
         return Message(key, best=Message(f"model.{self.best}"), error=float(error), rivals=rivals)
@@ -45,7 +49,7 @@ class Comparison:
 
 @once
 def compare(analysis: Analysis, *, progress: Progress = silent) -> Comparison:
-    plain = ["ols", "ridge", "lasso"] if analysis.has_least_squares else ["ridge", "lasso"]
+    plain = ["ols", "ridge", "lasso"] if analysis.least_squares else ["ridge", "lasso"]
     step, steps = Message("compare.comparing"), len(plain) + len(MIXES) + 1
 
     def fitted(base: Analysis, done: int, **choices: Any) -> Analysis:
@@ -62,51 +66,62 @@ def compare(analysis: Analysis, *, progress: Progress = silent) -> Comparison:
 
     rows = {"mean": _the_mean(analysis)}
     if analysis.last_value_errors is not None:
-        rows["last"] = _Row(Message("model.last"), np.nan, analysis.last_value_errors, np.nan, np.nan, 0)
+        error = pooled(analysis.validation, analysis.last_value_errors)[0]
+        figures = {"cv_r2": float(analysis.explained(error, "cv"))}
+        rows["last"] = _Row(Message("model.last"), np.nan, analysis.last_value_errors, figures, 0)
     rows |= {name: _at_best_lambda(model) for name, model in models.items()}
     best = min(models.values(), key=lambda model: model.validation.mean_error.min())
-    return Comparison(_table(analysis, rows), net.settings.mix, best.unbeaten_baseline)
+    frame = _table(analysis, rows)
+    return Comparison(frame, net.settings.mix, best.unbeaten_baseline, frame[f"cv_{analysis.traits.loss}"])
 
 
 class _Row(NamedTuple):
     model: Message
     lambda_: float
     fold_errors: np.ndarray
-    absolute_error: float
-    test_error: float
+    figures: dict[str, float]  # by their headings
     terms_kept: int
 
 
 def _table(analysis: Analysis, rows: dict[str, _Row]) -> pd.DataFrame:
-    models, lambdas, by_fold, absolute, test, kept = zip(*rows.values(), strict=True)
+    models, lambdas, by_fold, figures, kept = zip(*rows.values(), strict=True)
     errors = np.column_stack(by_fold)
     mean, std_error = pooled(analysis.validation, errors)
     # All models meet the same hard rows, so their differences are far surer than either error.
     _, paired = pooled(analysis.validation, errors - errors[:, [mean.argmin()]])
-    columns: dict[str, Any] = {"model": models, "lambda": lambdas, "cv_mse": mean, "std_error": std_error}
-    columns |= {"paired_error": paired, "cv_r2": analysis.explained(mean, "cv"), "cv_mae": absolute}
-    if analysis.test_rows:
-        columns |= {"test_mse": test, "test_r2": analysis.explained(np.array(test), "test")}
+    columns = {"model": models, "lambda": lambdas, f"cv_{analysis.traits.loss}": mean, "std_error": std_error}
+    columns |= {"paired_error": paired}
+    columns |= {heading: [row.get(heading, np.nan) for row in figures] for heading in figures[-1]}
     return pd.DataFrame(columns | {"terms_kept": kept}, index=list(rows))
 
 
+def _figures(
+    analysis: Analysis, fit: Fit | None, measure: Callable[[str], dict[str, float]]
+) -> dict[str, float]:
+    loss, score = analysis.traits.loss, analysis.traits.score
+    figures = {f"cv_{score}": measure(score)["cv"]}
+    if "error_rate" in analysis.traits.listed:
+        figures["cv_error_rate"] = measure("error_rate")["cv"]
+    else:
+        figures["cv_mae"] = held_out(analysis, fit).cv_absolute_error
+    return figures | {f"test_{name}": measure(name)["test"] for name in (loss, score) if analysis.test_rows}
+
+
 def _at_best_lambda(analysis: Analysis) -> _Row:
-    result, settings = analysis.at("min"), analysis.settings
+    result, settings = analysis.at(analysis.validation.lambda_min), analysis.settings
     key = "table.net_with_mix" if PENALTIES[settings.model].has_mix else f"model.{settings.model}"
     return _Row(
         Message(key, mix=settings.mix),
         result.lambda_ if analysis.has_lambda else np.nan,
         result.validation.fold_errors[:, 0],
-        held_out(analysis, result.fit).cv_absolute_error,
-        result.errors.test,
+        _figures(analysis, result.fit, lambda name: vars(result.measure(name))),
         int(np.count_nonzero(result.fit.coef)),
     )
 
 
 def _the_mean(analysis: Analysis) -> _Row:
-    test = analysis.score_on_test_rows(analysis.path)[1] if analysis.test_rows else np.nan
-    absolute_error = held_out(analysis, None).cv_absolute_error
-    return _Row(Message("model.mean"), np.nan, analysis.validation.null_errors, absolute_error, test, 0)
+    figures = _figures(analysis, None, partial(without_terms, analysis))
+    return _Row(Message("model.mean"), np.nan, analysis.validation.null_errors, figures, 0)
 
 
 def aligned_by_fit(first: Analysis, second: Analysis) -> tuple[np.ndarray, Path, Path]:
@@ -120,7 +135,7 @@ def aligned_by_fit(first: Analysis, second: Analysis) -> tuple[np.ndarray, Path,
 
 
 def _training_r_squared(analysis: Analysis, path: Path) -> np.ndarray:
-    return analysis.explained(analysis.training.error(path), "train")
+    return 1 - analysis.unexplained(path)
 
 
 def _at_fit(analysis: Analysis, wanted: np.ndarray) -> Path:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from regression_core.analysis.model import Model
 from regression_core.analysis.result import Analysis, Result
 from regression_core.analysis.run import with_model
 from regression_core.analysis.study import LARGEST_DECOMPOSED
@@ -24,8 +25,8 @@ def ridge_trace(analysis: Analysis, *, progress: Progress = silent) -> RidgeTrac
             analysis if analysis.only_shrinks else with_model(analysis, progress, model="ridge")
         ).validation
     else:
-        training = analysis.family.textbook().train(analysis.design.split.times(with_test_rows=False))
-        folds = [replace(fold, family=fold.family.textbook()) for fold in analysis.folds]
+        training = analysis.family.linear.textbook().train(analysis.design.split.times(with_test_rows=False))
+        folds = [replace(fold, family=fold.family.linear.textbook()) for fold in analysis.folds]
         validation = validate(training, folds, 0.0, progress=progress)
     return trace_with_suggestions(analysis.textbook_training, validation.lambda_min)
 
@@ -33,8 +34,9 @@ def ridge_trace(analysis: Analysis, *, progress: Progress = silent) -> RidgeTrac
 @once
 def collinearity(result: Result) -> theory.Collinearity:
     analysis = result.analysis
-    l2 = result.lambda_ * (1 - analysis.path.l1_ratio)
-    return theory.collinearity(analysis.textbook_training, analysis.final_training, l2)
+    # Only for least squares is the penalty on the scale of the correlation matrix.
+    l2 = result.lambda_ * (1 - analysis.path.l1_ratio) if analysis.offers("ridge_trace") else 0.0
+    return theory.collinearity(analysis.textbook_training, analysis.final_training.linear, l2)
 
 
 @dataclass(frozen=True)
@@ -43,10 +45,15 @@ class Findings:
     ridge_k: float | None = None  # as chosen on the ridge trace
     hc3: bool = False  # whether least squares gets robust standard errors
     biased_tests: bool = False  # whether the ridge table has the t, F and p that SPSS prints
+    threshold: float = 0.5  # the chance from which a row is called yes
 
     @property
     def analysis(self) -> Analysis:
         return self.result.analysis
+
+    @property
+    def model(self) -> Model:
+        return replace(self.result.model, threshold=self.threshold)
 
     @property
     def term_count(self) -> int:
@@ -54,7 +61,19 @@ class Findings:
 
     @property
     def can_refit(self) -> bool:
-        return self.term_count * min(self.term_count, self.analysis.final_rows) <= LARGEST_REFITTED
+        terms, rows = self.term_count, self.analysis.final_rows
+        return terms * (rows if self.analysis.roles.outcome else min(terms, rows)) <= LARGEST_REFITTED
+
+    @property
+    def has_odds_tests(self) -> bool:
+        """Whether the model is itself the logistic fit whose table has intervals and p."""
+        analysis = self.analysis
+        return analysis.offers("odds_ratios") and not (analysis.has_lambda or analysis.settings.positive)
+
+    @property
+    def has_order(self) -> bool:
+        """Whether terms enter and leave, at λs that are quick to find. A logistic path takes several more."""
+        return self.analysis.selects and (self.can_refit or self.analysis.roles.outcome is None)
 
     @property
     def can_examine(self) -> bool:
@@ -70,7 +89,9 @@ class Findings:
     @property
     def k_is_lambda(self) -> bool:
         """Whether the model is itself the ridge regression that the trace shows."""
-        return self.analysis.only_shrinks and self.analysis.is_textbook
+        return (
+            self.analysis.offers("ridge_trace") and self.analysis.only_shrinks and self.analysis.is_textbook
+        )
 
     @property
     def k(self) -> float:

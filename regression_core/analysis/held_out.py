@@ -10,13 +10,14 @@ import numpy as np
 
 from regression_core.analysis.study import Study
 from regression_core.design.rows import collect
-from regression_core.families.gaussian import Gaussian
+from regression_core.families.choice import AnyFamily
 from regression_core.matrix import PREDICTORS
 from regression_core.models.least_squares import t_quantile
 from regression_core.models.path import Fit, solve_at
 from regression_core.models.validation import Fold
 from regression_core.once import once
 from regression_core.parallel import in_parallel
+from regression_core.progress import silent
 
 # A sample this large pins a 99% interval's coverage to a fraction of a point.
 MOST_ROWS = 50_000
@@ -87,7 +88,7 @@ def held_out(study: Study, fit: Fit | None) -> HeldOut:
     block = rows.placement.block
     predicted = np.full(len(block), np.nan)
 
-    def score(fold: Fold[Gaussian] | None) -> None:
+    def score(fold: Fold[AnyFamily] | None) -> None:
         training = study.training if fold is None else fold.family.train(fold.times)
         members = block == (design.split.test_block if fold is None else fold.held_out)
         if fit is None:
@@ -96,7 +97,10 @@ def held_out(study: Study, fit: Fit | None) -> HeldOut:
             own = fit if fold is None else solve_at(training, study.path.l1_ratio, fit.lambda_)
             predicted[members] = own.predict(training.preparation.apply(rows.encoded[members])[:, PREDICTORS])
 
-    list(in_parallel(score, [None, *study.first_folds], threads=study.family.is_worth_threads))
+    if fit is not None:
+        trainings = (fold.family.train(fold.times) for fold in study.first_folds)
+        study.family.solve_ahead(trainings, np.array([fit.lambda_]), study.path.l1_ratio, silent)  # type: ignore[arg-type]
+    list(in_parallel(score, [None, *study.first_folds], threads=study.family.threads))
     weights = np.ones(len(block)) if rows.weights is None else rows.weights / rows.weights.mean()
     parts = (
         rows.placement.number,
@@ -114,12 +118,12 @@ def along_path(study: Study, lambdas: tuple[float, ...]) -> tuple[np.ndarray, np
     shown = study.shown
     predicted = np.full((len(lambdas), len(shown.target)), np.nan)
 
-    def score(fold: Fold[Gaussian]) -> np.ndarray:
+    def score(fold: Fold[AnyFamily]) -> np.ndarray:
         training, members = fold.family.train(fold.times), shown.block == fold.held_out
         solutions = training.fit(np.array(lambdas[::-1]), study.path.l1_ratio)
         terms = training.preparation.apply(shown.encoded[members])[:, PREDICTORS]
         predicted[::-1, members] = solutions.coef @ terms.T + solutions.intercept[:, None]
         return training.error(solutions)[::-1]
 
-    errors = list(in_parallel(score, study.first_folds, threads=study.family.is_worth_threads))
+    errors = list(in_parallel(score, study.first_folds, threads=study.family.threads))
     return np.mean(errors, axis=0), predicted

@@ -13,9 +13,10 @@ from regression_core.analysis.study import MOST_ROWS_SHOWN
 from regression_core.design.design import Design
 from regression_core.design.preparation import Preparation
 from regression_core.design.rows import Rows, encode
+from regression_core.families.choice import AnyFamily
 from regression_core.locales import Message
 from regression_core.matrix import PREDICTORS
-from regression_core.models.influence import hat_root
+from regression_core.models.influence import hat_of, hat_root
 from regression_core.models.path import Fit
 from regression_core.once import once
 from regression_core.progress import Progress, silent
@@ -60,6 +61,8 @@ class _Pass:
     mean_weight: float
     count: int
     robust: bool
+    family: type[AnyFamily]
+    base_leverage: float  # the intercept's share, as a multiple of one over the count
 
 
 @once
@@ -76,10 +79,11 @@ def least_squares_residuals(analysis: Analysis, *, progress: Progress = silent) 
 def _examine(analysis: Analysis, fit: Fit, robust: bool, progress: Progress) -> Residuals:
     training, design, count = analysis.final_training, analysis.design, analysis.final_rows
     in_use, has_intercept = training.varies & ((fit.coef != 0) | robust), analysis.settings.intercept
-    root = hat_root(training, in_use, fit.lambda_ * (1 - analysis.path.l1_ratio))
-    centre = training.moments.mean[in_use] if has_intercept else np.zeros(in_use.sum())
-    times, weight = analysis.final_times, training.moments.weight / count
-    task = _Pass(design, times, training.preparation, fit, in_use, centre, root, weight, count, robust)
+    centre, root, base = hat_of(training, fit, in_use, fit.lambda_ * (1 - analysis.path.l1_ratio))
+    times, weight, family = analysis.final_times, training.moments.weight / count, type(analysis.family)
+    task = _Pass(
+        design, times, training.preparation, fit, in_use, centre, root, weight, count, robust, family, base
+    )
     on_share = partial(progress, Message("diagnose.examining"))
     parts = list(chain(*analysis.source.map(partial(_of_partition, task), design.columns, on_share)))
     totals: dict[str, Any] = {
@@ -97,6 +101,7 @@ def _examine(analysis: Analysis, fit: Fit, robust: bool, progress: Progress) -> 
     ]
     with np.errstate(divide="ignore", invalid="ignore"):
         variance = powers[1] / residual_df if residual_df > 0.5 else np.nan
+        variance = 1.0 if analysis.roles.outcome else variance  # A chance settles its own variance.
         room = (1 - rows["leverage"]).where(rows["leverage"] < FULL_LEVERAGE)
         rows = rows.assign(
             row=rows["row"].astype(int),
@@ -104,11 +109,15 @@ def _examine(analysis: Analysis, fit: Fit, robust: bool, progress: Progress) -> 
             cook=rows["sway"] / (variance * totals["leverage"]),
         )
         steps = totals["steps"] + np.square(ends[1:, 0] - ends[:-1, 1]).sum()
-        checks = [
-            Check("durbin_watson", float(steps / powers[1]), np.nan),
-            _breusch_pagan(analysis, in_use, totals["with_squares"], powers, count),
-            _normality(rows["weighted"].to_numpy(), powers, count),
-        ]
+        checks = (
+            [
+                Check("durbin_watson", float(steps / powers[1]), np.nan),
+                _breusch_pagan(analysis, in_use, totals["with_squares"], powers, count),
+                _normality(rows["weighted"].to_numpy(), powers, count),
+            ]
+            if analysis.offers("residual_checks")
+            else []
+        )
     errors = None
     if robust:
         spread = np.vstack([-root @ centre, root.T]) / count
@@ -132,12 +141,13 @@ def _of_partition(task: _Pass, frame: pd.DataFrame, partition: int) -> list[dict
 def _of_slice(task: _Pass, rows: Rows) -> dict:
     terms = task.preparation.apply(rows.encoded)[:, PREDICTORS]
     weights = np.ones(len(terms)) if rows.weights is None else rows.weights / task.mean_weight
-    fitted = task.fit.predict(terms)
+    links = terms @ task.fit.coef + task.fit.intercept
+    fitted, variance = task.family.mean(links), np.maximum(task.family.variance(links), 1e-15)
     residuals = rows.target - fitted
-    weighted = residuals * np.sqrt(weights)
+    weighted = residuals * np.sqrt(weights / variance)
     centred = terms[:, task.in_use] - task.centre
     scores = centred @ task.root.T
-    leverage = weights * (task.design.settings.intercept + np.einsum("ij,ij->i", scores, scores)) / task.count
+    leverage = weights * variance * (task.base_leverage + np.einsum("ij,ij->i", scores, scores)) / task.count
     # A row that alone decides a coefficient has no residual to go by.
     room = np.where(leverage < FULL_LEVERAGE, 1 - leverage, np.nan)
     sway = weighted**2 * leverage / room**2
@@ -169,7 +179,7 @@ def _breusch_pagan(
 
     if not analysis.settings.intercept or not 0 < in_use.sum() < count - 1:
         return Check("breusch_pagan", np.nan, np.nan)
-    root = hat_root(analysis.final_training, in_use, 0.0)
+    root = hat_root(analysis.final_training.linear, in_use, 0.0)
     statistic = float(np.square(root @ with_squares).sum() / (powers[3] - powers[1] ** 2 / count))
     return Check("breusch_pagan", statistic, float(chdtrc(len(root), statistic)))
 

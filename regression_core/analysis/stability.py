@@ -8,14 +8,16 @@ import numpy as np
 from regression_core.analysis.result import Analysis, Result
 from regression_core.design.rows import TableRows
 from regression_core.design.split import Placement
-from regression_core.families.gaussian import Gaussian
+from regression_core.families.choice import AnyTraining
 from regression_core.locales import Message
+from regression_core.models.training import can_be_fitted
 from regression_core.once import already, once
 from regression_core.parallel import in_parallel
 from regression_core.progress import Progress, silent
 
 RESAMPLES = 200
 MOST_TERMS_FULLY_RESAMPLED = 1000
+MOST_CELLS_FULLY_REREAD = 200_000  # for a yes/no target, whose every fit reads the rows
 FEWER_RESAMPLES = 50
 # A larger table is dealt at random into this many bags of rows, and the bags are drawn instead.
 BAGS = 200
@@ -36,7 +38,9 @@ class Stability:
 
 
 def resamples(analysis: Analysis) -> int:
-    return RESAMPLES if len(analysis.final_training.varies) <= MOST_TERMS_FULLY_RESAMPLED else FEWER_RESAMPLES
+    terms = len(analysis.final_training.varies)
+    reads_many_cells = analysis.roles.outcome and terms * analysis.final_rows > MOST_CELLS_FULLY_REREAD
+    return FEWER_RESAMPLES if terms > MOST_TERMS_FULLY_RESAMPLED or reads_many_cells else RESAMPLES
 
 
 @once
@@ -61,18 +65,25 @@ def _resampled(analysis: Analysis, lambdas: np.ndarray, progress: Progress) -> S
     by_row = design.split.count * design.width <= MOST_CELLS_DRAWN_BY_ROW or design.width > 300
     bags = design.split.units if by_row else min(BAGS, design.split.units)
     rows = TableRows(analysis.source, design, bags + 1, partial(_bag_of, bags, analysis.final_times))
-    family = Gaussian.of(rows, analysis.family.objective, as_rows=by_row or rows.outgrow_summaries)
-    occupied = np.flatnonzero(family.blocks.counts[:bags])
+    family = analysis.family.of(rows, analysis.family.objective, as_rows=by_row or rows.outgrow_summaries)
+    occupied = np.flatnonzero(family.linear.blocks.counts[:bags])
+
+    def drawn(index: int) -> AnyTraining:
+        """A resample of a yes/no target is drawn again until it has both outcomes."""
+        generator = np.random.default_rng([analysis.settings.seed, index])
+        while True:
+            times = np.bincount(generator.choice(occupied, len(occupied)), minlength=bags + 1).astype(float)
+            if can_be_fitted(family, times):
+                return family.train(times, final.preparation)
 
     def resample(index: int) -> tuple[np.ndarray, np.ndarray]:
-        drawn = np.random.default_rng([analysis.settings.seed, index]).choice(occupied, len(occupied))
-        training = family.train(np.bincount(drawn, minlength=bags + 1).astype(float), final.preparation)
-        coef = training.fit(lambdas, analysis.path.l1_ratio).coef
+        coef = drawn(index).fit(lambdas, analysis.path.l1_ratio).coef
         return coef != 0, coef[:, banded] * final.moments.deviation[banded]
 
     kept, curves = np.zeros((len(lambdas), len(final.varies)), np.int16), []
     jobs, on_share = range(resamples(analysis)), partial(progress, Message("compare.resampling"))
-    for in_use, curve in in_parallel(resample, jobs, threads=family.is_worth_threads, on_share=on_share):
+    family.solve_ahead(map(drawn, jobs), lambdas, analysis.path.l1_ratio, on_share)  # type: ignore[arg-type]
+    for in_use, curve in in_parallel(resample, jobs, threads=family.threads, on_share=on_share):
         kept += in_use
         curves.append(curve)
     low, high = np.quantile(curves, [(1 - BAND) / 2, (1 + BAND) / 2], axis=0)

@@ -6,6 +6,7 @@ import pandas as pd
 from regression_core.analysis.coefficients import coefficients_of
 from regression_core.analysis.comparison import compare
 from regression_core.analysis.findings import Findings
+from regression_core.analysis.measures import OF_CHANCES, measured
 from regression_core.analysis.result import Analysis
 from regression_core.analysis.stability import resamples, stability_at
 from regression_core.analysis.tables.table import ResultTable, by_term, rests_on
@@ -23,6 +24,7 @@ def coefficients(found: Findings, of_training: bool = False) -> ResultTable:
     fit = result.fit if of_training else result.final
     frame = coefficients_of(analysis, fit, analysis.settings.intercept, of_training)
     frame = frame.iloc[np.lexsort([frame["estimate"] == 0, -frame["per_sd"].abs().fillna(np.inf)])]
+    frame = frame.drop(columns="beta") if analysis.offers("odds_ratios") else frame
     notes = [rests_on(analysis.train_rows if of_training else analysis.final_rows), Message("table.scales")]
     if of_training:
         return ResultTable("training_coefficients", frame, notes, analysis.terms)
@@ -30,17 +32,14 @@ def coefficients(found: Findings, of_training: bool = False) -> ResultTable:
 
 
 def accuracy(found: Findings) -> ResultTable:
-    errors, explained = vars(found.result.errors), vars(found.result.r_squared)
+    measures = {name: vars(found.result.measure(name)) for name in found.analysis.traits.listed}
     names = (
         {"train": "train", "test": "test", "cv": "cv"}
         if found.analysis.test_rows
         else {"train": "train", "cv": "cv", "test": "new"}
     )
-    rows = [
-        (Message(f"table.on_{name}"), errors[part], errors[part] ** 0.5, explained[part])
-        for part, name in names.items()
-    ]
-    frame = pd.DataFrame(rows, columns=["measured_on", "mse", "rmse", "r2"])
+    frame = pd.DataFrame({"measured_on": [Message(f"table.on_{name}") for name in names.values()]})
+    frame = frame.assign(**{name: [figures[part] for part in names] for name, figures in measures.items()})
     return ResultTable("accuracy", frame, [_errors_note(found.analysis)])
 
 
@@ -70,9 +69,15 @@ def path(found: Findings) -> ResultTable:
 
 def errors(found: Findings) -> ResultTable:
     analysis, validation = found.analysis, found.analysis.validation
-    along = analysis.errors_along(validation)
-    columns = {"lambda": analysis.path.lambdas, "train_mse": along["train"], "cv_mse": along["cv"]}
-    columns |= {"std_error": validation.std_error} | ({"test_mse": along["test"]} if "test" in along else {})
+    along, loss = analysis.errors_along(validation), analysis.traits.loss
+    columns = {"lambda": analysis.path.lambdas, f"train_{loss}": along["train"], f"cv_{loss}": along["cv"]}
+    columns |= {"std_error": validation.std_error} | (
+        {f"test_{loss}": along["test"]} if "test" in along else {}
+    )
+    for name in (name for name in analysis.traits.charted if name in OF_CHANCES):
+        columns |= {
+            f"{rows}_{name}": one for rows, one in measured(analysis, validation, name).figures.items()
+        }
     return ResultTable("errors", pd.DataFrame(columns), [_errors_note(analysis)])
 
 
@@ -105,12 +110,19 @@ def lambda_elsewhere(found: Findings) -> ResultTable:
     calls = {0.0: "Ridge(alpha={})", 1.0: "Lasso(alpha={})"}
     call = calls.get(mix, f"ElasticNet(alpha={{}}, l1_ratio={mix:.10g})")
     rows: list[tuple[str | Message, str, float]] = [("scikit-learn", call, lambda_ if mix else same.on_sums)]
-    rows.append(("R glmnet", f"glmnet(lambda = {{}}, alpha = {same.glmnet_alpha:.10g})", same.glmnet_lambda))
+    glmnet = f"glmnet(lambda = {{}}, alpha = {same.glmnet_alpha:.10g})"
+    if analysis.roles.outcome:
+        call, glmnet = (
+            f"LogisticRegression(C={{}}, l1_ratio={mix:.10g})",
+            f'{glmnet[:-1]}, family = "binomial")',
+        )
+        rows = [("scikit-learn", call, same.inverse_strength)]
+    rows.append(("R glmnet", glmnet, same.glmnet_lambda))
     if found.k_is_lambda and not settings.weights:
         rows.append(("R MASS", "lm.ridge(lambda = {})", same.on_sums))
     if found.k_is_lambda:
         rows.append((Message("table.textbook"), "K = {}", lambda_))
-    if mix in (0, 1):
+    if mix in (0, 1) and analysis.offers("ridge_trace"):
         rows.append(("RSS + k‖b‖₁" if mix else "RSS + k‖b‖²", "k = {}", same.on_sums * (1 + mix)))
     cells = [(tool, call.format(f"{value:.8g}"), value) for tool, call, value in rows]
     notes = [
@@ -118,7 +130,7 @@ def lambda_elsewhere(found: Findings) -> ResultTable:
         Message("table.standardise_first") if settings.standardize else None,
         Message("table.pass_options") if settings.weights or not analysis.is_textbook else None,
         Message("table.tighten"),
-        None if found.k_is_lambda else Message("table.no_textbook"),
+        None if found.k_is_lambda or not analysis.offers("ridge_trace") else Message("table.no_textbook"),
     ]
     return ResultTable("lambda_elsewhere", pd.DataFrame(cells, columns=["tool", "call", "value"]), notes)
 
