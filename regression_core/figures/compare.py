@@ -31,10 +31,10 @@ def side_by_side_scene(ridge: Analysis, lasso: Analysis, t: Translator) -> Scene
         figure = {**view.figure, "layout": view.figure["layout"] | {"yaxis": y_axis}}
         charts.append(Chart(t(f"model.{model}"), [replace(view, figure=figure)]))
     lambdas = [path.lambdas[::-1] for path in paths]
-    best = lasso.at("min").r_squared.train
+    best = 1 - lasso.unexplained(lasso.at("min").point)[0]
     start = int(np.abs(fits - best).argmin())
     control = Control(
-        "1 − R²",
+        t("compare.unexplained"),
         left_over,
         log=is_log,
         start=start,
@@ -56,7 +56,7 @@ def comparison_scene(analysis: Analysis, t: Translator) -> Scene:
     """The models' errors. One far worse than the best is cut short, so that the rest stay apart."""
     frame, best = compare(analysis).frame, compare(analysis).best
     errors, spreads, places = (
-        frame["cv_mse"].to_numpy(),
+        compare(analysis).errors.to_numpy(),
         frame["paired_error"].to_numpy(),
         np.arange(len(frame)),
     )
@@ -82,7 +82,10 @@ def comparison_scene(analysis: Analysis, t: Translator) -> Scene:
         ),
         "yaxis": names_axis([t(f"model.{model}") for model in frame.index]),
     }
-    chart = Chart(t("heading.cv_mse"), [View({"layout": layout}, layers, note=t("compare.whiskers"))])
+    chart = Chart(
+        t(f"heading.cv_{analysis.traits.loss}"),
+        [View({"layout": layout}, layers, note=t("compare.whiskers"))],
+    )
     return Scene([chart], widths=(1,), row_height=270, title=t("table.name_comparison"))
 
 

@@ -50,6 +50,14 @@ def residual_scatters(result: Result, t: Translator) -> dict[str, Scatter]:
     quantiles[known[standardized[known].argsort()]] = normal_scores(np.arange(len(known)), len(known))
     fitted = Message("explore.fitted", name=shorten(result.analysis.target_label(t), 24))
     plain, scaled = Message("heading.residual"), Message("heading.standardized_residual")
+    if not result.analysis.offers("residual_checks"):
+        return {
+            "against_fitted": Scatter(rows["fitted"], standardized, fitted, scaled),
+            "influence": Scatter(rows["leverage"], standardized, Message("heading.leverage"), scaled),
+            "against_order": Scatter(
+                rows["row"], rows["cook"], Message("heading.row"), Message("heading.cook")
+            ),
+        }
     return {
         "against_fitted": Scatter(rows["fitted"], residual, fitted, plain),
         "quantiles": Scatter(quantiles, standardized, Message("explore.normal_quantile"), scaled),
@@ -90,7 +98,7 @@ def residual_scene(result: Result, t: Translator, feature: Any = None, picked: i
         figure = {"data": more.get("data", []), "layout": layout | {"shapes": more.get("shapes", [_ZERO])}}
         return Chart(title, [View(figure, layers)])
 
-    low, high = span(scatters["quantiles"].x)
+    low, high = span(scatters["quantiles"].x) if "quantiles" in scatters else (0, 0)
     leverage_axis = axis(t("heading.leverage"), scatters["influence"].x, 0)
     contours = _cook_contours(leverage_axis["range"][1], residuals.parameters, t)
     extras: dict[str, Any] = {
@@ -102,8 +110,13 @@ def residual_scene(result: Result, t: Translator, feature: Any = None, picked: i
     if feature is not None:
         x, x_axis = _feature_axis(feature, t)
         title = t("diagnose.against", name=shorten(feature.name))
-        charts.append(chart(title, replace(scatters["against_order"], x=x), x_axis))
-    return Scene(charts, widths=(1, 1, 1), row_height=255, title=t("diagnose.section_residuals"))
+        charts.append(chart(title, replace(scatters["against_fitted"], x=x), x_axis))
+    return Scene(
+        charts,
+        widths=(1,) * (3 if len(scatters) > 3 else 2),
+        row_height=255,
+        title=t("diagnose.section_residuals"),
+    )
 
 
 def _apart(heights: np.ndarray, lift: float) -> np.ndarray:

@@ -39,6 +39,17 @@ def _longley() -> pd.DataFrame:
     return frame[list(names)].rename(columns=names)
 
 
+def _tumours() -> pd.DataFrame:
+    """The mean of each of ten measures of the cells' nuclei."""
+    cells = np.loadtxt(
+        _file_of("sklearn", "datasets", "data", "breast_cancer.csv"), delimiter=",", skiprows=1
+    )
+    names = ["radius", "texture", "perimeter", "area", "smoothness", "compactness", "concavity"]
+    names += ["concave points", "symmetry", "fractal dimension"]
+    frame = pd.DataFrame(cells[:, :10], columns=names)
+    return frame.assign(diagnosis=np.where(cells[:, -1], "benign", "malignant"))
+
+
 def _simulation(rows: int, truth: list[float], columns: int, shared: float, noise: float) -> pd.DataFrame:
     """Columns come in threes that have `shared` of their variance in common."""
     generator = np.random.default_rng(7)
@@ -52,6 +63,7 @@ FIRST_SAMPLE = "diabetes"
 SAMPLES: dict[str, Callable[[], pd.DataFrame]] = {
     "diabetes": _diabetes,
     "longley": _longley,
+    "tumours": _tumours,
     "collinear": lambda: _simulation(80, [1, 1, 1, -0.5, -0.5, -0.5], 9, 0.98, 2.5),
     "sparse": lambda: _simulation(120, [3, -2.5, 2, -1.5, 1], 50, 0, 2.5),
     "wide": lambda: _simulation(100, [3, -2.5, 2, -2, 1.5, 1.5], 400, 0, 1.5),

@@ -1,9 +1,11 @@
 """The coefficients at one λ as bars."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from regression_core.analysis.coefficients import estimates
 from regression_core.analysis.result import Analysis
 from regression_core.figures.axes import axis, names_axis, span
 from regression_core.figures.explore.frames import Frames
@@ -12,7 +14,7 @@ from regression_core.figures.scene import Chart, Layer, View, figures_column
 from regression_core.figures.theme import safe
 from regression_core.locales import Translator
 from regression_core.locales.numbers import format_number
-from regression_core.models.least_squares import infer, t_quantile
+from regression_core.models.logistic import half_widths
 
 # Least squares on collinear terms can dwarf every penalised bar; its ghost is cut off at this multiple.
 LONGEST_GHOST = 1.5
@@ -26,31 +28,93 @@ def coefficient_chart(grid: Frames, shown: Frames, terms: DrawnTerms, t: Transla
     views = [_bars(grid, shown, terms, ghost, t)]
     if len(terms.drawn) > len(terms.named):
         views.append(_columns(grid, shown, terms, ghost, t))
+    if grid.analysis.offers("odds_ratios"):
+        steps = _odds_steps(grid.analysis)[terms.named]
+        whole, now = (frames.validation.path.coef[:, terms.named] * steps for frames in (grid, shown))
+        views[0] = replace(views[0], name=t("heading.estimate") if len(views) == 1 else views[0].name)
+        views.append(_odds_view(now, terms, span(whole, 0), [], t))
     return Chart(t("explore.coefficients"), views)
 
 
 def interval_chart(frames: Frames, terms: DrawnTerms, t: Translator) -> Chart:
-    """Least squares has no λ, but it has 95% intervals."""
-    training, named = frames.analysis.training, terms.named
-    values = frames.per_sd[:, named]
+    """A fit without a penalty has no λ, but it has 95% intervals."""
+    analysis, named = frames.analysis, terms.named
+    coef = estimates(analysis, analysis.at(0).fit, of_training=True)[1:][named]
     reach, note = np.zeros(len(named)), ""
-    if not frames.analysis.settings.positive and _ghost(frames.analysis) is not None:
-        inference = infer(training)
-        errors = (inference.std_errors * training.moments.deviation)[named]
-        reach, note = np.nan_to_num(errors * t_quantile(0.95, inference.residual_df)), t("explore.intervals")
-    ends = np.column_stack([values[0] - reach, values[0] + reach, np.full(len(named), np.nan)]).ravel()
-    whiskers = Layer("line", ends, np.repeat(np.arange(len(named)), 3), size=1.5)
-    layout, layers = _bar_view(values, terms, span(ends, 0), t)
+    if not analysis.settings.positive and not _is_wide(analysis):
+        reach, note = np.nan_to_num(half_widths(analysis.training))[named], t("explore.intervals")
+
+    ends = np.column_stack([coef - reach, coef + reach, np.full(len(named), np.nan)])
+    ends[np.isinf(ends)] = np.nan
+
+    def drawn(unit: np.ndarray) -> tuple[np.ndarray, list[float], Layer]:
+        along = (ends * unit[:, None]).ravel()
+        return (
+            (coef * unit)[None],
+            span(along, 0),
+            Layer("line", along, np.repeat(np.arange(len(named)), 3), size=1.5),
+        )
+
+    values, limits, whiskers = drawn(analysis.training.moments.deviation[named])
+    layout, layers = _bar_view(values, terms, limits, t)
+    views = [View({"layout": layout}, [*layers, whiskers], name=t("heading.estimate"), note=note)]
+    if analysis.offers("odds_ratios"):
+        values, limits, whiskers = drawn(_odds_steps(analysis)[named])
+        views.insert(0, replace(_odds_view(values, terms, limits, [whiskers], t), note=note))
     title = t("explore.least_squares_coefficients")
     if len(named) < len(terms.names):
         title = f"{title} · {t('explore.strongest', count=len(named))}"
-    return Chart(title, [View({"layout": layout}, [*layers, whiskers], note=note)])
+    return Chart(title, views)
+
+
+def _is_wide(analysis: Analysis) -> bool:
+    return bool(analysis.training.varies.sum() >= analysis.train_rows)
 
 
 def _ghost(analysis: Analysis) -> np.ndarray | None:
-    """The grey bars behind the others are least squares, unless it has no single answer."""
-    is_wide = analysis.training.varies.sum() >= analysis.train_rows
-    return None if is_wide or analysis.least_squares is None else analysis.least_squares.fit.per_sd
+    """The grey bars behind the others are the fit without a penalty, where that has a single answer."""
+    if _is_wide(analysis) or analysis.least_squares is None:
+        return None
+    fit = analysis.least_squares.fit
+    return np.where(np.isinf(estimates(analysis, fit, of_training=True)[1:]), 0, fit.per_sd)
+
+
+def _odds_steps(analysis: Analysis) -> np.ndarray:
+    """An odds ratio is for one standard deviation or, of a term that is only ever 0 or 1, for that step."""
+    moments = analysis.training.moments
+    is_indicator = np.isclose(moments.deviation**2, moments.mean * (1 - moments.mean), 1e-9, 0)
+    return np.where(is_indicator, 1, moments.deviation)
+
+
+def _odds_view(
+    logs: np.ndarray, terms: DrawnTerms, limits: list[float], more: list[Layer], t: Translator
+) -> View:
+    """The bars are log-odds on an axis that is labelled in odds ratios, so they start from 1."""
+    layout, layers = _bar_view(
+        logs, terms, limits, t, np.where(logs > 700, np.inf, np.exp(logs.clip(max=700)))
+    )
+    ratios = _round_ratios(limits)
+    ticks: dict[str, Any] = {
+        "tickvals": np.log(ratios).tolist(),
+        "ticktext": [format_number(ratio) for ratio in ratios],
+    }
+    layout["xaxis"] = axis(t("chance.odds_axis"), range=limits, zeroline=True, tickangle=0, **ticks)
+    layers[0] = replace(layers[0], hover="<b>%{text}</b>")
+    return View({"layout": layout}, [*layers, *more], name=t("heading.odds_ratio"))
+
+
+def _round_ratios(limits: list[float]) -> list[float]:
+    """Ticks that are about a fifth of the axis apart."""
+    gap = (limits[1] - limits[0]) / 5
+    base = next(
+        (base for base in (1.02, 1.05, 1.1, 1.25, 1.5, 2, 3, 5) if np.log(base) >= gap),
+        10 ** np.ceil(gap / np.log(10)),
+    )
+    return [
+        float(f"{base**power:.{3 if base < 1.5 else 2}g}")
+        for power in range(-5, 6)
+        if abs(power * np.log(base)) < 700
+    ]
 
 
 def _range(path: np.ndarray, ghost: np.ndarray) -> list[float]:
@@ -87,10 +151,13 @@ def _slimming(terms: DrawnTerms) -> float:
 
 
 def _bar_view(
-    values: np.ndarray, terms: DrawnTerms, limits: list[float], t: Translator
+    values: np.ndarray, terms: DrawnTerms, limits: list[float], t: Translator, told: np.ndarray | None = None
 ) -> tuple[dict[str, Any], list[Layer]]:
     places, names = np.arange(len(terms.named)), terms.names_of(terms.named)
-    figures, room = figures_column([[format_number(value, 3) for value in row] for row in values.tolist()])
+    figures, room = figures_column(
+        [[format_number(value, 3) for value in row] for row in (values if told is None else told).tolist()]
+    )
+    values = np.where(np.isinf(values), 0, values)
     # A typed λ may give a longer figure than any frame has.
     room["margin"]["r"] = max(room["margin"]["r"], ROOM_FOR_FIGURES)
     layout = {

@@ -1,9 +1,11 @@
-"""Train, test and cross-validated error along λ, as MSE, RMSE or R²."""
+"""Train, test and cross-validated error along λ, in each of the family's measures."""
 
 from typing import Any
 
 import numpy as np
 
+from regression_core.analysis.links import MOST_ROWS_ALONG_A_PATH
+from regression_core.analysis.measures import OF_CHANCES
 from regression_core.figures.axes import axis, log_axis, span
 from regression_core.figures.explore.frames import Frames
 from regression_core.figures.paths import RIGHT_MARGIN
@@ -11,14 +13,16 @@ from regression_core.figures.scene import Chart, EndLabel, Layer, View, band, cu
 from regression_core.figures.theme import safe
 from regression_core.locales import Translator
 
-MEASURES = {"mse": "MSE", "rmse": "RMSE", "r2": "R²"}
 # An overfitted end may be thousands of times worse than the mean, and would flatten the rest.
 WORST_SHOWN = 2.0
 DASHES = {"train": "solid", "test": "dash", "cv": "solid"}
 
 
 def error_chart(grid: Frames, shown: Frames, margin: int, t: Translator) -> Chart:
-    return Chart(t("explore.errors"), [_view(measure, grid, shown, margin, t) for measure in MEASURES])
+    return Chart(
+        t("explore.errors"),
+        [_view(measure, grid, shown, margin, t) for measure in grid.analysis.traits.charted],
+    )
 
 
 def lambda_axis(grid: Frames, t: Translator) -> dict[str, Any]:
@@ -33,19 +37,19 @@ def chosen_lines(grid: Frames) -> list[dict[str, Any]]:
 
 
 def _view(measure: str, grid: Frames, shown: Frames, margin: int, t: Translator) -> View:
-    def measured(error: Any, rows: str) -> np.ndarray:
-        if measure == "r2":
-            return grid.analysis.explained(error, rows)
-        return np.sqrt(error) if measure == "rmse" else np.asarray(error)
-
-    x, is_log = grid.lambdas, measure != "r2" and grid.is_steep
-    low, high, floor = grid.error_band(is_log)
-    ceiling = WORST_SHOWN * max(high.min(), *(error[-1] for error in grid.errors.values()))
-    drawn = [*grid.errors.items(), ("cv", low), ("cv", high)]
-    if len(splits := grid.single_splits):
+    found, name, x = grid.measured(measure), t(f"heading.{measure}"), grid.lambdas
+    measured, is_log = found.convert, measure not in ("r2", *OF_CHANCES) and grid.is_steep
+    if measure in OF_CHANCES:
+        low, high = (np.clip(found.figures["cv"] + side * found.std_error, 0, 1) for side in (-1, 1))
+        floor, ceiling = 0.0, 1.0
+    else:
+        low, high, floor = grid.error_band(is_log)
+        ceiling = WORST_SHOWN * max(high.min(), *(error[-1] for error in grid.errors.values()))
+    drawn = [*found.figures.items(), ("cv", low), ("cv", high)]
+    if len(splits := grid.single_splits(measure)):
         drawn += [("cv", np.quantile(splits[:, grid.best], [0.1, 0.9]))]
     extent = np.concatenate([measured(np.clip(error, floor, ceiling), rows) for rows, error in drawn])
-    curves = {rows: measured(error, rows) for rows, error in grid.errors.items()}
+    curves = {rows: found.on(rows) for rows in found.figures}
     names = {rows: t(f"explore.rows_{grid.role_of(rows)}") for rows in curves}
 
     outline = band(x, measured(low, "cv"), measured(high, "cv"), "cv")
@@ -63,9 +67,9 @@ def _view(measure: str, grid: Frames, shown: Frames, margin: int, t: Translator)
         data.append({"x": np.tile(np.append(x, np.nan), len(splits)), "y": gapped} | faint)
     for rows, curve in curves.items():
         line = {"color": grid.role_of(rows), "width": 2.5 if rows == "cv" else 2, "dash": DASHES[rows]}
-        hover = f"<b>{names[rows]}</b><br>{MEASURES[measure]} %{{y:,.4~g}}<br>λ %{{x:,.4~g}}<extra></extra>"
+        hover = f"<b>{names[rows]}</b><br>{name} %{{y:,.4~g}}<br>λ %{{x:,.4~g}}<extra></extra>"
         data.append({"x": x, "y": curve, "mode": "lines", "line": line, "hovertemplate": hover})
-    title = t("explore.measure_of", measure=MEASURES[measure], name=grid.analysis.target_label(t))
+    title = t("explore.measure_of", measure=name, name=grid.analysis.target_label(t))
     layout = {
         "xaxis": lambda_axis(grid, t),
         "yaxis": (log_axis if is_log else axis)(title, extent, pad=0.05, side="right"),
@@ -73,17 +77,21 @@ def _view(measure: str, grid: Frames, shown: Frames, margin: int, t: Translator)
         "shapes": chosen_lines(grid),
         "annotations": _chosen_names(grid, t),
     }
-    dots = np.column_stack([measured(error, rows) for rows, error in shown.errors.items()])
+    dots = np.column_stack([shown.measured(measure).on(rows) for rows in curves])
     along = np.repeat(shown.lambdas[:, None], len(curves), axis=1)
+    is_sampled = measure in OF_CHANCES and grid.analysis.rows_used > MOST_ROWS_ALONG_A_PATH
     bottom, top = span(extent, pad=0)
     return View(
         {"data": data, "layout": layout},
         [cursor(shown.lambdas), Layer("points", along, dots, list(map(grid.role_of, curves)), 9)],
-        name=MEASURES[measure],
-        note=t(grid.analysis.split_name),
+        name=name,
+        note=t("chance.on_sample", count=MOST_ROWS_ALONG_A_PATH)
+        if is_sampled
+        else t(grid.analysis.split_name),
         labels=[
             EndLabel(names[rows], float(np.clip(curve[0], bottom, top)), grid.role_of(rows))
             for rows, curve in curves.items()
+            if np.isfinite(curve[0])
         ],
         seeks=True,
     )

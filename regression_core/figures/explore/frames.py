@@ -1,16 +1,18 @@
 """What an analysis says at each λ of the control. The page and the printed figures both draw from this."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from regression_core.analysis.held_out import along_path
+from regression_core.analysis.measures import OF_CHANCES, Measured, measured
 from regression_core.analysis.result import Analysis, Result
 from regression_core.figures.paths import DrawnTerms
 from regression_core.locales import Translator
 from regression_core.models.validation import CrossValidation, joined, narrowed
+from regression_core.once import once
 
 # With 2,000 rows shown, this many frames keep the scene under 5 MB.
 MOST_FRAMES = 110
@@ -45,9 +47,19 @@ class Frames:
 
     @cached_property
     def errors(self) -> dict[str, np.ndarray]:
-        """Without test rows, the training error too is averaged over the splits."""
+        """Where the residual charts refit the folds anyway, the training error too is their mean."""
         errors = self.analysis.errors_along(self.validation)
-        return errors if self.analysis.test_rows else errors | {"train": self._along_path[0]}
+        is_averaged = self.analysis.offers("residual_checks") and not self.analysis.test_rows
+        return errors | {"train": self._along_path[0]} if is_averaged else errors
+
+    @once
+    def measured(self, measure: str) -> Measured:
+        found = measured(self.analysis, self.validation, measure)
+        return found if measure in OF_CHANCES else replace(found, figures=self.errors)
+
+    def scores(self, rows: str) -> np.ndarray:
+        """The family's headline: R², or the AUC."""
+        return self.measured(self.analysis.traits.score).on(rows)
 
     def role_of(self, rows: str) -> str:
         """Without test rows, cross-validation is the test, and is named and coloured so."""
@@ -91,11 +103,10 @@ class Frames:
         floor = cv.min() / STEEP if on_log_axis else 0
         return np.maximum(cv - spread, floor), cv + spread, floor
 
-    @property
-    def single_splits(self) -> np.ndarray:
-        """The held-out error along λ of some splits. A row by itself is too noisy to draw."""
+    def single_splits(self, measure: str) -> np.ndarray:
+        """The held-out figures along λ of some splits. A row by itself is too noisy to draw."""
         has_none = self.analysis.test_rows or self.analysis.fold_count == self.analysis.train_rows
-        return self.validation.fold_errors[: 0 if has_none else MOST_SPLITS_DRAWN]
+        return self.measured(measure).by_fold[: 0 if has_none else MOST_SPLITS_DRAWN]
 
     def nearest(self, lambda_: float) -> int:
         return int(np.abs(self.lambdas - lambda_).argmin())
@@ -108,9 +119,6 @@ class Frames:
     def simplest(self) -> int:
         """The frame of the one-standard-error rule."""
         return self.nearest(self.analysis.validation.lambda_1se)
-
-    def r_squared(self, rows: str) -> np.ndarray:
-        return self.analysis.explained(self.errors[rows], rows)
 
 
 def grid_frames(analysis: Analysis, also: Result | None = None) -> Frames:

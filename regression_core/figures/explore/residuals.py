@@ -8,7 +8,7 @@ import numpy as np
 
 from regression_core.figures.axes import axis, normal_scores, shorten, span
 from regression_core.figures.explore.frames import Frames
-from regression_core.figures.scene import Layer, View
+from regression_core.figures.scene import Chart, Layer, View
 from regression_core.locales import Translator
 
 MOST_QUANTILES = 200
@@ -42,8 +42,17 @@ class ResidualViews:
             t("explore.sampled", shown=count, count=analysis.rows_used) if count < analysis.rows_used else ""
         )
 
-    def all(self) -> list[View]:
-        return [self.against_fitted(), self.actual_against_predicted(), self.quantiles(), self.histogram()]
+    def chart(self) -> Chart:
+        views = [self.against_fitted(), self.actual_against_predicted(), self.quantiles(), self.histogram()]
+        return Chart(self.t("explore.residuals"), views)
+
+    def three_charts(self) -> list[Chart]:
+        """The same views spread out, for a fit that has no path to show."""
+        return [
+            Chart(self.t("explore.actual_against_predicted"), [self.actual_against_predicted()]),
+            Chart(self.t("explore.residuals_against_fitted"), [self.against_fitted()]),
+            Chart(self.t("explore.residual_distribution"), [self.quantiles(), self.histogram()]),
+        ]
 
     def against_fitted(self) -> View:
         layout = {
@@ -127,11 +136,21 @@ class ResidualViews:
         ]
 
     def _view(self, kind: str, layout: dict[str, Any], layers: list[Layer]) -> View:
-        """The note shares the legend's line, since the heading is full of buttons."""
-        note = {"text": self.note, "xref": "paper", "x": 0, "xanchor": "left"}
-        note |= {"yref": "paper", "y": 1, "yanchor": "bottom"}
-        common = {"margin": {"t": 26, "r": 2}, "showlegend": True, "annotations": [note] if self.note else []}
-        return View({"layout": layout | common}, layers, name=self.t(f"explore.view_{kind}"))
+        return View({"layout": layout | over_legend(self.note)}, layers, name=self.t(f"explore.view_{kind}"))
+
+
+def over_legend(text: str) -> dict[str, Any]:
+    """A layout in which a note shares the legend's line, since the heading is full of buttons."""
+    note = {
+        "text": text,
+        "xref": "paper",
+        "x": 0,
+        "xanchor": "left",
+        "yref": "paper",
+        "y": 1,
+        "yanchor": "bottom",
+    }
+    return {"margin": {"t": 26, "r": 2}, "showlegend": True, "annotations": [note] if text else []}
 
 
 def _thinned_scores(count: int) -> tuple[np.ndarray, np.ndarray]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from regression_core.analysis.result import Analysis, Result
+from regression_core.figures.explore.chances import ChanceViews
 from regression_core.figures.explore.coefficients import coefficient_chart, interval_chart
 from regression_core.figures.explore.errors import chosen_lines, error_chart, lambda_axis
 from regression_core.figures.explore.frames import Frames, grid_frames, ranked_terms
@@ -23,9 +24,15 @@ from regression_core.figures.scene import Chart, Control, Readout, Scene
 from regression_core.locales import Translator
 from regression_core.locales.numbers import r_squared_text
 
+ROW_VIEWS: dict[str, type[ResidualViews] | type[ChanceViews]] = {
+    "gaussian": ResidualViews,
+    "binomial": ChanceViews,
+}
+
 
 def explore_scene(analysis: Analysis, t: Translator, start: Result | None = None) -> Scene:
     """The scene opens at the λ of `start`, by default at the best. Least squares gives a still picture."""
+    t = analysis.words(t)
     grid, terms = grid_frames(analysis, start), ranked_terms(analysis, t)
     if not analysis.has_lambda:
         return _least_squares_scene(grid, terms, t)
@@ -37,7 +44,7 @@ def explore_scene(analysis: Analysis, t: Translator, start: Result | None = None
 
 def exact_scene(result: Result, t: Translator) -> Scene:
     """The same picture with one frame, solved at exactly the result's λ."""
-    analysis = result.analysis
+    analysis, t = result.analysis, result.analysis.words(t)
     return _scene(grid_frames(analysis), Frames(analysis, result.validation), ranked_terms(analysis, t), t)
 
 
@@ -48,7 +55,7 @@ def _scene(grid: Frames, shown: Frames, terms: DrawnTerms, t: Translator) -> Sce
         _paths_chart(grid, shown, terms, margin, t),
         coefficient_chart(grid, shown, terms, t),
         error_chart(grid, shown, margin, t),
-        Chart(t("explore.residuals"), ResidualViews(grid, shown, t).all()),
+        ROW_VIEWS[grid.analysis.traits.name](grid, shown, t).chart(),
     ]
     control = Control("λ", shown.lambdas, log=True)
     return Scene(charts, control, _readouts(shown, t), widths=(8, 7), row_height=None, title=_title(grid, t))
@@ -63,13 +70,8 @@ def _paths_chart(grid: Frames, shown: Frames, terms: DrawnTerms, margin: int, t:
 
 
 def _least_squares_scene(frames: Frames, terms: DrawnTerms, t: Translator) -> Scene:
-    views = ResidualViews(frames, frames, t)
-    charts = [
-        interval_chart(frames, terms, t),
-        Chart(t("explore.actual_against_predicted"), [views.actual_against_predicted()]),
-        Chart(t("explore.residuals_against_fitted"), [views.against_fitted()]),
-        Chart(t("explore.residual_distribution"), [views.quantiles(), views.histogram()]),
-    ]
+    views = ROW_VIEWS[frames.analysis.traits.name](frames, frames, t)
+    charts = [interval_chart(frames, terms, t), *views.three_charts()]
     return Scene(charts, readouts=_readouts(frames, t), row_height=None, title=_title(frames, t))
 
 
@@ -91,5 +93,5 @@ def _readouts(frames: Frames, t: Translator) -> list[Readout]:
         for rows, error in frames.errors.items()
     ]
     judge = "test" if "test" in frames.errors else "cv"
-    explained = [r_squared_text(value) for value in frames.r_squared(judge).tolist()]
+    explained = [r_squared_text(value) for value in frames.scores(judge).tolist()]
     return [size, *errors, Readout(t("explore.r2_test"), explained, "test")]

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from regression_core.analysis.coefficients import estimates
+from regression_core.analysis.measures import OF_CHANCES, measured
 from regression_core.analysis.result import Result
 from regression_core.figures.paths import count_text
 from regression_core.locales import Translator
@@ -9,6 +11,7 @@ from regression_core.locales.numbers import format_number, r_squared_text
 
 MOST_TERMS_IN_EQUATION = 20
 MOST_WORK_FOR_RIVAL = 6e6  # Past this, least squares on every fold would keep the page waiting for seconds.
+MOST_CELLS_FOR_RIVAL = 10**6  # the same for a logistic fit, which reads the rows
 
 
 def error_text(value: float) -> str:
@@ -19,12 +22,15 @@ def error_text(value: float) -> str:
 def sentence(result: Result, t: Translator) -> str:
     analysis = result.analysis
     (size,) = analysis.sizes(result.point).tolist()
-    judge = "test" if analysis.test_rows else "cv"
+    judge, measure, t = "test" if analysis.test_rows else "cv", analysis.traits.score, analysis.words(t)
 
     def score(scored: Result) -> str:
-        # The test error alone spares solving every fold at a λ that is off the grid.
-        error = analysis.score_on_test_rows(scored.point)[0][0] if analysis.test_rows else scored.errors.cv
-        return r_squared_text(float(analysis.explained(error, judge)))
+        if analysis.test_rows and measure not in OF_CHANCES:
+            # The test error alone spares solving every fold at a λ that is off the grid.
+            return r_squared_text(
+                float(analysis.explained(analysis.score_on_test_rows(scored.point)[0][0], judge))
+            )
+        return r_squared_text(float(measured(analysis, scored.validation, measure).on(judge)[0]))
 
     values = {
         "count": len(result.fit.coef),
@@ -32,10 +38,14 @@ def sentence(result: Result, t: Translator) -> str:
         "score": score(result),
     }
     if not analysis.has_lambda:
-        return t("explore.sentence_ols", train=r_squared_text(result.r_squared.train), **values)
+        return t("explore.sentence_ols", train=r_squared_text(result.measure(measure).train), **values)
     key = "explore.sentence_shrunk" if analysis.only_shrinks else "explore.sentence_kept"
     work = len(analysis.folds) * len(result.fit.coef) * min(len(result.fit.coef), analysis.train_rows)
     is_slow = analysis.repeats > 1 and not analysis.test_rows and work > MOST_WORK_FOR_RIVAL
+    is_slow |= (
+        analysis.roles.outcome is not None
+        and len(result.fit.coef) * analysis.train_rows > MOST_CELLS_FOR_RIVAL
+    )
     rival = None if is_slow else analysis.least_squares
     against = "" if rival is None else t("explore.against_least_squares", score=score(rival))
     return t(key, size=count_text(size), value=result.lambda_, against=against, **values)
@@ -45,15 +55,15 @@ def equation(result: Result, t: Translator, of_training: bool = False) -> list[t
     """The final model as (number, name) pieces, in column order; of a long one, its strongest terms."""
     analysis = result.analysis
     fit, names = (result.fit, analysis.terms(t)) if of_training else (result.final, analysis.final_terms(t))
-    used = np.flatnonzero(fit.coef)
+    used, (intercept, *coef) = np.flatnonzero(fit.coef), estimates(analysis, fit, of_training).tolist()
     strongest = np.sort(used[np.argsort(-np.abs(fit.per_sd[used]))[:MOST_TERMS_IN_EQUATION]])
     has_constant = result.analysis.settings.intercept or not len(used)
     pieces = [
-        ("", result.analysis.target_label(t)),
-        (f"≈ {format_number(fit.intercept)}" if has_constant else "≈", ""),
+        ("", analysis.words(t)("explore.left_side", name=analysis.target_label(t))),
+        (f"≈ {format_number(intercept)}" if has_constant else "≈", ""),
     ]
     for index in strongest.tolist():
-        coefficient = float(fit.coef[index])
+        coefficient = coef[index]
         sign = "− " if coefficient < 0 else "+ " if has_constant or index != strongest[0] else ""
         pieces.append((f"{sign}{format_number(abs(coefficient))} ×", names[index]))
     if len(used) > len(strongest):

@@ -92,6 +92,7 @@ def _simplest(grid: Frames, t: Translator) -> Stop:
 
 def _too_much(grid: Frames, t: Translator) -> Stop:
     last = len(grid.lambdas) - 1
-    best, worst = (r_squared_text(value) for value in grid.r_squared("cv")[[grid.best, last]].tolist())
+    best, worst = (r_squared_text(value) for value in grid.scores("cv")[[grid.best, last]].tolist())
+    errors = {"least": error_text(grid.errors["cv"][grid.best]), "most": error_text(grid.errors["cv"][last])}
     name = "too_much" if grid.simplest < last else "nothing_lost"
-    return _stop(name, last, ERRORS, t, value=float(grid.lambdas[last]), best=best, worst=worst)
+    return _stop(name, last, ERRORS, t, value=float(grid.lambdas[last]), best=best, worst=worst, **errors)
