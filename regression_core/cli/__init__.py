@@ -69,6 +69,7 @@ def fit(
 @click.argument("file")
 @click.option("--output", metavar="OUT.csv", help=t("cli.help_output"))
 @click.option("--level", type=click.IntRange(50, 99), default=95, show_default=True, help=t("cli.help_level"))
+@click.option("--threshold", type=click.FloatRange(0, 1), help=t("cli.help_threshold"))
 @reading_options
 @language_option
 def predict(model: str, file: str, output: str | None, level: int, language: str, **given: Any) -> None:

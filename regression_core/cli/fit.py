@@ -10,12 +10,13 @@ from typing import Any
 import click
 import pandas as pd
 
+from regression_core.analysis.coefficients import estimates
 from regression_core.analysis.expectation import expectation
 from regression_core.analysis.findings import Findings
 from regression_core.analysis.model_file import pack
 from regression_core.analysis.result import Result
 from regression_core.analysis.run import analyse
-from regression_core.analysis.tables import fit as tables
+from regression_core.analysis.tables import fit as tables, odds
 from regression_core.cli.inputs import open_table, terminal_progress
 from regression_core.cli.outputs import check_outputs, notice_line, printable
 from regression_core.errors import InputError
@@ -46,10 +47,11 @@ def run(
     else:
         opened = replace(opened, origin=Origin(source.name))  # This frees the file's bytes before the fit.
     result = analyse(source, opened.choices.settings, progress=progress).result
+    found, t = opened.choices.findings(result), result.analysis.words(t)
     if save:
-        write_atomically(save, saved.pack(opened, source) if saves_all else pack(result.model))
+        write_atomically(save, saved.pack(opened, source) if saves_all else pack(found.model))
     for report in reports:
-        write_atomically(report, _report(opened.choices.findings(result), Path(report).suffix.lower(), t))
+        write_atomically(report, _report(found, Path(report).suffix.lower(), t))
     if as_json:
         click.echo(json.dumps(summary(result, t), allow_nan=False))
     else:
@@ -58,11 +60,14 @@ def run(
 
 def summary(result: Result, t: Translator) -> dict[str, Any]:
     analysis, final, validation = result.analysis, result.final, result.analysis.validation
+    outcome, (intercept, *coef) = analysis.roles.outcome, estimates(analysis, final).tolist()
     penalty = {"lambda": result.lambda_, "l1_ratio": analysis.path.l1_ratio}
     penalty |= {"lambda_min": validation.lambda_min, "lambda_1se": validation.lambda_1se}
     return {
         "target": analysis.target,
         "model": analysis.settings.model,
+        "family": analysis.traits.name,
+        "event": outcome.event if outcome else None,
         **(penalty if analysis.has_lambda else dict.fromkeys(penalty)),
         "log_target": analysis.settings.log_target,
         "rows_used": analysis.rows_used,
@@ -70,10 +75,11 @@ def summary(result: Result, t: Translator) -> dict[str, Any]:
         "split": analysis.design.split.kind,
         "repeats": analysis.repeats,
         "features": analysis.features,
-        "intercept": final.intercept,
-        "coefficients": dict(zip(final.names, (final.coef + 0.0).tolist(), strict=True)),
-        "mse": _finite(asdict(result.errors)),
+        **_finite({"intercept": intercept}),
+        "coefficients": _finite(dict(zip(final.names, coef, strict=True))),
+        "mse": _finite(asdict(result.measure("mse"))),
         "r_squared": _finite(asdict(result.r_squared)),
+        **{name: _finite(asdict(result.measure(name))) for name in ("deviance", "auc") if outcome},
         "notices": [{"code": notice.code, "message": t(notice.message)} for notice in result.notices],
     }
 
@@ -107,10 +113,9 @@ def _lines(result: Result, t: Translator) -> Iterator[str]:
 
     kept = int((result.final.coef != 0).sum())
     yield t("cli.final_model", rows=analysis.final_rows, kept=kept, terms=found.term_count)
-    left_out = (
-        found.term_count - min(kept, MOST_TERMS_PRINTED) if found.term_count > MOST_TERMS_PRINTED else 0
-    )
-    frame = tables.coefficients(found).translated(t).frame
+    is_long = found.term_count > MOST_TERMS_PRINTED and not found.has_odds_tests
+    left_out = found.term_count - min(kept, MOST_TERMS_PRINTED) if is_long else 0
+    frame = (odds.odds_ratios if found.has_odds_tests else tables.coefficients)(found).translated(t).frame
     yield from _aligned(frame.head(len(frame) - left_out).sort_index())
     if left_out:
         yield t("cli.more_terms", count=left_out)

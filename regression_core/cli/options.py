@@ -67,8 +67,8 @@ def _option(field: Field, help_text: str) -> Callable[[Command], Command]:
         details = {"nargs": 2, "multiple": True, "metavar": "A B"}
     elif any(get_origin(kind) is tuple for kind in kinds):
         details = {"multiple": True, "metavar": "A,B"}
-    elif get_origin(field.type) is Literal:
-        details["type"] = click.Choice(get_args(field.type))
+    elif choices := [choice for kind in kinds if get_origin(kind) is Literal for choice in get_args(kind)]:
+        details["type"] = click.Choice(choices)
     elif bool in kinds:
         flag = f"{flag}/--no-{flag}"
     else:

@@ -1,5 +1,6 @@
 """`lambdascope predict`: a saved model's predictions for a file."""
 
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -16,7 +17,10 @@ from regression_core.reading import ReadOptions
 
 def run(model: str, file: str, output: str | None, level: int, given: dict[str, Any], t: Translator) -> None:
     check_outputs([output] if output else [], [model, file])
-    scored = score_file(load_model(model), file, ReadOptions(**typed(ReadOptions, given)), level)
+    loaded = load_model(model)
+    if given["threshold"] is not None:
+        loaded = replace(loaded, threshold=given["threshold"])
+    scored = score_file(loaded, file, ReadOptions(**typed(ReadOptions, given)), level)
     content = csv_bytes(scored.table(t), for_excel=output is not None)
     if output is None:
         click.echo(content, nl=False)

@@ -6,12 +6,13 @@ import streamlit as st
 from regression_core.analysis.findings import ridge_trace
 from regression_core.analysis.residuals import Residuals, least_squares_residuals, residuals_of, rows_numbered
 from regression_core.analysis.study import TEXTBOOK
-from regression_core.analysis.tables import diagnostics as tables
+from regression_core.analysis.tables import diagnostics as tables, odds
 from regression_core.dashboard.player import play
 from regression_core.dashboard.tables import MOST_COLUMNS, show_rows, show_table
 from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
 from regression_core.dashboard.widgets import choice, kept, section, setting
+from regression_core.errors import InputError
 from regression_core.figures.diagnose import collinearity_scene, residual_scene
 from regression_core.figures.ridge import reach_for, ridge_scene
 from regression_core.locales import prose
@@ -24,8 +25,13 @@ def show(visit: Visit) -> None:
         "collinearity": _collinearity,
         "ridge": _ridge,
     }
+    analysis = visit.analysis
+    if analysis.offers("odds_ratios"):
+        sections["least_squares"] = _odds_ratios
+    if not analysis.offers("ridge_trace"):
+        del sections["ridge"]
     chosen = section(visit, "diagnose", sections)
-    if chosen != "residuals" and not visit.analysis.has_least_squares:
+    if chosen != "residuals" and analysis.has_lambda and not analysis.can_decompose:
         st.info(visit.t("diagnose.too_large"))
     else:
         sections[chosen](visit)
@@ -56,12 +62,16 @@ def _residuals(visit: Visit) -> None:
     row = visit.remember(
         "row", lambda: rows_numbered(analysis, np.array([picked]), _columns_to_show(visit)), picked
     )
-    show_rows(visit, row)
+    show_rows(
+        visit,
+        row.rename(columns={analysis.target: analysis.target_label(t)}) if analysis.roles.outcome else row,
+    )
     model = t(f"model.{analysis.settings.model}")
     rests_on = t("diagnose.rests_on", model=model, value=result.lambda_, count=residuals.count)
     sampled = t("diagnose.sampled", shown=len(numbers)) if len(numbers) < residuals.count else None
     st.caption(prose([rests_on, sampled], t))
-    show_table(visit, tables.residual_checks(visit.findings))
+    if analysis.offers("residual_checks"):
+        show_table(visit, tables.residual_checks(visit.findings))
     show_table(visit, tables.worst_held_out(visit.findings))
 
 
@@ -91,6 +101,14 @@ def _least_squares(visit: Visit) -> None:
     kinds = {name: t(f"diagnose.errors_{name}") for name in ("classical", "hc3")}
     choice(visit, st.radio, "errors", t("heading.std_error"), kinds, horizontal=True)
     show_table(visit, tables.least_squares(visit.findings))
+
+
+def _odds_ratios(visit: Visit) -> None:
+    try:
+        for table in [odds.odds_summary(visit.findings), odds.odds_ratios(visit.findings)]:
+            show_table(visit, table)
+    except InputError as refusal:
+        st.info(plain(visit.t(refusal.message)))
 
 
 def _collinearity(visit: Visit) -> None:

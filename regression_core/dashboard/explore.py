@@ -9,13 +9,13 @@ from typing import Any
 import streamlit as st
 
 from regression_core.analysis.expectation import expectation
-from regression_core.analysis.tables import fit as tables
+from regression_core.analysis.tables import fit as tables, odds
 from regression_core.dashboard.player import play
 from regression_core.dashboard.tables import show_table
 from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
+from regression_core.design.planning import DEFAULT_TEST_SIZE
 from regression_core.design.settings import Settings
-from regression_core.design.split import DEFAULT_TEST_SIZE
 from regression_core.figures.explore import exact_scene, explore_scene
 from regression_core.figures.explore.summary import equation, sentence
 from regression_core.figures.explore.tour import ERRORS
@@ -52,8 +52,7 @@ def show(visit: Visit) -> None:
     if not result.converged:
         st.warning(t("fit.not_converged", count=1))
     _show_fit(visit, of_training=analysis.refits)
-    order = tables.order(visit.findings)
-    if len(order.frame):
+    if visit.findings.has_order and len((order := tables.order(visit.findings)).frame):
         show_table(visit, order)
     if analysis.refits:
         st.divider()
@@ -72,7 +71,11 @@ def _show_fit(visit: Visit, of_training: bool) -> None:
     legend = "explore.band" if analysis.test_rows else "explore.band_and_splits"
     notes = [analysis.split_in_words, t(legend) if analysis.has_lambda else None]
     st.caption(t("explore.refit_note") if is_refit else plain(prose(notes, t)))
-    show_table(visit, tables.coefficients(visit.findings, of_training))
+    has_tests = visit.findings.has_odds_tests and not of_training
+    show_table(
+        visit,
+        odds.odds_ratios(visit.findings) if has_tests else tables.coefficients(visit.findings, of_training),
+    )
 
 
 def _split_actions(visit: Visit) -> dict[str, dict[str, Any]]:

@@ -37,7 +37,7 @@ def show(visit: Visit) -> None:
     cards: list[tuple[str, str, Callable[[], bytes]]] = [
         ("word", "report.docx", partial(_word, found, t)),
         ("html", "report.html", partial(html_report, found, t)),
-        ("model", "model.json", lambda: pack(result.model)),
+        ("model", "model.json", lambda: pack(found.model)),
     ]
     if visit.desk.origin.parts is None and (source := visit.shown.source):
         whole = saved.Saved(visit.desk.origin, visit.shown_choices, dict(visit.workspace.sheets))

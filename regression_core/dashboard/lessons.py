@@ -26,7 +26,7 @@ _STYLE = """<style>
 
 
 def show(visit: Visit) -> None:
-    t = visit.t
+    t = Translator(visit.language)
     st.html(_STYLE)
     name = _chosen_lesson(visit)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="lesson_bar"):
@@ -36,6 +36,8 @@ def show(visit: Visit) -> None:
             _go_to_own_table(visit, name)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="lesson_parts"):
         parts = {part: t(f"lesson.part_{part}") for part in LESSONS[name].parts}
+        if not visit.analysis.offers("geometry"):  # That picture draws squared errors.
+            parts.pop(OWN_TABLE, None)
         part = place(visit, f"lesson_part_{name}", t("lesson.choose_part"), parts)
         pair = _chosen_pair(visit) if part == OWN_TABLE else None
     if wants_derivation:
@@ -86,7 +88,7 @@ def _chosen_pair(visit: Visit) -> tuple[int, int] | None:
 def _scene(visit: Visit, name: str, part: str, pair: tuple[int, int] | None) -> Scene:
     if part != OWN_TABLE:
         with st.spinner(visit.t("lesson.computing")):
-            return scene_of(name, part, visit.t)
+            return scene_of(name, part, Translator(visit.language))
     if pair is None:
         raise InputError("lesson.needs_two")
     return visit.remember("lesson scene", lambda: own_scene(visit.analysis, pair, visit.t), pair)

@@ -54,6 +54,28 @@ def terms(visit: Visit, source: Source) -> None:
         _column(visit, "weights", [name for name, kind in kinds.items() if kind == "number"])
         for name in ("positive", "intercept", "standardize"):
             setting(visit, st.checkbox, name)
+        _family(visit)
+
+
+def _family(visit: Visit) -> None:
+    """Only a target of two numbers can be fitted either way."""
+    t, roles = visit.t, visit.roles
+    if roles and roles.kinds[roles.target] == "number" and (roles.outcome or visit.settings.family):
+        names = {name: t(f"chance.family_{name}") for name in ("binomial", "gaussian")}
+
+        def choose(name: str) -> None:
+            visit.change(family=name, event=None, log_target=False)
+
+        bound(
+            visit,
+            st.radio,
+            "family",
+            t("setting.label_family"),
+            roles.family,
+            choose,
+            list(names),
+            format_func=names.get,
+        )
 
 
 def split(visit: Visit, source: Source) -> None:

@@ -5,23 +5,26 @@ from functools import partial
 from pathlib import PurePath
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from regression_core.analysis.model import Model, load_model
 from regression_core.analysis.model_file import pack
 from regression_core.analysis.scoring import score_file
+from regression_core.analysis.tables.odds import unseen_rows
 from regression_core.dashboard import typed_row
 from regression_core.dashboard.notices import show_all
 from regression_core.dashboard.player import play
 from regression_core.dashboard.reading import reading_options
 from regression_core.dashboard.tables import file_name, show_rows
 from regression_core.dashboard.text import plain
-from regression_core.dashboard.typed_row import predicted_label, target_label
+from regression_core.dashboard.typed_row import predicted_label
 from regression_core.dashboard.visit import Visit
 from regression_core.dashboard.widgets import UNLABELLED, choice, download, section, uploader
 from regression_core.errors import InputError
 from regression_core.export.spreadsheet import csv_bytes
 from regression_core.figures.overview import observed_scene
+from regression_core.figures.threshold import threshold_scene
 from regression_core.locales.numbers import format_number
 from regression_core.reading import ReadOptions
 from regression_core.workspace.choices import INTERVAL_LEVELS, Origin
@@ -31,12 +34,19 @@ from regression_core.workspace.desk import Refusal
 def show(visit: Visit) -> None:
     t, views = visit.t, visit.workspace.views
     saved: Origin | None = views.get("saved_model")
-    result = visit.result
-    model = result.model if saved is None else _loaded(visit, saved)
+    result, threshold = visit.result, visit.shown_choices.threshold
+    model = (
+        _loaded(visit, saved)
+        if saved
+        else visit.remember("model", lambda: visit.findings.model, (result, threshold))
+    )
+    t, level = replace(t, family=model.family), visit.shown_choices.level
+    has_threshold = saved is None and visit.analysis.offers("threshold")
     with st.container(horizontal=True, vertical_alignment="center"):
-        chosen = section(visit, "predict", ("file", "row"))
-        levels = {level: t("predict.interval", level=level) for level in INTERVAL_LEVELS}
-        level = choice(visit, st.selectbox, "level", t("cli.help_level"), levels, width=190, **UNLABELLED)
+        chosen = section(visit, "predict", ("file", "row", "threshold") if has_threshold else ("file", "row"))
+        if model.outcome is None:
+            levels = {level: t("predict.interval", level=level) for level in INTERVAL_LEVELS}
+            choice(visit, st.selectbox, "level", t("cli.help_level"), levels, width=190, **UNLABELLED)
         name = file_name(visit, "model.json") if saved is None else saved.name
         download(t("predict.save"), partial(pack, model), name, icon=":material/save:")
         with st.popover(t("predict.load"), icon=":material/folder_open:"):
@@ -44,9 +54,29 @@ def show(visit: Visit) -> None:
         if saved is not None:
             st.button(t("predict.use_this_fit"), on_click=views.pop, args=["saved_model", None])
     name = t("predict.this_fit") if saved is None else saved.name
-    values = {"target": target_label(model, t), "value": model.lambda_, "count": model.rows}
+    values = {"target": model.label(t), "value": model.lambda_, "count": model.rows}
     st.caption(plain(t("predict.using", name=name, model=t(f"model.{model.kind}"), **values)))
-    (_file if chosen == "file" else typed_row.show)(visit, model, level)
+    {"file": _file, "row": typed_row.show, "threshold": _threshold}[chosen](visit, model, level)
+
+
+def _threshold(visit: Visit, model: Model, level: int) -> None:
+    t, result = visit.t, visit.result
+    assert model.outcome is not None
+    rows = unseen_rows(result)
+    draw = partial(
+        threshold_scene, rows, model.outcome, model.label(t), t("chance.unseen_rows", count=len(rows[0])), t
+    )
+    news = play(
+        visit.remember("threshold", draw, result),
+        "threshold",
+        t,
+        model.threshold,
+        lambda value: draw(min(value, 1)),
+    )
+    if news.value is not None and min(news.value, 1) != model.threshold:
+        visit.adjust(threshold=min(news.value, 1.0))
+        st.rerun()  # The button that saves the model has been drawn with the old one.
+    st.caption(t("chance.about_threshold"))
 
 
 def _loaded(visit: Visit, saved: Origin) -> Model:
@@ -107,19 +137,25 @@ def _file(visit: Visit, model: Model, level: int) -> None:
         name = f"{PurePath(upload.name).stem}-predictions.csv"
         download(t("predict.download"), lambda: csv_bytes(table), name, type="primary")
         own, added = table.columns[: scored.cells.shape[1]], table.columns[scored.cells.shape[1] :]
-        headings = [
-            predicted_label(model, t),
-            t("predict.lower"),
-            t("predict.upper"),
-            t("predict.note"),
-            t("heading.mean"),
-        ]
-        columns = {
-            name: st.column_config.Column(heading, width=190 if name == added[3] else None)
-            for name, heading in zip(added, headings, strict=False)
+        headings = {
+            "prediction": predicted_label(model, t),
+            "lower": t("predict.lower"),
+            "upper": t("predict.upper"),
+            "class": t("chance.called_at", threshold=model.threshold),
+            "note": t("predict.note"),
+            "mean": t("heading.mean"),
         }
-        numbers = [added[0], *added[4:], *added[1:3]]
-        shown = table[[*numbers, added[3], *own]].head(1000)
+        # An added column is called prediction or prediction_lower and so on, perhaps with a number.
+        by_kind = {name.rstrip("_0123456789").split("_")[-1]: name for name in added}
+        columns = {
+            name: st.column_config.Column(headings[kind], width=190 if kind == "note" else None)
+            for kind, name in by_kind.items()
+        }
+        numbers, words = (
+            [by_kind[kind] for kind in kinds if kind in by_kind]
+            for kinds in (("prediction", "mean", "lower", "upper"), ("class", "note"))
+        )
+        shown = table[[*numbers, *words, *own]].head(1000)
         shown[numbers] = shown[numbers].map(format_number)
         height = min(35 * len(shown) + 38, 320)
         show_rows(visit, shown.set_axis(shown.index + 1), len(table), column_config=columns, height=height)
@@ -128,6 +164,15 @@ def _file(visit: Visit, model: Model, level: int) -> None:
             st.subheader(t("predict.against_target"), anchor=False)
             st.markdown(plain(t(accuracy.in_words)))
             predicted = scored.predictions["prediction"][accuracy.observed.index]
-            play(observed_scene(accuracy.observed, predicted, model.target, t), "observed", t)
+            if model.outcome is None:
+                scene = observed_scene(accuracy.observed, predicted, model.target, t)
+            else:
+                rows = predicted.to_numpy(), accuracy.observed.to_numpy(), np.ones(len(predicted))
+                scene = replace(
+                    threshold_scene(rows, model.outcome, model.label(t), "", t, model.threshold),
+                    control=None,
+                    readouts=(),
+                )
+            play(scene, "observed", t)
     with st.expander(t("data.section_reading")):
         reading_options(visit, "new_rows", options, None if scored is None else scored.source, change)

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from regression_core.dashboard import features, files
+from regression_core.dashboard import features, files, target
 from regression_core.dashboard.visit import Visit
 from regression_core.dashboard.widgets import bound, setting
 from regression_core.design.settings import MODELS
@@ -15,18 +15,18 @@ from regression_core.workspace.desk import Workspace
 
 
 def show(visit: Visit) -> None:
-    t = visit.t
+    t = Translator(visit.language, visit.roles.family if visit.roles else visit.t.family)
     files.show(visit)
     if visit.source is not None:
-        numeric = [name for name, kind in visit.source.kinds.items() if kind == "number"]
-        target = visit.roles.target if visit.roles else visit.settings.target
-        setting(visit, st.selectbox, "target", numeric, value=target if target in numeric else None)
-        setting(visit, st.checkbox, "log_target")
+        target.show(visit, visit.source)
     with st.container(key="model"):
-        setting(
+        bound(
             visit,
             st.segmented_control,
-            "model",
+            f"model_{t.family}",  # Its options travel as their text, which depends on the family.
+            t("setting.label_model"),
+            visit.settings.model,
+            lambda model: visit.change(model=model),
             MODELS,
             format_func=lambda name: t(f"model.{name}"),
             required=True,
@@ -40,7 +40,7 @@ def show(visit: Visit) -> None:
 
 def language_switch(visit: Visit) -> None:
     def switch(language: str) -> None:
-        visit.t = Translator(language)
+        visit.language = language
 
     with st.container(key="language", width="content"):
         bound(

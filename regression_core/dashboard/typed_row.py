@@ -1,6 +1,7 @@
 """Predict's one typed row. What is typed is a choice, so it outlasts any change of model, and is undone."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,37 +16,49 @@ from regression_core.dashboard.visit import Visit
 from regression_core.dashboard.widgets import UNLABELLED, bound, kept
 from regression_core.figures.overview import contribution_scene
 from regression_core.locales import Translator
-from regression_core.locales.numbers import format_number
+from regression_core.locales.numbers import format_number, percentage
 
 INPUTS_AT_ONCE = 24
 FIRST_DAY, LAST_DAY = "1700-01-01", "2200-01-01"
 
 
-def target_label(model: Model, t: Translator) -> str:
-    return t("term.reading_log", name=model.target) if model.log_target else model.target
-
-
 def predicted_label(model: Model, t: Translator) -> str:
-    return t("predict.median" if model.log_target else "predict.predicted", name=model.target)
+    name = model.target if model.log_target else model.label(t)
+    return replace(t, family=model.family)(
+        "predict.median" if model.log_target else "predict.predicted", name=name
+    )
 
 
 def show(visit: Visit, model: Model, level: int) -> None:
-    t, cells = visit.t, _cells(model, dict(visit.choices.typed_row))
+    t, cells = replace(visit.t, family=model.family), _cells(model, dict(visit.choices.typed_row))
     inputs, outcome = st.columns([2, 3], gap="large")
     with inputs:
         _inputs(visit, model, cells)
     row = pd.DataFrame([cells])
     (found,) = model.predict(row, level).to_dict("records")
     with outcome:
-        with st.container(horizontal=True):
-            st.metric(plain(predicted_label(model, t)), format_number(found["prediction"]))
-            if "mean" in found:
-                st.metric(plain(t("predict.mean", name=model.target)), format_number(found["mean"]))
-        st.markdown(t("predict.between", level=level, low=found["lower"], high=found["upper"]))
+        if model.outcome is None:
+            _amount(model, found, level, t)
+        else:
+            st.metric(plain(predicted_label(model, t)), percentage(found["prediction"]))
+            answer = (
+                model.outcome.event
+                if found["prediction"] >= model.threshold
+                else model.outcome.other_label(t)
+            )
+            st.markdown(plain(t("chance.called", threshold=model.threshold, answer=answer)))
         for flag in filter(found.get, FLAGS):
             st.warning(t(f"predict.rows_{flag}", count=1))
-        target = target_label(model, t)
+        target = t("explore.left_side", name=model.label(t))
         play(contribution_scene(model.terms(t), model.contributions(row)[0], target, t), "contributions", t)
+
+
+def _amount(model: Model, found: dict[str, Any], level: int, t: Translator) -> None:
+    with st.container(horizontal=True):
+        st.metric(plain(predicted_label(model, t)), format_number(found["prediction"]))
+        if "mean" in found:
+            st.metric(plain(t("predict.mean", name=model.target)), format_number(found["mean"]))
+    st.markdown(t("predict.between", level=level, low=found["lower"], high=found["upper"]))
 
 
 def _cells(model: Model, typed: dict[str, Any]) -> dict[str, Any]:

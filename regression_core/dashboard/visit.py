@@ -14,6 +14,7 @@ from regression_core.dashboard.text import plain
 from regression_core.design.roles import Roles
 from regression_core.design.settings import Settings
 from regression_core.design.source import Source
+from regression_core.errors import InputError
 from regression_core.locales import Message, Translator
 from regression_core.workspace.choices import Choices
 from regression_core.workspace.desk import Workspace
@@ -28,11 +29,17 @@ class Visit:
     def __init__(self, tab: Tab, language: str) -> None:
         self.tab, self.desk, self.cache = tab, tab.desk, tab.cache
         self.fitting = Fitting(self.desk, self.cache, self.progress)
-        self.t = Translator(language)
+        self.language = language
         self.pages: dict[str, Any] = {}  # by name, for `st.switch_page` and `st.page_link`
         self.widgets: dict[str, Any] = {}  # what widgets note about themselves, for this session only
         self._next_report = 0.0
         self._under_way: tuple[Message, float] | None = None
+
+    @property
+    def t(self) -> Translator:
+        """It has the words of the family that the pages show."""
+        good = self.fitting.good
+        return Translator(self.language, good.roles.family if good and good.roles else "gaussian")
 
     @property
     def workspace(self) -> Workspace:
@@ -85,7 +92,12 @@ class Visit:
     def result(self) -> Result:
         """The analysis at the chosen λ."""
         analysis, lambda_ = self.analysis, self.shown_choices.settings.lambda_
-        return self.cache.get(("result",), (analysis, lambda_), lambda: analysis.at(lambda_))
+        try:
+            return self.cache.get(("result",), (analysis, lambda_), lambda: analysis.at(lambda_))
+        except InputError as refusal:  # Where the outcomes are separated, λ = 0 has no fit.
+            st.toast(plain(self.t(refusal.message)), duration="long")
+            self.adjust(lambda_="min")
+            return self.result
 
     @property
     def findings(self) -> Findings:

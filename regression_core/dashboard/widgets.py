@@ -31,7 +31,7 @@ def bound(
 ) -> Any:
     # `name` must come from a fixed set: Streamlit keeps each key's callback, with all it holds.
     # Options travel as their translated text, so each language has widgets of its own.
-    key = f"{name}_{visit.t.language}"
+    key = f"{name}_{visit.language}"
     # Sending back what a widget has just said would wipe out a second, quick change to it.
     if visit.widgets.pop(key, _UNSAID) != value or key not in st.session_state:
         st.session_state[key] = value

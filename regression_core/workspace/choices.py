@@ -68,11 +68,14 @@ class Choices:
     ridge_tests: Literal["valid", "biased"] = "valid"
     level: int = INTERVAL_LEVELS[0]
     typed_row: tuple[tuple[str, float | str], ...] = ()  # A date is in ISO form.
+    threshold: float = 0.5  # for a yes/no target
     before_single: Settings | None = None  # what "All splits" goes back to
 
     def __post_init__(self) -> None:
         if self.level not in INTERVAL_LEVELS:
             raise InputError("setting.not_one_of", name="level", allowed=INTERVAL_LEVELS, value=self.level)
+        if not 0 <= self.threshold <= 1:
+            raise InputError("setting.not_between", name="threshold", low=0, high=1, value=self.threshold)
         if self.ridge_k is not None:
             Settings(lambda_=self.ridge_k)  # This refuses a K that would be refused as a λ.
 
@@ -82,7 +85,9 @@ class Choices:
         chosen = {name: changes.pop(name) for name in _SETTINGS & changes.keys()}
         options, old = replace(self.options, **reading), self.settings
         differs = {name for name, value in chosen.items() if value != getattr(old, name)}
-        if differs & {"model", "target", "log_target"} and not isinstance(old.lambda_, str):
+        if "target" in differs and old.target is not None:
+            chosen = {"family": None, "event": None} | chosen  # They were about the other target.
+        if differs & {"model", "target", "log_target", "family"} and not isinstance(old.lambda_, str):
             chosen.setdefault("lambda_", "min")  # The same number would mean something else there.
         if reading.keys() & {"header_row", "keep_rows", "transpose"} and options != self.options:
             chosen["leave_out"] = ()  # Rows would be numbered differently.
@@ -117,7 +122,9 @@ class Choices:
         return self.changed(**changes, before_single=None)
 
     def findings(self, result: Result) -> Findings:
-        return Findings(result, self.ridge_k, self.errors == "hc3", self.ridge_tests == "biased")
+        return Findings(
+            result, self.ridge_k, self.errors == "hc3", self.ridge_tests == "biased", self.threshold
+        )
 
     def lost_in(self, rest: "Choices") -> list[Message]:
         """Names each setting and reading option of these choices that `rest` does not have in full."""
