@@ -49,7 +49,7 @@ class Canvas:
         self._fonts = [*LATIN_FONTS, *[name for name in CHINESE_FONTS if name in installed][:1]]
         self._text: dict[str, Any] = {"fontfamily": self._fonts, "fontsize": POINTS, "parse_math": False}
         self.language = t
-        self.t = t if self._can_write(t("diagnose.k_axis")) else Translator()
+        self.t = t if self._can_write(t("diagnose.k_axis")) else Translator(family=t.family)
         self.figure = Figure(layout="constrained")
         self.key: list[str] = []
 

@@ -12,6 +12,7 @@ from regression_core.analysis.residuals import residuals_of
 from regression_core.analysis.stability import STEADY_SHARE, stability_at
 from regression_core.analysis.tables import on_offer
 from regression_core.analysis.tables.diagnostics import along_k, collinearity_in_words
+from regression_core.analysis.tables.odds import unseen_rows
 from regression_core.analysis.tables.table import ResultTable, TranslatedTable
 from regression_core.export import plots
 from regression_core.export.document import Element, Figure, Formula, Picture, Points, Report, Section
@@ -22,6 +23,7 @@ from regression_core.figures.explore import explore_scene
 from regression_core.figures.explore.summary import equation, sentence
 from regression_core.figures.ridge import reach_for, ridge_scene
 from regression_core.figures.scene import Scene
+from regression_core.figures.threshold import THRESHOLDS, threshold_scene
 from regression_core.locales import Message, Translator, prose
 from regression_core.models.ridge_trace import VIF_LIMIT
 
@@ -37,6 +39,7 @@ def describe(found: Findings, t: Translator) -> Report:
         "data": writer.data(),
         "methods": iter(methods(found, t)),
         "results": writer.results(),
+        "classification": writer.classification(),
         "selection": writer.selection(),
         "comparison": writer.comparison(),
         "collinearity": writer.collinearity(),
@@ -94,8 +97,37 @@ class _Writer:
         )
         pieces = [text for piece in equation(result, t) for text in piece if text]
         yield Formula(" ".join(pieces).replace(" × ", "\u00a0×\u00a0"))
-        yield self._strongest("coefficients", "per_sd", "report.cut_coefficients").translated(t)
+        if self.found.has_odds_tests and "odds_ratios" in self.tables:
+            yield from self._odds_ratios()
+        else:
+            yield self._strongest("coefficients", "per_sd", "report.cut_coefficients").translated(t)
         yield self._whole("accuracy")
+
+    def classification(self) -> Iterator[Element]:
+        t, found = self.t, self.found
+        if "confusion" in self.tables and (outcome := self.analysis.roles.outcome):
+            rows = unseen_rows(found.result)
+            note = t("chance.unseen_rows", count=len(rows[0]))
+            yield t("chance.report_classification", threshold=found.threshold)
+
+            def scene() -> Scene:
+                moving = threshold_scene(rows, outcome, self.analysis.target_label(t), note, t)
+                assert moving.control is not None
+                start = int(np.abs(THRESHOLDS - found.threshold).argmin())
+                return replace(moving, control=replace(moving.control, start=start))
+
+            yield Picture(
+                [self._figure("chances", t("chance.figure_note"))], scene, t("chance.scene_threshold")
+            )
+            yield self._whole("confusion")
+
+    def _odds_ratios(self) -> Iterator[Element]:
+        yield (
+            self._strongest("odds_ratios", "z", "report.cut_t")
+            .cut(slice(None), without=["vif"])
+            .translated(self.t)
+        )
+        yield self._whole("odds_summary")
 
     def selection(self) -> Iterator[Element]:
         t, found = self.t, self.found
@@ -113,7 +145,7 @@ class _Writer:
             sentences.append(t("report.steady", names=steady) if steady else t("report.steady_none"))
             yield prose(sentences, t)
             yield self._first("selection")
-        if len((order := self._first("order", MOST_ROWS_IN_BRIEF)).frame):
+        if "order" in self.tables and len((order := self._first("order", MOST_ROWS_IN_BRIEF)).frame):
             yield order
 
     def comparison(self) -> Iterator[Element]:
@@ -137,6 +169,9 @@ class _Writer:
             if details:
                 yield Points(details[:MOST_DIRECTIONS_LISTED])
             yield self._first("eigenvalues", MOST_ROWS_IN_BRIEF, at_both_ends=True)
+        if "odds_ratios" in self.tables and not found.has_odds_tests:
+            yield t("report.least_squares_apart")
+            yield from self._odds_ratios()
         if "least_squares" in self.tables:
             if found.analysis.has_lambda or self.analysis.settings.positive:
                 yield t("report.least_squares_apart")
@@ -146,6 +181,8 @@ class _Writer:
 
     def ridge(self) -> Iterator[Element]:
         t, found = self.t, self.found
+        if not self.analysis.offers("ridge_trace"):
+            return
         if "ridge" not in self.tables:
             yield t("report.no_decomposition")
             return
@@ -169,12 +206,12 @@ class _Writer:
 
     def diagnostics(self) -> Iterator[Element]:
         t, found = self.t, self.found
-        if "residual_checks" not in self.tables:
+        if "residuals" not in self.tables:
             yield t("report.no_decomposition")
             return
         residuals = residuals_of(found.result)
         rows = residuals.rows
-        if not residuals.checks:
+        if "residual_checks" in self.tables and not residuals.checks:
             yield t("report.exact_fit")
             return
         if rows["cook"].notna().any():
@@ -184,7 +221,8 @@ class _Writer:
         note = prose(self.tables["residuals"]().notes, t)
         caption = prose([t("report.scene_residuals"), note], t)
         yield Picture([self._figure("residuals", note)], self._residual_scene, caption)
-        yield self._whole("residual_checks")
+        if "residual_checks" in self.tables:
+            yield self._whole("residual_checks")
         if "worst_held_out" in self.tables:
             # A report quotes no cell of the table, so it gives only each row and its miss.
             yield (

@@ -10,7 +10,8 @@ from regression_core.locales import Translator
 
 
 def html_report(found: Findings, t: Translator) -> bytes:
-    analysis, report = found.analysis, describe(found, t)
+    analysis, t = found.analysis, found.analysis.words(t)
+    report = describe(found, t)
     rows = set(analysis.shown.number.tolist())
     if found.can_examine:
         rows.update(residuals_of(found.result).rows["row"].tolist())

@@ -9,11 +9,10 @@ from regression_core.export.document import Element, Formula
 from regression_core.locales import Translator, prose
 from regression_core.models.penalties import PENALTIES
 
-_OBJECTIVES = {
-    "ols": "RSS = Σ (y − ŷ)²",
-    "ridge": "RSS / (2n) + (λ / 2) ‖b‖²",
-    "lasso": "RSS / (2n) + λ ‖b‖₁",
-    "elastic-net": "RSS / (2n) + λ [ ρ ‖b‖₁ + (1 − ρ) ‖b‖² / 2 ]",
+_PENALTIES = {
+    "ridge": "(λ / 2) ‖b‖²",
+    "lasso": "λ ‖b‖₁",
+    "elastic-net": "λ [ ρ ‖b‖₁ + (1 − ρ) ‖b‖² / 2 ]",
 }
 
 
@@ -22,7 +21,9 @@ def methods(found: Findings, t: Translator) -> list[Element]:
     model = analysis.settings.model
     return [
         prose([*_preparing(analysis, t), t(f"report.method_{model}")], t),
-        Formula(_OBJECTIVES[model]),
+        Formula(
+            f"{t('report.loss')} + {_PENALTIES[model]}" if analysis.has_lambda else t("report.plain_loss")
+        ),
         prose([*_fitting(analysis, t), *_validating(analysis, t), *_choosing(found.result, t)], t),
     ]
 
@@ -32,6 +33,8 @@ def _preparing(analysis: Analysis, t: Translator) -> Iterator[str]:
     groups = design.encoder.groups
     singles = [group[0] for group in groups if len(group) == 1]
     yield t("report.method_sample", rows=analysis.rows_used, name=analysis.target)
+    if outcome := analysis.roles.outcome:
+        yield t("chance.method_event", name=analysis.target, event=outcome.event, others=outcome.others)
     if settings.drop_incomplete:
         yield t("report.method_complete")
     if settings.leave_out:
@@ -105,9 +108,11 @@ def _validating(analysis: Analysis, t: Translator) -> Iterator[str]:
         yield t("report.method_cv_each")
     else:
         yield t("report.method_cv", seed=str(settings.seed), **values)
+    if split.trained_by_stratum:
+        yield t("chance.method_stratified")
     if analysis.repeats > 1:
         yield t("report.method_repeats", count=analysis.repeats)
-    if split.is_series:
+    if analysis.last_value_errors is not None:
         yield t("report.method_last_value")
 
 

@@ -5,6 +5,7 @@ from itertools import islice
 
 import numpy as np
 
+from regression_core.analysis.coefficients import estimates
 from regression_core.analysis.expectation import expectation
 from regression_core.analysis.findings import Findings
 from regression_core.export.document import Element, Points
@@ -38,7 +39,8 @@ def finding(found: Findings, t: Translator) -> Iterator[Element]:
         "count": found.term_count,
         "value": result.lambda_,
     }
-    miss, score = result.errors.test**0.5, r_squared_text(result.r_squared.test)
+    scores = result.measure(analysis.traits.score)
+    miss, score = result.measure(analysis.traits.typical).test, r_squared_text(scores.test)
     tested = Message(
         "report.finding_test", count=analysis.test_rows, score=score, miss=format_number(miss, 3)
     )
@@ -47,7 +49,7 @@ def finding(found: Findings, t: Translator) -> Iterator[Element]:
     if analysis.settings.log_target:
         sentences.append(t("report.finding_log", share=_percentage(miss), name=analysis.target))
     if analysis.test_rows:
-        sentences.append(t("report.finding_also_cv", score=r_squared_text(result.r_squared.cv)))
+        sentences.append(t("report.finding_also_cv", score=r_squared_text(scores.cv)))
     yield prose(sentences, t)
     if not analysis.unbeaten_baseline and (effects := list(islice(_effects(found, t), MOST_EFFECTS))):
         yield t("report.effects")
@@ -74,7 +76,7 @@ def _effects(found: Findings, t: Translator) -> Iterator[str]:
     analysis, coef, moments = found.analysis, found.result.final.coef, found.analysis.final_training.moments
     names, encoder = analysis.final_terms(t), analysis.design.encoder
     groups = encoder.group_of(analysis.final_training.preparation.named_after)
-    strength = np.abs(found.result.final.per_sd)
+    strength = np.abs(found.result.final.per_sd) * np.isfinite(estimates(analysis, found.result.final)[1:])
     for j in np.argsort(-strength, kind="stable")[: np.count_nonzero(strength)].tolist():
         group = encoder.groups[groups[j]]
         is_level = all(factor.is_categorical for factor in group)
@@ -95,10 +97,10 @@ def _effects(found: Findings, t: Translator) -> Iterator[str]:
             step, details = values[1] - values[0], {"low": values[0], "high": values[1]}
         change = float(coef[j] * step)
         size = _percentage(change) if analysis.settings.log_target else format_number(abs(change), 3)
+        size = format_number(float(np.exp(min(change, 700))), 3) if analysis.offers("odds_ratios") else size
         moved = t("report.higher" if change > 0 else "report.lower", size=size)
-        yield t(
-            f"report.effect_{key}", term=names[j], step=step, name=analysis.target, change=moved, **details
-        )
+        name = analysis.target_label(t) if analysis.roles.outcome else analysis.target
+        yield t(f"report.effect_{key}", term=names[j], step=step, name=name, change=moved, **details)
 
 
 def _percentage(log_change: float) -> str:

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from regression_core.analysis.findings import Findings, ridge_trace
+from regression_core.analysis.measures import binned_along
 from regression_core.figures.axes import span
 from regression_core.figures.diagnose import residual_scatters
+from regression_core.figures.explore.chances import calibration_points, count_groups
 from regression_core.figures.explore.frames import grid_frames, ranked_terms
 from regression_core.figures.paths import Curves
 from regression_core.figures.ridge import ridge_curves
@@ -81,11 +83,12 @@ def inflation(found: Findings, canvas: "Canvas") -> None:
 
 
 def residuals(found: Findings, canvas: "Canvas") -> None:
-    scatters, names = (
-        residual_scatters(found.result, canvas.t),
-        ("against_fitted", "quantiles", "against_order", "influence"),
-    )
-    for axes, name in zip(canvas.panels(2, 2, height=4.2), names, strict=True):
+    scatters = residual_scatters(found.result, canvas.t)
+    names = [
+        name for name in ("against_fitted", "quantiles", "against_order", "influence") if name in scatters
+    ]
+    panels = canvas.panels(2, 2, height=4.2) if len(names) == 4 else canvas.panels(len(names), height=2.2)
+    for axes, name in zip(panels, names, strict=True):
         scatter = scatters[name]
         size, alpha = (
             np.interp(np.log10(len(scatter.x)), [1.3, 3.3], ends) for ends in ([16, 4], [0.9, 0.45])
@@ -95,6 +98,22 @@ def residuals(found: Findings, canvas: "Canvas") -> None:
         canvas.label(axes, canvas.t(across), canvas.t(scatter.y_title))
         axes.scatter(scatter.x, scatter.y, s=size, alpha=alpha, color=_COLOURS["primary"], linewidths=0)
         axes.axline((0, 0), slope=1, **_GUIDE) if name == "quantiles" else axes.axhline(0, **_GUIDE)
+
+
+def chances(found: Findings, canvas: "Canvas") -> None:
+    analysis, t, (left, right), key = found.analysis, canvas.t, canvas.panels(2, height=2.7), []
+    canvas.label(left, t("chance.false_positives"), t("chance.sensitivity"))
+    canvas.label(right, t("heading.fitted"), t("chance.observed_share"))
+    groups = count_groups(analysis.test_rows or analysis.train_rows, 10)
+    for rows, one in binned_along(analysis, (found.result.lambda_,)).items():
+        look = {"color": _COLOURS[rows], "linestyle": _DASHES[rows == "train"], "linewidth": 1.2}
+        (line,) = left.plot(*(part[0] for part in one.roc), **look)
+        predicted, observed, _ = calibration_points(one, groups)
+        right.plot(predicted[0], observed[0], marker="o" if rows == "train" else "D", markersize=3.5, **look)
+        key.append((line, t(f"table.on_{rows if rows == 'train' or analysis.test_rows else 'cv'}")))
+    for axes in (left, right):
+        axes.axline((0, 0), slope=1, **_GUIDE)
+    canvas.legend(key)
 
 
 def _against_k(axes: Any, found: Findings, canvas: "Canvas", title: str, end: float, log: str = "") -> None:

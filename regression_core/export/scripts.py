@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from regression_core.analysis.coefficients import estimates
 from regression_core.analysis.result import Analysis, Result
 from regression_core.design.rows import collect
 from regression_core.errors import InputError
@@ -30,20 +31,25 @@ def scripts_zip(result: Result, t: Translator) -> bytes:
     terms = pd.DataFrame(
         {
             t("heading.term"): [t("term.intercept"), *names],
-            t("heading.estimate"): np.append(result.final.intercept, result.final.coef),
+            t("heading.estimate"): estimates(analysis, result.final),
             t("export.penalised"): np.append(0, same.is_penalised),
             t("export.tied"): np.append(0, tied),
         }
     )
     values = vars(same) | {"settings": analysis.settings, "has_ties": tied.any()}
     values["has_constant"] = (training.varies & (training.moments.deviation == 0)).any()
+    values["inverse_strength"], values["has_infinite"] = (
+        same.inverse_strength,
+        np.isinf(terms.iloc[:, 1]).any(),
+    )
+    values["is_logistic"] = analysis.roles.outcome is not None
     values["scale"] = _scale(analysis, same.lambda_)
     notes = [t("export.readme"), t("export.readme_ties")] if tied.any() else [t("export.readme")]
     return zip_bytes(
         {
             "README.txt": "\n\n".join(notes).encode("utf-8-sig"),
-            "reproduce.py": render("reproduce.py.jinja", **values),
-            "reproduce.R": render("reproduce.R.jinja", **values),
+            "reproduce.py": render(f"{analysis.traits.name}.py.jinja", **values),
+            "reproduce.R": render(f"{analysis.traits.name}.R.jinja", **values),
             "prepared.csv": csv_bytes(_prepared(analysis, names, t)),
             "coefficients.csv": csv_bytes(terms),
         }
@@ -65,6 +71,6 @@ def _prepared(analysis: Analysis, names: list[str], t: Translator) -> pd.DataFra
 def _scale(analysis: Analysis, lambda_: float) -> str:
     """What each column is divided by. Without a penalty, it only picks among equally good solutions."""
     settings = analysis.settings
-    if lambda_ == 0 and (settings.unpenalised or not dependent_terms(analysis.final_training).any()):
+    if lambda_ == 0 and (settings.unpenalised or not dependent_terms(analysis.final_training.linear).any()):
         return "deviation" if settings.intercept else "length"
     return "deviation" if settings.standardize else "none"

@@ -31,6 +31,7 @@ def csv_bytes(table: pd.DataFrame, *, for_excel: bool = True) -> bytes:
 
 def tables_zip(found: Findings, t: Translator) -> bytes:
     """Every table on offer, with a list of contents that says what rows each rests on."""
+    t = found.analysis.words(t)
     tables = {f"{name}.csv": build(found).translated(t) for name, build in on_offer(found).items()}
     listed = [(name, table.title, table.note) for name, table in tables.items()]
     contents = pd.DataFrame(listed, columns=[t("export.file"), t("export.title"), t("export.note")])

@@ -26,6 +26,7 @@ _EQUALS = re.compile(r"(?<=[λK]) = (?=\d)")  # no line breaks there
 
 
 def word_report(found: Findings, t: Translator) -> bytes:
+    t = found.analysis.words(t)
     report, writer = describe(found, t), _Writer(t)
     writer.document.core_properties.title = legible(report.title)[:255]
     writer.paragraph(report.title, "Title")
