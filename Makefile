@@ -21,6 +21,7 @@ bench: $(VENV)/.installed-bench
 	$(BIN)/pip install --quiet --no-deps adelie
 	sh .ci/programs $(BIN)/python
 	$(BIN)/python -m benchmarks.paths
+	$(BIN)/python -m benchmarks.logistic
 
 bench-all: bench
 	for name in estimators steadiness reading dragging waits features big limits classroom parts; do \

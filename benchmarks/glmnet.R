@@ -3,15 +3,16 @@ suppressMessages(library(glmnet))
 exchange <- commandArgs(TRUE)
 input <- file(exchange, "rb")
 read <- function(count) readBin(input, "double", count)
-about <- read(5); n <- about[1]; p <- about[2]; l1_ratio <- about[4]; cores <- about[5]
+about <- read(6); is_logistic <- about[6] == 1; n <- about[1]; p <- about[2]; l1_ratio <- about[4]; cores <- about[5]
 x <- matrix(read(n * p), n); y <- read(n); folds <- read(n); lambdas <- read(about[3])
 close(input)
 
-stretch <- l1_ratio + (1 - l1_ratio) * sqrt(mean((y - mean(y))^2))
+family <- if (is_logistic) "binomial" else "gaussian"
+stretch <- if (is_logistic) 1 else l1_ratio + (1 - l1_ratio) * sqrt(mean((y - mean(y))^2))
 alpha <- l1_ratio / stretch; lambdas <- lambdas * stretch
-serial <- function() cv.glmnet(x, y, alpha = alpha, lambda = lambdas, foldid = folds, grouped = FALSE)$glmnet.fit
+serial <- function() cv.glmnet(x, y, family = family, alpha = alpha, lambda = lambdas, foldid = folds, grouped = FALSE)$glmnet.fit
 forked <- function() parallel::mclapply(c(0, unique(folds)), mc.cores = cores, function(k) {
-  fit <- glmnet(x[folds != k, ], y[folds != k], alpha = alpha, lambda = lambdas)
+  fit <- glmnet(x[folds != k, ], y[folds != k], family, alpha = alpha, lambda = lambdas)
   if (k == 0) fit else colSums((predict(fit, x[folds == k, , drop = FALSE]) - y[folds == k])^2)
 })[[1]]
 megabytes <- function(field) as.numeric(gsub("\\D", "", grep(field, readLines("/proc/self/status"), value = TRUE))) / 1e3
@@ -25,4 +26,4 @@ while (sum(times) < 0.6) {
   times <- c(times, as.numeric(Sys.time() - start, units = "secs"))
 }
 peak <- if (cores == 1) megabytes("VmHWM") - before else NaN
-writeBin(c(min(times), peak, as.matrix(fit$beta)), exchange)
+writeBin(c(min(times), peak, as.matrix(coef(fit))), exchange)

@@ -10,13 +10,13 @@ import shutil
 import signal
 import sys
 import warnings
+from importlib import import_module
 from importlib.util import find_spec
 from statistics import geometric_mean
 
 import numpy as np
 
 import regression_core as rc
-from benchmarks import peers
 from benchmarks.measure import SHARED_DATA, best_seconds, heading, megabytes, reset_peak, row, simulate
 from regression_core.parallel import CORES
 from tests.optimality import optimality_miss
@@ -46,7 +46,7 @@ LONGEST_SECONDS = 60
 
 def cases():
     for rows, columns, correlation in [*SHAPES, LARGE_BOTH_WAYS]:
-        yield _name(rows, columns, correlation), simulate(rows, columns, correlation)
+        yield shape_name(rows, columns, correlation), simulate(rows, columns, correlation)
     for file, target in TABLES.items() if SHARED_DATA.is_dir() else ():
         rows = rc.analyse(
             rc.load_table(SHARED_DATA / file), target=target, test_size=0, log_target="ames" in file
@@ -59,19 +59,19 @@ def cases():
             *(int(10 ** rng.uniform(size - 0.3, size + 0.3)) for size in (rows, columns)),
             rng.choice([0, 0.5, 0.9]),
         )
-        yield f"{_name(*shape)}, fresh seed {seed}", simulate(*shape, seed)
+        yield f"{shape_name(*shape)}, fresh seed {seed}", simulate(*shape, seed)
 
 
-def _name(rows, columns, correlation):
+def shape_name(rows, columns, correlation):
     return f"{rows:,} × {columns:,}" + (f", correlated {correlation}" if correlation else "")
 
 
-def _child(pipe, tool, problem, cores):
+def _child(pipe, module, tool, problem, cores):
     os.setsid()
     assert len(os.sched_getaffinity(0)) >= CORES
     warnings.simplefilter("ignore")
     X, y, l1_ratio, lambdas, _ = problem
-    fit, found = getattr(peers, tool), []
+    fit, found = getattr(import_module(module), tool), []
     if tool != "glmnet":
         fit(X[:60, :5].copy(), y[:60], l1_ratio, lambdas[:3], np.arange(60) % 3, cores)  # loads the libraries
     pipe.send("ready")
@@ -82,17 +82,19 @@ def _child(pipe, tool, problem, cores):
         seconds = best_seconds(lambda: found.__setitem__(slice(None), fit(*problem, cores)))
         (lambdas, coef), peak = found, megabytes("VmHWM") - before
     pipe.send("timed")
-    pipe.send(
-        (seconds, peak, optimality_miss(X, y, coef, np.array(lambdas)[: len(np.atleast_2d(coef))], l1_ratio))
-    )
+    coef, intercepts = np.atleast_2d(coef), None
+    if coef.shape[1] > X.shape[1]:  # A logistic fit gives its intercept first.
+        intercepts, coef = coef[:, 0], coef[:, 1:]
+    lambdas = np.array(lambdas)[: len(coef)]
+    pipe.send((seconds, peak, optimality_miss(X, y, coef, lambdas, l1_ratio, logistic_intercepts=intercepts)))
 
 
-def measure(tool, problem, cores, patience):
+def measure(module, tool, problem, cores, patience):
     """Seconds, peak megabytes and optimality miss, from a process of its own; or why there are none."""
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["benchmarks.peers", "sklearn.linear_model", "celer", "adelie", "numba"])
+    context.set_forkserver_preload([module, "sklearn.linear_model", "celer", "adelie", "numba"])
     ours, theirs = context.Pipe()
-    child = context.Process(target=_child, args=(theirs, tool, problem, cores))
+    child = context.Process(target=_child, args=(theirs, module, tool, problem, cores))
     child.start()
     theirs.close()
     try:
@@ -115,12 +117,13 @@ def _cell(outcome):
     return f"{seconds:.3g} ({'–' if np.isnan(peak) else round(peak)} MB, {miss:.1g})"
 
 
-def main(wanted):
+def main(wanted, cases=cases, tools=PEERS, module="benchmarks.peers", family="gaussian", first=None):
+    first = first or len(SHAPES)
     os.environ["OMP_PROC_BIND"] = "false"  # or importing adelie pins every tool to one core
     print(
         "Seconds (peak memory, worst optimality miss as a share of λ). A peer is stopped once it cannot win."
     )
-    heading("case", "model", "ratio", "Lambdascope", *PEERS)
+    heading("case", "model", "ratio", "Lambdascope", *tools)
     ratios = {model: [] for model in MODELS}
     for name, (X, y) in cases():
         if wanted and not any(word in name for word in wanted):
@@ -128,20 +131,21 @@ def main(wanted):
         X = np.ascontiguousarray((X - X.mean(axis=0)) / X.std(axis=0))
         folds = np.random.default_rng(0).permutation(len(y)) % 10
         for model, l1_ratio in MODELS.items():
-            problem = X, y, l1_ratio, rc.fit_path(X, y, l1_ratio).lambdas, folds
+            problem = X, y, l1_ratio, rc.fit_path(X, y, l1_ratio, family=family).lambdas, folds
             ours, fastest, cells = (
-                measure("lambdascope", problem, CORES, LONGEST_SECONDS),
+                measure(module, "lambdascope", problem, CORES, LONGEST_SECONDS),
                 LONGEST_SECONDS,
                 [],
             )
             assert ours[2] < 1e-6, f"{name} is not exact"
-            for tool, (is_present, l1_ratios) in PEERS.items():
+            for tool, (is_present, l1_ratios) in tools.items():
                 outcome = "absent" if not is_present else "–"
                 for cores in (
                     {"lars": [1]}.get(tool, [CORES, 1]) if is_present and l1_ratio in l1_ratios else []
                 ):
                     # Room for repeated runs, and for R to start.
                     found = measure(
+                        module,
                         tool,
                         problem,
                         cores,
@@ -155,9 +159,9 @@ def main(wanted):
                 cells.append(_cell(outcome))
             ratios[model].append(fastest / ours[0])
             row(name, model, f"**{ratios[model][-1]:.1f}×**", _cell(ours), *cells)
-    heading("model", "lowest ratio", "geometric mean", f"that of the first {len(SHAPES)} cases")
+    heading("model", "lowest ratio", "geometric mean", f"that of the first {first} cases")
     for model, found in ratios.items():
-        figures = min(found), geometric_mean(found), geometric_mean(found[: len(SHAPES)])
+        figures = min(found), geometric_mean(found), geometric_mean(found[:first])
         row(model, *(f"{figure:.1f}×" for figure in figures))
 
 

@@ -13,7 +13,7 @@ import numpy as np
 import regression_core as rc
 
 
-def _splits(folds):
+def splits(folds):
     return [(np.flatnonzero(folds != k), np.flatnonzero(folds == k)) for k in np.unique(folds)]
 
 
@@ -25,7 +25,7 @@ def scikit_learn(X, y, l1_ratio, lambdas, folds, cores):
     from sklearn.linear_model import ElasticNetCV, Ridge
 
     if l1_ratio > 0:
-        model = ElasticNetCV(l1_ratio=l1_ratio, alphas=lambdas, cv=_splits(folds), n_jobs=cores).fit(X, y)
+        model = ElasticNetCV(l1_ratio=l1_ratio, alphas=lambdas, cv=splits(folds), n_jobs=cores).fit(X, y)
         return [model.alpha_], model.coef_
 
     # RidgeCV refits for each λ when given folds. A copy of the target for each λ shares one SVD.
@@ -36,7 +36,7 @@ def scikit_learn(X, y, l1_ratio, lambdas, folds, cores):
         return np.square(path(split[0]).predict(X[split[1]]) - y[split[1], None]).sum(axis=0)
 
     with ThreadPoolExecutor(cores) as pool:
-        list(pool.map(error, _splits(folds)))
+        list(pool.map(error, splits(folds)))
     return lambdas, path(np.arange(len(y))).coef_
 
 
@@ -44,7 +44,7 @@ def lars(X, y, l1_ratio, lambdas, folds, cores):
     """It follows the knots, and cannot be given λs."""
     from sklearn.linear_model import LassoLarsCV
 
-    model = LassoLarsCV(cv=_splits(folds), max_iter=10 * X.shape[1]).fit(X, y)
+    model = LassoLarsCV(cv=splits(folds), max_iter=10 * X.shape[1]).fit(X, y)
     return [model.alpha_], model.coef_
 
 
@@ -92,20 +92,20 @@ def _by_fold(path, X, y, folds, cores):
         return np.square(X[split[1]] @ coef.T + intercept - y[split[1], None]).sum(axis=0)
 
     with ThreadPoolExecutor(cores) as pool:
-        list(pool.map(error, _splits(folds)))
+        list(pool.map(error, splits(folds)))
     return path(np.arange(len(y)))[0]
 
 
-def glmnet(X, y, l1_ratio, lambdas, folds, cores):
+def glmnet(X, y, l1_ratio, lambdas, folds, cores, is_logistic=False):
     """R times itself, so this also returns its seconds and its peak megabytes."""
     with tempfile.TemporaryDirectory() as folder:
         exchange = Path(folder) / "exchange"
         np.concatenate(
-            [[*X.shape, len(lambdas), l1_ratio, cores], X.ravel("F"), y, folds + 1, lambdas]
+            [[*X.shape, len(lambdas), l1_ratio, cores, is_logistic], X.ravel("F"), y, folds + 1, lambdas]
         ).tofile(exchange)
         subprocess.run(
             ["Rscript", Path(__file__).with_name("glmnet.R"), exchange], check=True, capture_output=True
         )
         seconds, peak, *coef = np.fromfile(exchange)
-    coef = np.reshape(coef, (-1, X.shape[1]))
-    return lambdas[: len(coef)], coef, seconds, peak
+    coef = np.reshape(coef, (-1, 1 + X.shape[1]))
+    return lambdas[: len(coef)], coef if is_logistic else coef[:, 1:], seconds, peak

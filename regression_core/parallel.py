@@ -1,7 +1,6 @@
 """Independent jobs on threads, with BLAS held to one thread each."""
 
 import os
-import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -23,27 +22,19 @@ SECONDS_BETWEEN_REPORTS = 0.1
 CELLS_IN_CACHE = 2**17
 MOST_CELLS_AT_ONCE = 2**25
 
+_controller = cache(ThreadpoolController)
 _lock = threading.Lock()
 _limit = ExitStack()
 _holders = 0
-_limited_by: ThreadpoolController | None = None
-
-
-@cache
-def _controller(has_scipy: bool) -> ThreadpoolController:
-    """SciPy brings a BLAS of its own, which an earlier controller does not know."""
-    return ThreadpoolController()
 
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
     # The limit is the whole process's, so the last of several visitors to leave lifts it.
-    global _holders, _limited_by
+    global _holders
     with _lock:
-        controller = _controller("scipy.linalg._fblas" in sys.modules)
-        if _holders == 0 or controller is not _limited_by:
-            _limit.enter_context(controller.limit(limits=1, user_api="blas"))
-            _limited_by = controller
+        if _holders == 0:
+            _limit.enter_context(_controller().limit(limits=1, user_api="blas"))
         _holders += 1
     try:
         yield

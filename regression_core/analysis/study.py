@@ -288,7 +288,7 @@ class Study:
         return family.score(self.training, self.design.split.test_block, path)
 
     def explained(self, error: np.ndarray | float, rows: str) -> np.ndarray:
-        """R² for this squared error. Test rows are judged by their own variance, and others by the training rows'."""
+        """R² for this MSE. Test rows are judged by their own variance, and others by the training rows'."""
         variance = self.training.moments.target_deviation**2
         if rows == "test" and self.test_rows:
             variance = self.family.linear.blocks.block(self.design.split.test_block).target_variance

@@ -24,7 +24,7 @@ from regression_core.progress import StepProgress, silent
 from regression_core.solvers.knots import Knot
 from regression_core.solvers.logistic import chance, penalty_of
 from regression_core.solvers.logistic_knots import curved_knots
-from regression_core.solvers.newton import NO_ENTRY
+from regression_core.solvers.newton_step import NO_ENTRY
 from regression_core.solvers.problem import Objective
 from regression_core.solvers.spectrum import RESOLUTION
 

@@ -16,8 +16,8 @@ from regression_core.families.summaries import RowBlocks
 from regression_core.matrix import PREDICTORS
 from regression_core.progress import StepProgress, silent
 from regression_core.solvers.logistic import HeldRows
-from regression_core.solvers.newton import Penalty
 from regression_core.solvers.newton_passes import Answer, Question, solve_in_passes
+from regression_core.solvers.newton_step import Penalty
 
 MOST_HESSIAN_CELLS = 2**24  # on one pass
 MOST_FITS_TOGETHER = 12

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from regression_core.solvers import active_set, cholesky, descent, logistic_rows, newton
+from regression_core.solvers import active_set, cholesky, descent, logistic_rows, newton, newton_step
 
 MOST_TERMS_INTERPRETED = 16
 MOST_PATHS_INTERPRETED = 14  # Over more folds than this, loading numba is the quicker way.
@@ -19,7 +19,7 @@ MOST_PATHS_INTERPRETED = 14  # Over more folds than this, loading numba is the q
 # Sums may be reordered, which lets them vectorise.
 _OPTIONS = {"fastmath": {"reassoc", "contract", "nsz"}, "error_model": "numpy"}
 _VECTOR, _MATRIX, _FLAGS = np.ones(1), np.ones((1, 1)), np.ones(1, bool)
-_PENALTY = newton.Penalty(_VECTOR, _VECTOR, _FLAGS, _VECTOR)
+_PENALTY = newton_step.Penalty(_VECTOR, _VECTOR, _FLAGS, _VECTOR)
 
 _turns: Iterator[bool] = iter(())  # one for each path that may still be interpreted
 _loading, _loading_logistic = threading.Lock(), threading.Lock()  # Neither kernel waits for the other.
@@ -61,13 +61,11 @@ def logistic_kernel() -> Callable[..., int]:
 @cache
 def compiled_advance() -> Callable[..., float]:
     with _loading_logistic:
-        return _compile(newton.advance, _PENALTY, _MATRIX, 0.0, 0.0, 0.0, *[_VECTOR] * 4)
+        return _compile(newton_step.advance, _PENALTY, _MATRIX, 0.0, 0.0, 0.0, *[_VECTOR] * 4)
 
 
 @cache
 def _compiled_logistic() -> Callable[..., int]:
-    import scipy.linalg  # noqa: F401  (The kernel calls its BLAS, whose threads can be limited once it is loaded.)
-
     rows = logistic_rows.Rows(_MATRIX, *[_VECTOR] * 4)
     return _compile(newton.solve_path, rows, _PENALTY, _VECTOR, _VECTOR, 0, _VECTOR, _MATRIX, _MATRIX, _FLAGS)
 
@@ -89,8 +87,8 @@ def _numba_with_helpers() -> Any:
 
     # The steps that allocate nothing can do without reference counts, which would dominate short loops.
     # The L1 kernel's are inlined, since handing each its `Work` would double the time of a small path.
-    allocate = (active_set.new_work, logistic_rows.hessian_of, newton.choose_terms, newton.quadratic)
-    for module in (cholesky, active_set, logistic_rows, newton):
+    allocate = (active_set.new_work, logistic_rows.hessian_of, newton.choose_terms, newton_step.quadratic)
+    for module in (cholesky, active_set, logistic_rows, newton_step, newton):
         for step in filter(isfunction, vars(module).values()):
             if step.__module__ == module.__name__ and step.__name__ not in ("solve_path", "advance"):
                 is_inlined = module is active_set or step is logistic_rows.lesser_chance

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regression_core.parallel import one_blas_thread
 from regression_core.progress import checkpoint
 from regression_core.solvers.kernel import logistic_kernel
 from regression_core.solvers.logistic_rows import Rows
-from regression_core.solvers.newton import REMEMBERED, Penalty
+from regression_core.solvers.newton import REMEMBERED
+from regression_core.solvers.newton_step import Penalty
 from regression_core.solvers.problem import Problem
 from regression_core.solvers.spectrum import RESOLUTION
 
@@ -51,10 +51,9 @@ class HeldRows:
         rows, b = Rows(self.columns, self.target, self.shares, *np.empty((2, count))), start.copy()
         solutions, converged = np.empty((len(l1s), width)), np.empty(len(l1s), bool)
         gradients, done, kernel = np.empty((REMEMBERED, width)), 0, logistic_kernel()
-        with one_blas_thread():
-            while done < len(l1s):
-                checkpoint()
-                done = kernel(rows, penalty, l1s, l2s, done, b, gradients, solutions, converged)
+        while done < len(l1s):
+            checkpoint()
+            done = kernel(rows, penalty, l1s, l2s, done, b, gradients, solutions, converged)
         return solutions, converged
 
     def gradients(self, solutions: np.ndarray) -> np.ndarray:

@@ -41,7 +41,8 @@ def respond(links: np.ndarray, target: np.ndarray, shares: np.ndarray, curvature
 
 def evaluate(rows: Rows, b: np.ndarray, used: np.ndarray, wanted: np.ndarray, gradient: np.ndarray) -> None:
     """Fills in `rows` at `b`, which is 0 but for the `used` terms, and `gradient` for the `wanted` ones."""
-    count, length = len(rows.target), stretch_length(max(len(used), len(wanted)))
+    count, width = len(rows.target), max(len(used), len(wanted))
+    length = 512 if 512 * width <= 2 * CELLS_PER_STRETCH else 4096  # Long ones stream best.
     for j in wanted:
         gradient[j] = 0.0
     for start in range(0, count, length):
@@ -50,10 +51,6 @@ def evaluate(rows: Rows, b: np.ndarray, used: np.ndarray, wanted: np.ndarray, gr
         combine(rows.columns, used, start, b, links)
         respond(links, rows.target[start:stop], rows.shares[start:stop], rows.curvatures[start:stop])
         add_products(rows.columns, wanted, start, links, gradient)
-
-
-def stretch_length(columns: int) -> int:
-    return min(max(CELLS_PER_STRETCH // (columns + 1) // 64 * 64, 256), 1024)
 
 
 def combine(columns: np.ndarray, terms: np.ndarray, start: int, b: np.ndarray, links: np.ndarray) -> None:
@@ -95,16 +92,52 @@ def add_products(
         totals[j] += dot(columns[j, start:stop], values)
 
 
-def hessian_of(rows: Rows, terms: np.ndarray) -> np.ndarray:
-    """ZᵀWZ among these terms, with the curvatures that `evaluate` has left."""
-    size, count, length = len(terms), len(rows.target), stretch_length(len(terms))
-    hessian, roots = np.zeros((size, size)), np.sqrt(rows.curvatures)
+def hessian_of(rows: Rows, terms: np.ndarray, precision: type) -> np.ndarray:
+    """ZᵀWZ among these terms, with the curvatures that `evaluate` has left.
+
+    A BLAS that numba can call would compute both halves, and spend most of its time on packing few columns.
+    """
+    size, count = len(terms), len(rows.target)
+    length = min(max(CELLS_PER_STRETCH // (size + 1), 256), 1024, count + 15) // 16 * 16
+    padded = (size + 3) // 4 * 4
+    sums, roots = np.zeros((padded, padded)), np.sqrt(rows.curvatures)
+    scaled: np.ndarray = np.zeros((padded, length), precision)
+    zero = scaled.dtype.type(0)
     for start in range(0, count, length):
-        stop = min(start + length, count)
-        scaled, root = np.empty((size, stop - start)), roots[start:stop]
+        root = roots[start : start + length]
         for k in range(size):
-            column, out = rows.columns[terms[k], start:stop], scaled[k]
+            column, out = rows.columns[terms[k], start : start + length], scaled[k]
             for i in range(len(root)):
                 out[i] = column[i] * root[i]
-        hessian += scaled @ scaled.T
+            out[len(root) :] = 0
+        for top in range(0, padded, 4):
+            for left in range(0, top + 4, 2):
+                add_block(scaled, top, left, zero, sums)
+    hessian = np.empty((size, size))
+    for k in range(size):
+        for other in range(k + 1):
+            hessian[k, other] = hessian[other, k] = sums[k, other]
     return hessian
+
+
+def add_block(scaled: np.ndarray, top: int, left: int, zero: float, sums: np.ndarray) -> None:
+    """Adds the products of four rows with two. Their eight sums stay in registers."""
+    a0, a1, a2, a3 = scaled[top], scaled[top + 1], scaled[top + 2], scaled[top + 3]
+    b0, b1 = scaled[left], scaled[left + 1]
+    s00 = s01 = s10 = s11 = s20 = s21 = s30 = s31 = zero
+    for i in range(len(a0)):
+        s00, s01, s10, s11 = (
+            s00 + a0[i] * b0[i],
+            s01 + a0[i] * b1[i],
+            s10 + a1[i] * b0[i],
+            s11 + a1[i] * b1[i],
+        )
+        s20, s21, s30, s31 = (
+            s20 + a2[i] * b0[i],
+            s21 + a2[i] * b1[i],
+            s30 + a3[i] * b0[i],
+            s31 + a3[i] * b1[i],
+        )
+    for k, (first, second) in enumerate(((s00, s01), (s10, s11), (s20, s21), (s30, s31))):
+        sums[top + k, left] += first
+        sums[top + k, left + 1] += second

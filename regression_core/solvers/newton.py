@@ -13,42 +13,37 @@ from typing import NamedTuple
 import numpy as np
 
 from regression_core.solvers.active_set import (
-    State,
-    Work,
-    new_work,
-    refresh_gradient,
-    solve_point,
     start_from_b,
-    without_noise,
 )
-from regression_core.solvers.cholesky import dot
 from regression_core.solvers.logistic_rows import Rows, add_products, evaluate, hessian_of
+from regression_core.solvers.newton_step import (
+    MOST_STEPS,
+    NO_ENTRY,
+    Penalty,
+    best_length,
+    miss_of,
+    propose,
+    quadratic,
+    shortened,
+    smallest_pivot,
+)
 
-TOLERANCE = 5e-7  # as a share of the penalty
-UNPENALISED_TOLERANCE = 1e-11  # Where terms separate the outcomes, this is what ends their growth.
-NO_ENTRY = 1e100  # an L1 penalty that keeps every penalised term out
-MOST_STEPS = 300
 REMEMBERED = 4  # λs whose trend is continued
 NEARLY_IN = 0.75  # A term joins the Hessian once its gradient is this share of its penalty.
-USUAL_STEPS = 3
+USUAL_STEPS = 2  # for one λ. Any more count against the Hessian.
+# A Hessian only steers, so single precision serves until a λ takes long or the terms are nearly dependent.
+MOST_ROUGH_STEPS = 12
+SMALLEST_ROUGH_PIVOT = 3e-3
 FLOPS_PER_CALL = 2e9  # The kernel returns about this often, so that a fit can be cancelled.
 
 
-class Penalty(NamedTuple):
-    """Each has an entry for each term."""
+class Watch(NamedTuple):
+    """What is known of the terms outside the Hessian, with the residuals measured in units of l1."""
 
-    l1_weight: np.ndarray
-    l2_weight: np.ndarray
-    positive: np.ndarray
-    leeway: np.ndarray  # multiplies the tolerance
-
-
-class Quadratic(NamedTuple):
-    """The loss near some point, in the L1 kernel's form."""
-
-    terms: np.ndarray
-    scale: np.ndarray  # the roots of the Hessian's diagonal, which the kernel needs to be 1
-    work: Work
+    residuals: np.ndarray  # as they last were
+    safe_until: np.ndarray  # for each term: how far they may drift before it could want to enter
+    last: np.ndarray  # their drift so far, and the l1 then
+    due: np.ndarray  # room for a list of terms
 
 
 def solve_path(
@@ -71,31 +66,37 @@ def solve_path(
     gradient, trial, trial_gradient = np.zeros(width), b.copy(), np.zeros(width)
     evaluate(rows, b, np.flatnonzero(b), everything, gradient)
     model = quadratic(np.zeros((0, 0)), everything[:0], b, penalty)
-    outside, state, wasted, flops = everything, (0, -1.0, 0), np.inf, 0.0
+    watch = Watch(np.zeros(count), np.zeros(width), np.zeros(2), everything.copy())
+    outside, state, wasted, flops, is_precise = everything, (0, -1.0, 0), np.inf, 0.0, False
 
     for point in range(first, len(l1s)):
         l1, l2 = l1s[point], l2s[point]
         # The quadratic is made to pass through this pair. At first it is only a forecast.
         near, near_gradient = b.copy(), gradient.copy()
-        has_trend = forecast(l1s + l2s, point, solutions, gradients, near, near_gradient)
-        is_stale = (
-            wasted > price_of(len(model.terms), count)
-            or miss_of(penalty, outside, b, near_gradient, l1, l2) > 1
-        )
+        has_trend = forecast(l1s + l2s, point, model.terms, solutions, gradients, near, near_gradient)
+        is_stale = wasted > price_of(len(model.terms), count)
+        is_stale |= miss_of(penalty, outside, b, near_gradient, l1, l2) > 1
         if flops > FLOPS_PER_CALL * (1 if is_stale else 3):
             return point
         least = miss = miss_of(penalty, everything, b, gradient, l1, l2)
         steps = 0
         while miss > 1 and steps < MOST_STEPS:
             if is_stale:
-                terms, outside = choose_terms(penalty, b, near, near_gradient, l1)
+                terms, outside = choose_terms(penalty, b, near, near_gradient, l1, count)
                 # A Hessian that is taken a little ahead serves for more λs.
                 ahead = b + 2 * (near - b) if has_trend and steps == 0 else b
                 evaluate(rows, ahead, np.flatnonzero(ahead), everything[:0], trial_gradient)
-                model = quadratic(hessian_of(rows, terms), terms, b, penalty)
+                is_precise |= steps > MOST_ROUGH_STEPS or not 0 < l1 + l2 < NO_ENTRY
+                hessian = (
+                    hessian_of(rows, terms, np.float64) if is_precise else hessian_of(rows, terms, np.float32)
+                )
+                model = quadratic(hessian, terms, b, penalty)
                 state, wasted = (start_from_b(model.work)[0], -1.0, 0), 0.0
-                flops += count * len(terms) ** 2 / 4
+                flops += count * len(terms) ** 2 / 16
             state = propose(model, state, near, near_gradient, l1, l2, b, trial)
+            if not is_precise and smallest_pivot(model.work, state[0]) < SMALLEST_ROUGH_PIVOT:
+                is_precise = is_stale = True
+                continue
             before, is_stale = miss, False
             for _ in range(40):
                 evaluate(rows, trial, model.terms[trial[model.terms] != 0], model.terms, trial_gradient)
@@ -105,19 +106,21 @@ def solve_path(
                 ):
                     break
                 is_stale = True
-            for j in model.terms:
-                b[j] = near[j] = trial[j]
-                gradient[j] = near_gradient[j] = trial_gradient[j]
             steps, least, flops = steps + 1, min(least, miss), flops + count * len(model.terms)
             wasted += steps > USUAL_STEPS
             is_stale |= miss > 0.5 * before or wasted > 2 * price_of(len(model.terms), count) + 4
+            further = 0.0
+            if steps > 1 and not is_stale:
+                further = best_length(penalty, model.terms, b, gradient, trial, trial_gradient, l1, l2)
+            for j in model.terms:
+                near[j] = trial[j] + further * (trial[j] - b[j])
+                near_gradient[j] = trial_gradient[j] + further * (trial_gradient[j] - gradient[j])
+                b[j], gradient[j] = trial[j], trial_gradient[j]
             if miss <= 1 or is_stale:
-                for j in outside:
-                    gradient[j] = 0.0
-                add_products(rows.columns, outside, 0, rows.residuals, gradient)
+                flops += count * look_outside(rows, penalty, watch, outside, l1, gradient)
                 for j in outside:
                     near[j], near_gradient[j] = 0.0, gradient[j]
-                outside_miss, flops = miss_of(penalty, outside, b, gradient, l1, l2), flops + count * width
+                outside_miss = miss_of(penalty, outside, b, gradient, l1, l2)
                 if outside_miss > 1:
                     least = miss = max(miss, outside_miss)
                     is_stale = True
@@ -127,41 +130,40 @@ def solve_path(
     return len(l1s)
 
 
-def advance(
-    penalty: Penalty,
-    hessian: np.ndarray,
-    l1: float,
-    l2: float,
-    least: float,
-    b: np.ndarray,
-    gradient: np.ndarray,
-    trial: np.ndarray,
-    trial_gradient: np.ndarray,
-) -> float:
-    """One step at one λ, for rows that are read elsewhere. `least` is the smallest miss so far.
-
-    It moves `b` to `trial` and gives its miss, or infinity if it will not. Then it proposes the next trial.
-    """
-    terms = np.arange(len(b))
-    miss = miss_of(penalty, terms, trial, trial_gradient, l1, l2)
-    if miss >= max(0.9 * least, 1) and shortened(penalty, terms, b, gradient, trial, trial_gradient, l1, l2):
-        return np.inf
-    for j in terms:
-        b[j], gradient[j] = trial[j], trial_gradient[j]
-    if miss > 1:
-        model = quadratic(hessian.copy(), terms, b, penalty)
-        propose(model, (start_from_b(model.work)[0], -1.0, 0), b, gradient, l1, l2, b, trial)
-    return miss
-
-
 def price_of(terms: int, rows: int) -> float:
     """What a new Hessian and its factor cost, in steps."""
-    return (rows * terms + terms**2 / 2) / (6 * rows + 9 * terms) + 1
+    return (rows * terms / 4 + terms**2 / 2) / (6 * rows + 6 * terms) + 2
+
+
+def look_outside(
+    rows: Rows, penalty: Penalty, watch: Watch, outside: np.ndarray, l1: float, gradient: np.ndarray
+) -> int:
+    """Renews the gradients of the terms outside the Hessian that may want to enter, and counts those.
+
+    A column has unit length, so its gradient has moved no further than the residuals have.
+    """
+    if len(outside) == 0:
+        return 0
+    moved, due = 0.0, 0
+    for i in range(len(rows.residuals)):
+        moved += (rows.residuals[i] / l1 - watch.residuals[i]) ** 2 / rows.shares[i]
+        watch.residuals[i] = rows.residuals[i] / l1
+    drift, shrinking = watch.last[0] + np.sqrt(moved), l1 / watch.last[1] if watch.last[1] else 0.0
+    watch.last[0], watch.last[1] = drift, l1
+    for j in outside:
+        is_due = watch.safe_until[j] <= drift
+        watch.due[due], gradient[j] = j, 0.0 if is_due else gradient[j] * shrinking
+        due += is_due
+    add_products(rows.columns, watch.due[:due], 0, rows.residuals, gradient)
+    for j in watch.due[:due]:
+        watch.safe_until[j] = drift + penalty.l1_weight[j] - abs(gradient[j]) / l1
+    return due
 
 
 def forecast(
     lambdas: np.ndarray,
     point: int,
+    terms: np.ndarray,
     solutions: np.ndarray,
     gradients: np.ndarray,
     b: np.ndarray,
@@ -181,35 +183,14 @@ def forecast(
                 at = lambdas[point - other]
                 weight *= (lambdas[point] - at) / (lambdas[point - back] - at)
         earlier, last = gradients[(point - back) % REMEMBERED], gradients[(point - 1) % REMEMBERED]
-        for j in range(len(b)):
+        for j in terms:
             b[j] += weight * (solutions[point - back, j] - solutions[point - 1, j])
             gradient[j] += weight * (earlier[j] - last[j])
     return known > 1
 
 
-def miss_of(
-    penalty: Penalty, terms: np.ndarray, b: np.ndarray, gradient: np.ndarray, l1: float, l2: float
-) -> float:
-    """By how much these terms miss their optimality conditions, as a multiple of what is allowed."""
-    largest = worst = 0.0
-    for j in terms:
-        largest = max(largest, abs(b[j]) * min(penalty.l2_weight[j] / penalty.leeway[j], penalty.leeway[j]))
-    is_penalised = 0 < l1 + l2 < NO_ENTRY and l1 + largest > 0
-    allowed = TOLERANCE * (l1 + l2 * largest) if is_penalised else 0.0
-    rounding = 2e-14 if is_penalised else UNPENALISED_TOLERANCE
-    for j in terms:
-        bound, pull = l1 * penalty.l1_weight[j], gradient[j] - l2 * penalty.l2_weight[j] * b[j]
-        if b[j] != 0:
-            excess = abs(pull - bound if b[j] > 0 else pull + bound)
-        else:
-            excess = (pull if penalty.positive[j] else abs(pull)) - bound
-        if excess > 0:
-            worst = max(worst, excess / (allowed * penalty.leeway[j] + rounding))
-    return worst
-
-
 def choose_terms(
-    penalty: Penalty, b: np.ndarray, near: np.ndarray, gradient: np.ndarray, l1: float
+    penalty: Penalty, b: np.ndarray, near: np.ndarray, gradient: np.ndarray, l1: float, rows: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """The terms that the Hessian is to cover, and the others."""
     claims, used = np.empty(len(b)), 0
@@ -217,77 +198,9 @@ def choose_terms(
         bound, pull = l1 * penalty.l1_weight[j], gradient[j] if penalty.positive[j] else abs(gradient[j])
         claims[j] = np.inf if b[j] != 0 or near[j] != 0 or bound == 0 else pull / bound
         used += claims[j] == np.inf
-    least = NEARLY_IN
+    if rows > len(b) and (claims >= NEARLY_IN).sum() > 0.6 * len(b):
+        return np.arange(len(b)), np.arange(0)  # The rest will follow soon.
+    least = NEARLY_IN if rows < len(b) else NEARLY_IN**2
     while (claims >= least).sum() > 1.5 * used + 24 and (claims[claims < np.inf] >= 1.03 * least).any():
         least *= 1.03
     return np.flatnonzero(claims >= least), np.flatnonzero(~(claims >= least))
-
-
-def quadratic(hessian: np.ndarray, terms: np.ndarray, b: np.ndarray, penalty: Penalty) -> Quadratic:
-    """It takes `hessian` over. The L1 kernel starts from `b`."""
-    size = len(terms)
-    scale, parts, positive = np.empty(size), np.zeros((5, size)), np.empty(size, np.bool_)
-    correlation, l1_weight, l2_weight, start, inverse = parts[0], parts[1], parts[2], parts[3], parts[4]
-    for k, j in enumerate(terms):
-        scale[k] = np.sqrt(hessian[k, k]) if hessian[k, k] > 0 else 1.0
-        inverse[k], start[k], positive[k] = 1 / scale[k], b[j] * scale[k], penalty.positive[j]
-        l1_weight[k], l2_weight[k] = penalty.l1_weight[j] / scale[k], penalty.l2_weight[j] / scale[k] ** 2
-    for k in range(size):
-        row = hessian[k]
-        for other in range(size):
-            row[other] *= inverse[k] * inverse[other]
-    return Quadratic(terms, scale, new_work(hessian, correlation, l1_weight, l2_weight, positive, start))
-
-
-def propose(
-    model: Quadratic,
-    state: State,
-    near: np.ndarray,
-    gradient: np.ndarray,
-    l1: float,
-    l2: float,
-    b: np.ndarray,
-    trial: np.ndarray,
-) -> State:
-    """Puts in `trial` the minimum of the quadratic that has this gradient at `near`, if that is near `b`."""
-    work, largest = model.work, 0.0
-    scaled = work.scratch[1]
-    for k, j in enumerate(model.terms):
-        scaled[k] = near[j] * model.scale[k]
-    for k, j in enumerate(model.terms):
-        work.correlation[k] = gradient[j] / model.scale[k] + dot(work.gram[k], scaled)
-        largest = max(largest, abs(work.correlation[k]))
-    refresh_gradient(work, state[0])
-    _, state = solve_point(work, state, l1, l2, 0.0, largest)
-    longest = size = 0.0
-    for k, j in enumerate(model.terms):
-        trial[j] = without_noise(work, k, l1, largest) / model.scale[k]
-        longest, size = max(longest, abs(trial[j] - b[j])), max(size, abs(b[j]))
-    if longest > 2 + size:  # Where the loss is flat, its quadratic points far beyond the minimum.
-        for j in model.terms:
-            trial[j] = b[j] + (trial[j] - b[j]) * (2 + size) / longest
-    return state
-
-
-def shortened(
-    penalty: Penalty,
-    terms: np.ndarray,
-    b: np.ndarray,
-    gradient: np.ndarray,
-    trial: np.ndarray,
-    trial_gradient: np.ndarray,
-    l1: float,
-    l2: float,
-) -> bool:
-    """Moves `trial` back towards `b` if the objective rises there. If not, it has fallen all the way."""
-    at_start = at_end = 0.0
-    for j in terms:
-        step, bound, stiffness = trial[j] - b[j], l1 * penalty.l1_weight[j], l2 * penalty.l2_weight[j]
-        at_start += step * (stiffness * b[j] - gradient[j] + bound * np.sign(b[j] if b[j] else step))
-        at_end += step * (stiffness * trial[j] - trial_gradient[j] + bound * np.sign(trial[j] or b[j]))
-    if at_end <= 0 or at_start >= 0:
-        return False
-    share = min(max(0.9 * at_start / (at_start - at_end), 0.1), 0.9)
-    for j in terms:
-        trial[j] = b[j] + share * (trial[j] - b[j])
-    return True

@@ -8,7 +8,7 @@ from collections.abc import Generator
 import numpy as np
 
 from regression_core.solvers.kernel import compiled_advance
-from regression_core.solvers.newton import MOST_STEPS, Penalty
+from regression_core.solvers.newton_step import MOST_STEPS, Penalty
 
 POINTS_PER_HESSIAN = 8
 NEARLY_SOLVED = 1e4  # as a multiple of the tolerance

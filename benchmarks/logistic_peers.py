@@ -1,0 +1,81 @@
+"""As `peers.py`, for logistic regression. Each row of coefficients begins with the intercept."""
+
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from importlib.util import find_spec
+
+import numpy as np
+
+import regression_core as rc
+from benchmarks import peers
+from benchmarks.peers import splits
+
+glmnet = partial(peers.glmnet, is_logistic=True)
+
+
+def lambdascope(X, y, l1_ratio, lambdas, folds, cores):
+    path = rc.cross_validate(X, y, l1_ratio, lambdas, folds, family="binomial").path
+    return lambdas, np.column_stack([path.intercept, path.coef])
+
+
+def adelie(X, y, l1_ratio, lambdas, folds, cores):
+    import adelie
+
+    def path(rows):
+        options = {"alpha": l1_ratio, "lmda_path": lambdas, "early_exit": False, "progress_bar": False}
+        state = adelie.grpnet(np.asfortranarray(X[rows]), adelie.glm.binomial(y[rows]), **options)
+        return np.column_stack([state.intercepts, state.betas.toarray()])
+
+    return lambdas, _by_fold(path, X, y, folds, cores)
+
+
+def skglm(X, y, l1_ratio, lambdas, folds, cores):
+    from skglm import SparseLogisticRegression
+
+    def path(rows):
+        model, columns = (
+            SparseLogisticRegression(l1_ratio=l1_ratio, warm_start=True),
+            np.asfortranarray(X[rows]),
+        )
+        fits = (model.set_params(alpha=lambda_).fit(columns, y[rows]) for lambda_ in lambdas)
+        return np.array([np.append(fit.intercept_, fit.coef_) for fit in fits])
+
+    return lambdas, _by_fold(path, X, y, folds, cores)
+
+
+def scikit_learn(X, y, l1_ratio, lambdas, folds, cores):
+    """Its C is 1/(nλ), and it uses the same for every fold."""
+    from sklearn.linear_model import LogisticRegressionCV
+
+    model = LogisticRegressionCV(
+        Cs=1 / (len(y) * lambdas),
+        l1_ratios=[l1_ratio],
+        solver={1: "liblinear", 0: "lbfgs"}.get(l1_ratio, "saga"),
+        cv=splits(folds),
+        scoring="neg_log_loss",
+        n_jobs=cores,
+    ).fit(X, y)
+    return 1 / (len(y) * np.ravel(model.C_)), np.append(model.intercept_, model.coef_)
+
+
+def _by_fold(path, X, y, folds, cores):
+    def error(split):
+        found = path(split[0])
+        links = X[split[1]] @ found[:, 1:].T + found[:, 0]
+        return np.log1p(np.exp(links * (1 - 2 * y[split[1], None]))).sum(axis=0)
+
+    with ThreadPoolExecutor(cores) as pool:
+        list(pool.map(error, splits(folds)))
+    return path(np.arange(len(y)))
+
+
+if find_spec("skglm"):  # It compiles on its first fit. Each timed process is forked from this one.
+    for _l1_ratio in (1, 0.5):
+        skglm(
+            np.random.default_rng(0).normal(size=(60, 5)),
+            np.arange(60) % 2.0,
+            _l1_ratio,
+            [0.01] * 2,
+            np.arange(60) % 3,
+            1,
+        )
