@@ -13,12 +13,13 @@ from tests.browser.charts import Charts
 from tests.browser.driver import Visitor, chromium, serve
 
 FRAMES = 300
-CASES = [  # rows, terms, window, presenting
-    (2_000, 50, (1366, 768), False),
-    (2_000, 50, (1920, 1080), False),
-    (2_000, 50, (1920, 1080), True),
-    (1_000_000, 50, (1366, 768), False),
-    (200, 20_000, (1366, 768), False),
+CASES = [  # rows, terms, window, presenting, yes/no
+    (2_000, 50, (1366, 768), False, False),
+    (2_000, 50, (1920, 1080), False, False),
+    (2_000, 50, (1920, 1080), True, False),
+    (1_000_000, 50, (1366, 768), False, False),
+    (5_000, 50, (1366, 768), False, True),
+    (200, 20_000, (1366, 768), False, False),
 ]
 # The real mouse is held down. Its moves come from inside the page, so that each frame gets exactly one.
 SWEEP = """async (track, frames) => {
@@ -40,8 +41,11 @@ SWEEP = """async (track, frames) => {
 }"""
 
 
-def write_table(folder: Path, rows: int, terms: int) -> Path:
-    return write_csv(simulated_table(rows, terms), folder / f"{rows}x{terms}.csv")
+def write_table(folder: Path, rows: int, terms: int, is_yes_no: bool) -> Path:
+    table = simulated_table(rows, terms)
+    return write_csv(
+        table.assign(y=table["y"] > table["x1"]) if is_yes_no else table, folder / f"{rows}x{terms}.csv"
+    )
 
 
 def measure(visitor: Visitor, presenting: bool) -> str:
@@ -61,12 +65,13 @@ def main() -> None:
     print("| rows × terms | window | median ms | 95th percentile ms | frames a second |")
     print("| --- | --- | ---: | ---: | ---: |")
     with tempfile.TemporaryDirectory() as folder, serve() as server, chromium() as browser:
-        for rows, terms, size, presenting in CASES:
+        for rows, terms, size, presenting, is_yes_no in CASES:
             with Visitor(browser, server.url, size) as visitor:
-                visitor.open().upload(write_table(Path(folder), rows, terms))
+                visitor.open().upload(write_table(Path(folder), rows, terms, is_yes_no))
                 visitor.page.locator(".ls-readout").get_by_text(f"/ {terms:,}").wait_for()
                 window = f"{size[0]} × {size[1]}{', presenting' if presenting else ''}"
-                print(f"| {rows:,} × {terms:,} | {window} | {measure(visitor, presenting)} |", flush=True)
+                table = f"{rows:,} × {terms:,}{', yes/no' if is_yes_no else ''}"
+                print(f"| {table} | {window} | {measure(visitor, presenting)} |", flush=True)
 
 
 if __name__ == "__main__":

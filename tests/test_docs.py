@@ -11,6 +11,7 @@ from click.testing import CliRunner
 import regression_core as rc
 from regression_core.cli import main
 from tests.houses import houses
+from tests.patients import patients
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
@@ -29,6 +30,7 @@ def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     houses().to_csv("houses.csv", index=False)
     houses(5, seed=1).drop(columns="price").to_csv("new.csv", index=False)
+    patients().to_csv("patients.csv", index=False)
     Path("parts").mkdir()
     for part in range(2):
         houses(seed=part).to_parquet(f"parts/{part}.parquet")

@@ -13,7 +13,7 @@ from regression_core.design.design import Design
 from regression_core.design.rows import encode
 from regression_core.models.least_squares import Inference
 from regression_core.models.path import Fit
-from regression_core.reading.recipe import Recipe
+from regression_core.reading.recipe import ColumnRecipe, Recipe
 
 
 def final_model(study: Study, training_fit: Fit, fit: Fit) -> Model:
@@ -50,9 +50,15 @@ def final_model(study: Study, training_fit: Fit, fit: Fit) -> Model:
         noise_at=noise_at,
         noise=noise,
         smearing=misses.smearing if misses and study.settings.log_target else None,
-        target_recipe=replace(source.recipe.columns[study.target], marks=(), remarks=()),
+        target_recipe=_target_recipe(study),
         outcome=study.roles.outcome,
     )
+
+
+def _target_recipe(study: Study) -> ColumnRecipe:
+    recipe, outcome = study.source.recipe.columns[study.target], study.roles.outcome
+    levels = tuple(outcome.levels) if outcome and recipe.kind == "text" else ()
+    return replace(recipe, levels=levels, marks=(), remarks=())
 
 
 def _recipe(study: Study) -> Recipe:

@@ -60,7 +60,7 @@ def _possible_targets(source: Source) -> dict[str, dict[str, Any]]:
     for name, kind in source.kinds.items():
         if kind == "number":
             found[name] = {"log_target": False} if has_two[name] else {}
-        elif kind == "text" and 2 <= (count := len(source.recipe.columns[name].levels)) <= MOST_LEVELS:
+        elif kind == "text" and 2 <= (count := head[name].nunique()) <= MOST_LEVELS:
             found[name] = {
                 "log_target": False,
                 "event": next(iter(head[name].mode()), None) if count > 2 else None,

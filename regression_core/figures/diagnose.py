@@ -1,7 +1,7 @@
 """Still charts of the final model's residuals. A click on a point reports its row."""
 
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -84,7 +84,7 @@ def residual_scene(result: Result, t: Translator, feature: Any = None, picked: i
             Layer(
                 "text",
                 x[named],
-                _apart(y[named] + lift, lift),
+                _apart(x[named] / np.ptp(span(x)), y[named] + lift, lift),
                 "muted",
                 11,
                 texts=list(map(str, number[named])),
@@ -119,11 +119,12 @@ def residual_scene(result: Result, t: Translator, feature: Any = None, picked: i
     )
 
 
-def _apart(heights: np.ndarray, lift: float) -> np.ndarray:
-    """Lowers each label that would touch the one above it."""
-    order, moved = np.argsort(-heights), heights.copy()
-    for above, below in pairwise(order):
-        moved[below] = min(moved[below], moved[above] - 1.6 * lift)
+def _apart(across: np.ndarray, heights: np.ndarray, lift: float) -> np.ndarray:
+    """Lowers each label that would touch one above it. `across` is in widths of the chart."""
+    moved = heights.copy()
+    for above, below in combinations(np.argsort(-heights), 2):
+        if abs(across[above] - across[below]) < 0.12:
+            moved[below] = min(moved[below], moved[above] - 1.6 * lift)
     return moved
 
 

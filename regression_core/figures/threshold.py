@@ -56,7 +56,9 @@ def _chances_view(
         "xaxis": axis(t("chance.axis", name=shorten(label, 24)), [0, 1], pad=0.01, **SHARE),
         "yaxis": axis(t("explore.share_of_rows"), rangemode="tozero", **SHARE),
     }
-    return View({"layout": layout | over_legend("")}, [*layers, cursor(thresholds)], note=note, seeks=True)
+    return View(
+        {"layout": layout | over_legend("", right=18)}, [*layers, cursor(thresholds)], note=note, seeks=True
+    )
 
 
 def _table_view(counts: np.ndarray, names: list[str], t: Translator) -> View:

@@ -60,7 +60,7 @@ class Student(ExitStack):
             elif message.HasField("delta") and message.delta.HasField("new_element"):
                 self.elements.append(element := message.delta.new_element)
                 if identifier := element.file_uploader.id or element.button_group.id:
-                    self._identifiers[re.sub(r".*-|_[01]$", "", identifier)] = identifier
+                    self._identifiers[re.sub(r".*-|_[01]$|_gaussian|_binomial", "", identifier)] = identifier
                 if until and self.elements[-1].HasField(until):
                     return time.perf_counter() - start
             elif (

@@ -183,5 +183,7 @@ class ChanceViews:
 
     def _view(self, kind: str, layout: dict[str, Any], layers: list[Layer], note: str = "") -> View:
         return View(
-            {"layout": layout | over_legend(self.note or note)}, layers, name=self.t(f"chance.view_{kind}")
+            {"layout": layout | over_legend(self.note or note, right=18)},
+            layers,
+            name=self.t(f"chance.view_{kind}"),
         )

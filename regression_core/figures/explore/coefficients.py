@@ -104,17 +104,12 @@ def _odds_view(
 
 
 def _round_ratios(limits: list[float]) -> list[float]:
-    """Ticks that are about a fifth of the axis apart."""
-    gap = (limits[1] - limits[0]) / 5
-    base = next(
-        (base for base in (1.02, 1.05, 1.1, 1.25, 1.5, 2, 3, 5) if np.log(base) >= gap),
-        10 ** np.ceil(gap / np.log(10)),
-    )
-    return [
-        float(f"{base**power:.{3 if base < 1.5 else 2}g}")
-        for power in range(-5, 6)
-        if abs(power * np.log(base)) < 700
-    ]
+    """Ticks that are about a sixth of the axis apart."""
+    gap = (limits[1] - limits[0]) / 6
+    steps = (1.02, 1.05, 1.1, 1.25, 1.5, 2, 10**0.5)
+    base = next((base for base in steps if np.log(base) >= gap), 10 ** np.ceil(gap / np.log(10)))
+    digits = 3 if base <= 2 else 1
+    return [float(f"{base**power:.{digits}g}") for power in range(-6, 7) if abs(power * np.log(base)) < 700]
 
 
 def _range(path: np.ndarray, ghost: np.ndarray) -> list[float]:

@@ -139,7 +139,7 @@ class ResidualViews:
         return View({"layout": layout | over_legend(self.note)}, layers, name=self.t(f"explore.view_{kind}"))
 
 
-def over_legend(text: str) -> dict[str, Any]:
+def over_legend(text: str, right: int = 2) -> dict[str, Any]:
     """A layout in which a note shares the legend's line, since the heading is full of buttons."""
     note = {
         "text": text,
@@ -150,7 +150,7 @@ def over_legend(text: str) -> dict[str, Any]:
         "y": 1,
         "yanchor": "bottom",
     }
-    return {"margin": {"t": 26, "r": 2}, "showlegend": True, "annotations": [note] if text else []}
+    return {"margin": {"t": 26, "r": right}, "showlegend": True, "annotations": [note] if text else []}
 
 
 def _thinned_scores(count: int) -> tuple[np.ndarray, np.ndarray]:
