@@ -43,7 +43,10 @@ class Roles:
 def assign_roles(source: Source, settings: Settings) -> Roles:
     kinds = source.kinds
     require_columns(settings.columns_named(), list(kinds))
-    target = settings.target or guess_target(_own_columns(source, source.head.iloc[:MOST_ROWS_JUDGED]))
+    is_amount = settings.family == "gaussian" or settings.log_target
+    target = settings.target or guess_target(
+        _own_columns(source, source.head.iloc[:MOST_ROWS_JUDGED]), is_amount
+    )
     if (name := settings.weights) is not None and kinds[name] != "number":
         raise InputError("design.bad_weights", name=name)
     if target in (settings.weights, settings.split_key):

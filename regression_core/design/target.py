@@ -23,7 +23,7 @@ _TARGET_NAMES = [
     r"|(final|exam|happiness|total) (score|grade)|.*(产量|总分|总成绩|利润)",
 ]
 _OUTCOME_NAME = re.compile(
-    r"(is |has )?(class|diagnosis|result|status|(\w+ )?disease|cancer|stroke|died|death( event)?|spam|fraud"
+    r"(is |has )?(class|diagnosis|result|(\w+ )?disease|cancer|stroke|died|death( event)?|spam|fraud"
     r"|default(ed)?|attrition|exited|churned|left|purchased|approved|admit(ted)?|pass(ed)?|loan status)"
     r"|类别|标签|结局|结果|诊断(结果)?|(是否)?(患病|流失|违约|离职|购买|录取|死亡|存活|复发|通过|合格)"
 )
@@ -34,11 +34,15 @@ _NOT_THE_PRICE = re.compile(
 _PLACE = re.compile(r"lat(itude)?|lo?ng(itude)?|lon|zip ?(code)?|post ?code|经度|纬度")
 
 
-def guess_target(head: pd.DataFrame) -> str:
+def guess_target(head: pd.DataFrame, is_amount: bool = False) -> str:
     """Takes one named like a target, or the odd one out beside a numbered series, or the last that suits."""
     kinds = kinds_of(head)
     numeric = [name for name, kind in kinds.items() if kind == "number"]
-    eligible = [name for name, kind in kinds.items() if kind == "number" or head[name].nunique() == 2]
+    eligible = [
+        name
+        for name, kind in kinds.items()
+        if kind == "number" or (not is_amount and head[name].nunique() == 2)
+    ]
     words = {name: _words(name) for name in eligible if not name[-1].isdigit() or name[0] in "yY"}
     named = [
         name
@@ -57,7 +61,7 @@ def guess_target(head: pd.DataFrame) -> str:
         and words.get(eligible[-1]) not in ("x", "y", "z")
     ):
         return named[0]
-    if yes_no := _yes_no_target(head, words):
+    if not is_amount and (yes_no := _yes_no_target(head, words)):
         return yes_no
     if not numeric:
         raise InputError("design.no_numeric_column")

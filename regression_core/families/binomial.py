@@ -24,15 +24,17 @@ from regression_core.progress import StepProgress, silent
 from regression_core.solvers.knots import Knot
 from regression_core.solvers.logistic import chance, penalty_of
 from regression_core.solvers.logistic_knots import curved_knots
-from regression_core.solvers.newton_step import NO_ENTRY
+from regression_core.solvers.newton_step import NO_ENTRY, UNPENALISED_TOLERANCE
 from regression_core.solvers.problem import Objective
 from regression_core.solvers.spectrum import RESOLUTION
 
 FEWEST_CELLS_THREADED = 4000
 MOST_CELLS_COPIED = 2**24  # by all threads together, unless that would leave fewer than two
 MOST_CELLS_REMEMBERED = 2**17  # of one solved path
-# The loss has no minimum along a direction whose curvature has fallen to this share of the columns' own.
-FLAT = 2e-8
+# Along a direction that separates the outcomes, the curvature is at most this share of the columns' own.
+FLAT = 1e-4
+# A column with a far outlier is as flat. But going back along that costs the fit more than this.
+NO_GAIN = 100 * UNPENALISED_TOLERANCE
 
 
 class Remembered(NamedTuple):
@@ -60,9 +62,7 @@ class BinomialTraining:
     def __init__(self, family: "Binomial", times: np.ndarray, preparation: Preparation | None) -> None:
         self.family, self.times, self._given = family, times, preparation
         self._scaling: Scaling | None = None
-        self._first: np.ndarray | None = (
-            None  # (1, q): the fit of the free terms, once the grid has needed it
-        )
+        self._first: np.ndarray | None = None  # the fit of the free terms, once the grid has needed it
         self._spare: list[GaussianTraining] = []
         self._solved: dict[float, dict[float, Remembered]] = {}
         self._unpenalised: dict[bytes, Unpenalised] = {}
@@ -116,6 +116,11 @@ class BinomialTraining:
     def fit(self, lambdas: np.ndarray, l1_ratio: float, start: np.ndarray | None = None) -> Solutions:
         """`start` is not needed, since every earlier solution is at hand."""
         b, converged = self._solve(lambdas, l1_ratio)
+        if lambdas[-1] == 0 and not self.scaling.penalty.positive.any():
+            # Of the equally good solutions that dependent terms have, this gives the shortest.
+            span = self.fresh_linear().solver.ridge.spectrum().vectors
+            if len(span) < self.varies.sum():
+                b[lambdas == 0, :-1] = b[lambdas == 0, :-1] @ span.T @ span
         return Solutions(lambdas, *self.scaling.unscaled(b), converged)
 
     def error(self, solutions: Solutions) -> np.ndarray:
@@ -177,11 +182,10 @@ class BinomialTraining:
             kept = values > 10 * RESOLUTION * values.max(initial=0)
             whitening = (vectors[:, kept] / np.sqrt(values[kept])).T
             curvatures, turns = np.linalg.eigh(whitening @ hessian @ whitening.T)
-            axes, is_flat, span = (
-                turns.T @ whitening @ directions,
-                curvatures < FLAT,
-                vectors.T[kept] @ directions,
-            )
+            axes, span = turns.T @ whitening @ directions, vectors.T[kept] @ directions
+            along = turns.T @ whitening @ (4 * own) @ directions @ b[0]
+            is_flat = curvatures < FLAT * self.null_chance * (1 - self.null_chance)
+            is_flat &= curvatures * along**2 < NO_GAIN * (1 + np.abs(b).sum())
             root = axes[~is_flat] / np.sqrt(curvatures[~is_flat])[:, None]
             flat = np.linalg.qr(axes[is_flat].T)[0].T
             self._unpenalised[key] = Unpenalised((span @ b[0]) @ span, bool(converged[0]), root, flat)
@@ -256,6 +260,7 @@ class Binomial:
         charted=("deviance", "auc", "error_rate"),
         listed=("deviance", "auc", "brier", "error_rate"),
         offers=frozenset({"odds_ratios", "threshold"}),
+        rereads_rows=True,
     )
 
     linear: Gaussian
@@ -266,7 +271,13 @@ class Binomial:
     def of(
         cls, rows: BlockedRows, objective: Objective, on_share: StepProgress = silent, as_rows: bool = False
     ) -> "Binomial":
-        linear = Gaussian.of(rows, objective, on_share, as_rows or rows.can_be_held)
+        return cls._around(Gaussian.of(rows, objective, on_share, as_rows or rows.can_be_held))
+
+    def redealt(self, rows: BlockedRows) -> "Binomial":
+        return self._around(self.linear.redealt(rows))
+
+    @classmethod
+    def _around(cls, linear: Gaussian) -> "Binomial":
         blocks = linear.blocks
         return cls(linear, HeldAccess(blocks) if isinstance(blocks, RowBlocks) else PassingAccess(linear))
 

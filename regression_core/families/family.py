@@ -25,6 +25,9 @@ class Traits:
     charted: tuple[str, ...]
     listed: tuple[str, ...]
     offers: frozenset[str]  # the parts of the product that only some families have
+    rereads_rows: bool = (
+        False  # whether every fit costs passes over the rows, and not just over their summary
+    )
 
 
 @dataclass(frozen=True)

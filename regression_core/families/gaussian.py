@@ -97,7 +97,9 @@ class Gaussian:
         typical="rmse",
         charted=("mse", "rmse", "r2"),
         listed=("mse", "rmse", "r2"),
-        offers=frozenset({"ridge_trace", "residual_checks", "last_value", "geometry", "intervals"}),
+        offers=frozenset(
+            {"ridge_trace", "residual_checks", "last_value", "geometry", "intervals", "dispersion"}
+        ),
     )
 
     rows: BlockedRows
@@ -111,6 +113,12 @@ class Gaussian:
         """Reads the rows once. With `as_rows`, even tall ones are kept as they are."""
         form = RowBlocks if as_rows or not is_tall(*rows.shape) else SummarisedBlocks
         return cls(rows, form(rows, on_share), objective)
+
+    def redealt(self, rows: BlockedRows) -> "Gaussian":
+        """The same rows in other blocks. Rows that are held are not copied."""
+        if isinstance(self.blocks, RowBlocks):
+            return replace(self, rows=rows, blocks=RowBlocks(rows, silent, self.blocks))
+        return self.of(rows, self.objective)
 
     @property
     def block_weights(self) -> np.ndarray:

@@ -64,10 +64,10 @@ class SummarisedBlocks:
 
 
 class RowBlocks:
-    def __init__(self, rows: BlockedRows, on_share: StepProgress) -> None:
+    def __init__(self, rows: BlockedRows, on_share: StepProgress, same: "RowBlocks | None" = None) -> None:
         values, self._row_weights, self._blocks = rows.whole(on_share)
         _require_finite(rows, np.einsum("ij,ij->j", values, values)[None])
-        self._by_column = np.ascontiguousarray(values.T)
+        self._by_column: np.ndarray = same._by_column if same else np.ascontiguousarray(values.T)
         self.counts = np.bincount(self._blocks, minlength=rows.shape[2]).astype(float)
         self.weights = np.bincount(self._blocks, self._row_weights, rows.shape[2]).astype(float)
         self.width, target = rows.shape[1], self._by_column[TARGET]

@@ -19,7 +19,7 @@ from regression_core.locales import Message
 from regression_core.models.least_squares import Inference, least_squares
 from regression_core.models.path import Path, solve_path, warn_if_separated, warn_if_short
 from regression_core.models.training import checked_training, usable_folds
-from regression_core.models.validation import CrossValidation, validate
+from regression_core.models.validation import CrossValidation, Fold, validate
 from regression_core.solvers.iterative import ridge_by
 from regression_core.solvers.problem import Objective
 
@@ -126,21 +126,18 @@ def cross_validate(
     """
     if not isinstance(repeats, int | np.integer) or repeats < 1:
         raise InputError("fit.bad_repeats")
-    y, count, drawn = _target(y, family), len(checks.as_matrix(X)), []
+    y, count, drawn = _target(y, family), len(checks.as_matrix(X)), list[Fold[AnyFamily]]()
     strata = checks.as_vector(y, "y", count) if family == "binomial" else np.zeros(count)
     for repeat in range(1 if np.ndim(folds) else repeats):
         rows = ArrayRows(X, y, weights, _fold_of_each_row(folds, strata, abs(int(seed)) + (repeat << 33)))
-        loss = FAMILIES[family].of(
-            rows, _objective(rows, standardize, fit_intercept, penalty_factor, positive)
-        )
+        objective = _objective(rows, standardize, fit_intercept, penalty_factor, positive)
+        loss = drawn[0].family.redealt(rows) if drawn else FAMILIES[family].of(rows, objective)
         times = np.sign(loss.linear.blocks.counts)
         if repeat == 0:
             training = _checked(loss, rows, times)
         if np.count_nonzero(times) < 2:
             raise InputError("fit.too_few_folds")
-        if len(usable := usable_folds(loss, times, repeat)) < np.count_nonzero(times):
-            raise InputError("chance.fold_has_all")
-        drawn += usable
+        drawn += usable_folds(loss, times, repeat)
     found = validate(training, drawn, checks.as_share(l1_ratio, "l1_ratio"), _grid(lambdas))
     found = replace(found, path=replace(found.path, names=rows.names))
     warn_if_short(found.converged)

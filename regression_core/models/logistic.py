@@ -12,6 +12,7 @@ from regression_core.models.least_squares import dependent_terms, infer, t_quant
 from regression_core.models.path import Fit
 
 WALD_REACH = NormalDist().inv_cdf(0.975)
+WEAKEST_SEPARATOR = 0.15  # as a correlation with the target
 MOST_SEPARATORS_TRIED = 6
 WITHOUT_ERROR = 1e-3  # A deviance this small, over all rows together, leaves none of them in doubt.
 
@@ -81,13 +82,25 @@ def separates_all(training: BinomialTraining) -> bool:
     return len(found.flat) > 0 and _deviance(training, found.b) < WITHOUT_ERROR
 
 
+def lone_separator(training: BinomialTraining) -> np.ndarray:
+    """The term closest to the target, if it tells every row's outcome alone. This is quick at any size."""
+    strength = np.nan_to_num(np.abs(training.linear.correlations))
+    is_closest = np.arange(len(strength)) == strength.argmax()
+    separates = (
+        strength.max() > WEAKEST_SEPARATOR
+        and _deviance(training, training.unpenalised(is_closest).b) < WITHOUT_ERROR
+    )
+    return np.flatnonzero(is_closest & separates)
+
+
 def fewest_separators(training: BinomialTraining) -> np.ndarray:
     """Of terms that together tell every row's outcome, a few that are enough, or else the strongest."""
     strength = np.abs(training.unpenalised(training.varies).b[:-1])
     strongest = np.argsort(-strength, kind="stable")
-    closest = np.nanargmax(np.abs(training.linear.correlations), keepdims=True)
+    if len(lone := lone_separator(training)):
+        return lone
     counts = range(1, min(MOST_SEPARATORS_TRIED, len(strongest)) + 1)
-    for terms in (closest, *(strongest[:count] for count in counts)):
+    for terms in (strongest[:count] for count in counts):
         if (
             _deviance(training, training.unpenalised(np.isin(np.arange(len(strength)), terms)).b)
             < WITHOUT_ERROR

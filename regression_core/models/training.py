@@ -36,8 +36,14 @@ def checked_training(family: AnyFamily, times: np.ndarray, target: str, names: N
 def usable_folds(
     family: AnyFamily, times: np.ndarray, repeat: int = 0, forward: bool = False
 ) -> list[Fold[AnyFamily]]:
-    """Leaves out any fold whose training rows all have the same one of two outcomes."""
-    return [fold for fold in make_folds(family, times, repeat, forward) if can_be_fitted(family, fold.times)]
+    """Going forward, a fold is left out if the rarer outcome has not yet occurred before it."""
+    folds = make_folds(family, times, repeat, forward)
+    usable = [fold for fold in folds if can_be_fitted(family, fold.times)]
+    held_out = np.isin(np.arange(len(times)), [fold.held_out for fold in usable])
+    # Errors on the commoner outcome alone would flatter any model.
+    if (len(usable) < len(folds) and not forward) or (folds and not can_be_fitted(family, times * held_out)):
+        raise InputError("chance.fold_has_all")
+    return usable
 
 
 def can_be_fitted(family: AnyFamily, times: np.ndarray) -> bool:

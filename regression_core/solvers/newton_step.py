@@ -7,7 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regression_core.solvers.active_set import State, Work, new_work, solve_point, start_from_b, without_noise
+from regression_core.solvers.active_set import (
+    ROUNDING,
+    State,
+    Work,
+    new_work,
+    solve_point,
+    start_from_b,
+    without_noise,
+)
 from regression_core.solvers.cholesky import add_multiple
 
 TOLERANCE = 5e-7  # as a share of the penalty
@@ -64,12 +72,13 @@ def miss_of(
     penalty: Penalty, terms: np.ndarray, b: np.ndarray, gradient: np.ndarray, l1: float, l2: float
 ) -> float:
     """By how much these terms miss their optimality conditions, as a multiple of what is allowed."""
-    largest = worst = 0.0
+    largest = total = worst = 0.0
     for j in terms:
+        total += abs(b[j])
         largest = max(largest, abs(b[j]) * min(penalty.l2_weight[j] / penalty.leeway[j], penalty.leeway[j]))
     is_penalised = 0 < l1 + l2 < NO_ENTRY and l1 + largest > 0
     allowed = TOLERANCE * (l1 + l2 * largest) if is_penalised else 0.0
-    rounding = 2e-14 if is_penalised else UNPENALISED_TOLERANCE
+    rounding = max(ROUNDING * (10 + total), 0.0 if is_penalised else UNPENALISED_TOLERANCE)
     for j in terms:
         bound, pull = l1 * penalty.l1_weight[j], gradient[j] - l2 * penalty.l2_weight[j] * b[j]
         if b[j] != 0:
