@@ -160,7 +160,7 @@ def main(wanted, cases=cases, tools=PEERS, module="benchmarks.peers", family="ga
             ratios[model].append(fastest / ours[0])
             row(name, model, f"**{ratios[model][-1]:.1f}×**", _cell(ours), *cells)
     heading("model", "lowest ratio", "geometric mean", f"that of the first {first} cases")
-    for model, found in ratios.items():
+    for model, found in ratios.items() if all(ratios.values()) else ():
         figures = min(found), geometric_mean(found), geometric_mean(found[:first])
         row(model, *(f"{figure:.1f}×" for figure in figures))
 

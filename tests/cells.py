@@ -20,7 +20,7 @@ def csv(**columns):
 def least_squares(data, **choices):
     """The analysis of a file's bytes, or of a frame, on all its rows."""
     table = rc.load_table(data) if isinstance(data, bytes) else data
-    return rc.analyse(table, **{"model": "ols", "test_size": 0} | choices)
+    return rc.analyse(table, **{"model": "ols", "family": "gaussian", "test_size": 0} | choices)
 
 
 def codes(holder):

@@ -22,7 +22,7 @@ def final_model(study: Study, training_fit: Fit, fit: Fit) -> Model:
     job = partial(_extremes, design, study.final_times)
     extremes = np.fmax.reduce(list(source.map(job, design.columns)))
     is_exact = isinstance(fit, Inference) and fit.residual_df > 0
-    needs_misses = study.settings.log_target or not (is_exact or study.roles.outcome)
+    needs_misses = study.settings.log_target or (study.offers("intervals") and not is_exact)
     misses = held_out(study, training_fit) if needs_misses else None
     noise_at, noise = (
         ((), ()) if misses is None or is_exact else (tuple(part.tolist()) for part in misses.noise)

@@ -62,7 +62,7 @@ class Findings:
     @property
     def can_refit(self) -> bool:
         terms, rows = self.term_count, self.analysis.final_rows
-        return terms * (rows if self.analysis.roles.outcome else min(terms, rows)) <= LARGEST_REFITTED
+        return terms * (rows if self.analysis.traits.rereads_rows else min(terms, rows)) <= LARGEST_REFITTED
 
     @property
     def has_odds_tests(self) -> bool:
@@ -73,7 +73,7 @@ class Findings:
     @property
     def has_order(self) -> bool:
         """Whether terms enter and leave, at λs that are quick to find. A logistic path takes several more."""
-        return self.analysis.selects and (self.can_refit or self.analysis.roles.outcome is None)
+        return self.analysis.selects and (self.can_refit or not self.analysis.traits.rereads_rows)
 
     @property
     def can_examine(self) -> bool:

@@ -21,13 +21,13 @@ MOST_WORK = 2_000_000
 READINGS_OF_ROWS = 8  # A logistic fit also reads its cells again and again, which costs this much each.
 
 
-def count_repeats(design: Design) -> int:
+def count_repeats(design: Design, rereads_rows: bool = False) -> int:
     """It follows from the table's shape and never from the clock, so that a result can be reproduced."""
     split = design.split
     if split.kind == "time" or split.test_block >= split.units:
         return 1  # There is only one way to draw these folds.
     work = design.width * min(design.width, split.count)
-    if split.rule.is_yes_no:
+    if rereads_rows:
         work += READINGS_OF_ROWS * design.width * split.count
     by_shape = min(-(-ROWS_HELD_OUT // split.count), MOST_WORK // work, MOST_REPEATS)
     return design.settings.repeats or max(by_shape, 1)
@@ -37,11 +37,11 @@ def draw_folds(
     source: Source, design: Design, first: AnyFamily, on_share: StepProgress
 ) -> list[Fold[AnyFamily]]:
     """Each repeat deals the same training rows into other blocks, and summarises them again."""
-    split, repeats, folds = design.split, count_repeats(design), []
+    split, repeats, folds = design.split, count_repeats(design, first.traits.rereads_rows), []
     for repeat in range(repeats):
         on_share(repeat / repeats)
         rows = TableRows(source, design, split.block_count, partial(split.redrawn, repeat))
-        family = first.of(rows, first.objective, as_rows=rows.outgrow_summaries) if repeat else first
+        family = first.redealt(rows) if repeat else first
         times = split.times(with_test_rows=False) * np.sign(family.linear.blocks.counts)
         folds += usable_folds(family, times, repeat, forward=split.kind == "time")
     return folds

@@ -49,6 +49,9 @@ def measured(study: Study, validation: CrossValidation, measure: str) -> Measure
     weights = np.array([one.pairs for one in folds]) if name == "auc" else validation.fold_weights
     with np.errstate(invalid="ignore"):
         figures["cv"] = weights @ np.nan_to_num(by_fold) / weights.sum()
+    if name == "auc":  # A model without terms ranks nothing, though at its λ some folds still keep a term.
+        is_empty = ~validation.path.coef.any(axis=1) & ~np.isnan(figures["cv"])
+        figures["cv"][is_empty] = by_fold[:, is_empty] = 0.5
     by_fold = np.where(np.isnan(by_fold), figures["cv"], by_fold)
     return Measured(figures, by_fold, pooled(validation, by_fold)[1], convert)
 

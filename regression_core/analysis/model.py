@@ -106,11 +106,15 @@ class Model:
         return self.encoder.labels(self.named_after, t)
 
     @property
+    def strengths(self) -> np.ndarray:
+        """For each term, a bound on its effect per standard deviation."""
+        room = (self.highest[self.named_after] - self.centre) * (self.centre - self.lowest[self.named_after])
+        return np.abs(self.coef) * np.sqrt(np.abs(room))
+
+    @property
     def needed(self) -> list[str]:
         """The features that a prediction depends on, the strongest first."""
-        room = (self.highest[self.named_after] - self.centre) * (self.centre - self.lowest[self.named_after])
-        strength = np.abs(self.coef) * np.sqrt(np.abs(room))  # This root bounds a standard deviation.
-        order = np.argsort(-strength, kind="stable")
+        order = np.argsort(-self.strengths, kind="stable")
         used = self.named_after[
             order if isinstance(self.interval, ExactInterval) else order[self.coef[order] != 0]
         ]

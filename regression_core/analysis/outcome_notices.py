@@ -4,13 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from regression_core.analysis.separation import separating_columns
+from regression_core.analysis.separation import separating_columns, separators_in_words
 from regression_core.analysis.study import Study
 from regression_core.families.binomial import Binomial
 from regression_core.locales import Message, Translator
+from regression_core.locales.numbers import percentage
 from regression_core.notices import Fix, Importance, Notice
 
 FEW_EVENTS = 10
+RARE_SHARE = 0.1
 EVENTS_PER_TERM = 10  # a common rule of thumb for a fit without a penalty
 
 
@@ -27,8 +29,10 @@ def outcome_notices(study: Study) -> Iterator[Notice]:
     else:
         yield Notice(Message("chance.event_against_rest", count=events, others=outcome.others, **values))
     yield from _on_counts(study, family)
-    if study.has_least_squares:
-        yield from _on_separation(study)
+    if min(events, study.rows_used - events) < RARE_SHARE * study.rows_used:
+        share = percentage(min(events, study.rows_used - events) / study.rows_used)
+        yield Notice(Message("chance.rare", share=share))
+    yield from _on_separation(study)
 
 
 def _on_counts(study: Study, family: Binomial) -> Iterator[Notice]:
@@ -50,11 +54,11 @@ def _on_counts(study: Study, family: Binomial) -> Iterator[Notice]:
 
 
 def _on_separation(study: Study) -> Iterator[Notice]:
-    if names := separating_columns(study.design, study.training):
+    if names := separating_columns(study.design, study.training, in_full=study.has_least_squares):
         fix = Fix(Message("notice.fix_exclude"), {"exclude": (*study.settings.exclude, *names)})
-        message = Message("chance.separation", names=names, target=study.target)
+        message = Message("chance.separation", names=separators_in_words(names))
         yield Notice(message, Importance.WARNING, fix if len(names) == 1 < len(study.features) else None)
-    elif len(terms := study.final_training.separating_terms()):
+    elif study.has_least_squares and len(terms := study.final_training.separating_terms()):
         names = np.array(study.final_terms(Translator()), object)[terms].tolist()
         key = "chance.partial_separation_shrunk" if study.has_lambda else "chance.partial_separation"
         yield Notice(Message(key, names=names), Importance.DETAIL if study.has_lambda else Importance.WARNING)

@@ -101,7 +101,7 @@ def _examine(analysis: Analysis, fit: Fit, robust: bool, progress: Progress) -> 
     ]
     with np.errstate(divide="ignore", invalid="ignore"):
         variance = powers[1] / residual_df if residual_df > 0.5 else np.nan
-        variance = 1.0 if analysis.roles.outcome else variance  # A chance settles its own variance.
+        variance = variance if analysis.offers("dispersion") else 1.0  # A chance settles its own variance.
         room = (1 - rows["leverage"]).where(rows["leverage"] < FULL_LEVERAGE)
         rows = rows.assign(
             row=rows["row"].astype(int),

@@ -98,8 +98,8 @@ class Analysis(Study):
 
     @cached_property
     def separating_columns(self) -> list[str]:
-        """Columns that together tell a yes/no target in every training row. A large table is not searched."""
-        return separating_columns(self.design, self.training) if self.has_least_squares else []
+        """Columns that together tell a yes/no target in every training row."""
+        return separating_columns(self.design, self.training, in_full=self.has_least_squares)
 
     @property
     @once

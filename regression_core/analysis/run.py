@@ -74,8 +74,6 @@ def analyse(
     if training.moments.target_deviation == 0:  # Even without an intercept, R² needs a target that varies.
         raise InputError("fit.constant_target", name=roles.target)
     folds = draw_folds(source, design, family, on_share)
-    if roles.outcome and len(folds) < 2:
-        raise InputError("chance.too_few_folds", name=roles.target)
     if not folds:
         raise InputError("fit.too_few_rows", count=training.moments.rows, fewest=FEWEST_ROWS)
     validation = _validate(design, training, folds, settings, progress)

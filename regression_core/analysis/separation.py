@@ -6,18 +6,25 @@ from regression_core.design.design import Design
 from regression_core.errors import InputError
 from regression_core.families.binomial import BinomialTraining
 from regression_core.families.choice import AnyTraining
-from regression_core.models.logistic import fewest_separators, separates_all
+from regression_core.locales import MOST_NAMES_LISTED, Message
+from regression_core.models.logistic import fewest_separators, lone_separator, separates_all
 
 
 def columns_behind(design: Design, training: AnyTraining, terms: np.ndarray) -> list[str]:
     return design.encoder.columns_behind(training.preparation.named_after[terms])
 
 
-def separating_columns(design: Design, training: AnyTraining) -> list[str]:
-    """Those that tell the outcome of every row, if any do."""
-    if not isinstance(training, BinomialTraining) or not separates_all(training):
+def separating_columns(design: Design, training: AnyTraining, in_full: bool = True) -> list[str]:
+    """Those that tell the outcome of every row, if any do. Unless `in_full`, only one alone is sought."""
+    if not isinstance(training, BinomialTraining) or (in_full and not separates_all(training)):
         return []
-    return columns_behind(design, training, fewest_separators(training))
+    return columns_behind(
+        design, training, fewest_separators(training) if in_full else lone_separator(training)
+    )
+
+
+def separators_in_words(names: list[str]) -> Message | list[str]:
+    return names if len(names) <= MOST_NAMES_LISTED else Message("chance.many_together", count=len(names))
 
 
 def has_too_many_terms(training: AnyTraining) -> bool:
@@ -32,4 +39,4 @@ def require_estimates(design: Design, training: AnyTraining) -> None:
             "chance.too_many_terms", terms=int(training.varies.sum()), rows=training.moments.rows
         )
     if names := separating_columns(design, training):
-        raise InputError("chance.no_estimates", names=names, target=design.target)
+        raise InputError("chance.no_estimates", names=separators_in_words(names))

@@ -39,7 +39,7 @@ class Stability:
 
 def resamples(analysis: Analysis) -> int:
     terms = len(analysis.final_training.varies)
-    reads_many_cells = analysis.roles.outcome and terms * analysis.final_rows > MOST_CELLS_FULLY_REREAD
+    reads_many_cells = analysis.traits.rereads_rows and terms * analysis.final_rows > MOST_CELLS_FULLY_REREAD
     return FEWER_RESAMPLES if terms > MOST_TERMS_FULLY_RESAMPLED or reads_many_cells else RESAMPLES
 
 

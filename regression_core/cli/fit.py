@@ -41,6 +41,8 @@ def run(
     kernel.interpret_small_problems()
     progress = terminal_progress(t)
     opened, source = open_table(file, given, progress, t.language)
+    if given["threshold"] is not None:
+        opened = replace(opened, choices=opened.choices.changed(threshold=given["threshold"]))
     saves_all = save is not None and save.lower().endswith(saved.ENDING)
     if saves_all:
         saved.require_one_file(opened.origin)

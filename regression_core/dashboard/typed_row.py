@@ -50,7 +50,11 @@ def show(visit: Visit, model: Model, level: int) -> None:
         for flag in filter(found.get, FLAGS):
             st.warning(t(f"predict.rows_{flag}", count=1))
         target = t("explore.left_side", name=model.label(t))
-        play(contribution_scene(model.terms(t), model.contributions(row)[0], target, t), "contributions", t)
+        play(
+            contribution_scene(model.terms(t), model.contributions(row)[0], model.strengths, target, t),
+            "contributions",
+            t,
+        )
 
 
 def _amount(model: Model, found: dict[str, Any], level: int, t: Translator) -> None:

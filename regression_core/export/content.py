@@ -124,7 +124,7 @@ class _Writer:
     def _odds_ratios(self) -> Iterator[Element]:
         yield (
             self._strongest("odds_ratios", "z", "report.cut_t")
-            .cut(slice(None), without=["vif"])
+            .cut(slice(None), without=["odds_ratio_per_sd", "vif"])
             .translated(self.t)
         )
         yield self._whole("odds_summary")

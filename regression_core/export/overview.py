@@ -51,7 +51,9 @@ def finding(found: Findings, t: Translator) -> Iterator[Element]:
     if analysis.test_rows:
         sentences.append(t("report.finding_also_cv", score=r_squared_text(scores.cv)))
     yield prose(sentences, t)
-    if not analysis.unbeaten_baseline and (effects := list(islice(_effects(found, t), MOST_EFFECTS))):
+    # Under separation, the size of an effect says only how weak the penalty is.
+    has_effects = not (analysis.unbeaten_baseline or analysis.separating_columns)
+    if has_effects and (effects := list(islice(_effects(found, t), MOST_EFFECTS))):
         yield t("report.effects")
         yield Points(effects)
     warnings = [_told(notice, t) for notice in result.notices if notice.importance == Importance.WARNING]

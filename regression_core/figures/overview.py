@@ -48,8 +48,13 @@ def correlation_scene(matrix: pd.DataFrame, note: str, t: Translator) -> Scene:
     return Scene([chart], widths=(1,), row_height=170 + 17 * max(len(names), 12))
 
 
-def contribution_scene(names: list[str], contributions: np.ndarray, target: str, t: Translator) -> Scene:
-    order = np.argsort(-np.abs(contributions), kind="stable")[: np.count_nonzero(contributions)]
+def contribution_scene(
+    names: list[str], contributions: np.ndarray, strengths: np.ndarray, target: str, t: Translator
+) -> Scene:
+    """The typical row is the average but for rounding, so the axis is never shorter than a modest effect."""
+    modest = 0.1 * strengths.max(initial=0)
+    contributions = np.where(np.abs(contributions) < 0.01 * modest, 0, contributions)
+    order = np.lexsort([-strengths, -np.abs(contributions)])[: np.count_nonzero(strengths)]
     shown, rest = order[:MOST_CONTRIBUTIONS], order[MOST_CONTRIBUTIONS:]
     labels, values = [names[j] for j in shown], contributions[shown]
     if len(rest):
@@ -59,7 +64,7 @@ def contribution_scene(names: list[str], contributions: np.ndarray, target: str,
         )
     places, x_axis = (
         np.arange(len(values)),
-        axis(t("predict.change_in", name=shorten(target)), values, 0, zeroline=True),
+        axis(t("predict.change_in", name=shorten(target)), values, [-modest, modest], zeroline=True),
     )
     layers = [
         Layer(

@@ -29,9 +29,10 @@ def threshold_scene(
         precision = counts[:, 1, 1] / counts[:, :, 1].sum(axis=1)
     balanced = np.nan_to_num(sensitivity + specificity)
     marks = {"0.5": int(np.abs(thresholds - 0.5).argmin()), t("chance.balanced"): int(balanced.argmax())}
+    is_rare = bool(np.average(rows[1], weights=rows[2]) < 0.15)  # Then all that matters is near 0.
     ends = t("chance.more_yes"), t("chance.fewer_yes")
     control = Control(
-        t("chance.threshold"), thresholds, marks=marks, start=marks["0.5"], ends=ends, typed=True
+        t("chance.threshold"), thresholds, log=is_rare, marks=marks, start=marks["0.5"], ends=ends, typed=True
     )
     figures = {"sensitivity": sensitivity, "specificity": specificity, "precision": precision}
     readouts = [
@@ -49,11 +50,12 @@ def _chances_view(
     rows: Rows, thresholds: np.ndarray, names: list[str], label: str, note: str, t: Translator
 ) -> View:
     chances, target, weights = rows
-    bars = np.minimum(chances * BARS, BARS - 1).astype(int)[None]
+    top = min(np.ceil(10 * np.quantile(chances, 0.995) + 0.01) / 10, 1)
+    bars = np.minimum(chances / top * BARS, BARS - 1).astype(int)[None]
     sums = [sums_by_bin(bars, BARS, weights * (target == value))[0] for value in (0, 1)]
-    layers = outcome_columns([part / (part.sum() or 1) for part in sums], 1.0, names)
+    layers = outcome_columns([part / (part.sum() or 1) for part in sums], top, names)
     layout = {
-        "xaxis": axis(t("chance.axis", name=shorten(label, 24)), [0, 1], pad=0.01, **SHARE),
+        "xaxis": axis(t("chance.axis", name=shorten(label, 24)), [0, top], pad=0.01, **SHARE),
         "yaxis": axis(t("explore.share_of_rows"), rangemode="tozero", **SHARE),
     }
     return View(

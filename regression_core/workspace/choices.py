@@ -89,6 +89,8 @@ class Choices:
             chosen = {"family": None, "event": None} | chosen  # They were about the other target.
         if differs & {"model", "target", "log_target", "family"} and not isinstance(old.lambda_, str):
             chosen.setdefault("lambda_", "min")  # The same number would mean something else there.
+        if "event" in differs or ("target" in differs and old.target is not None):
+            changes.setdefault("threshold", 0.5)  # It was a chance of something else.
         if reading.keys() & {"header_row", "keep_rows", "transpose"} and options != self.options:
             chosen["leave_out"] = ()  # Rows would be numbered differently.
         return replace(self, options=options, settings=replace(old, **chosen), **changes)

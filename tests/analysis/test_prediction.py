@@ -74,7 +74,7 @@ def test_each_version_reads_units_marks_and_codes_as_it_did(version):
     [
         (lambda text: text[:200], "cut short"),
         (lambda text: "[1, 2]", "not a Lambdascope model"),
-        (lambda text: text.replace('"version": 2', '"version": 3'), "Upgrade"),
+        (lambda text: text.replace('"version": 3', '"version": 4'), "Upgrade"),
         (
             lambda text: text.replace('"intercept": ', '"intercept": 1', 1).replace("1true", "false"),
             "damaged|cut short",

@@ -154,7 +154,7 @@ def test_leaving_a_row_out_moves_no_other():
     ("choices", "said"),
     [
         ({"target": "Price"}, "Did you mean “price”"),
-        ({"target": "district"}, "must be a number"),
+        ({"target": "district"}, "Name one as the event"),
         ({"features": []}, "No column is left"),
         ({"log": ["age"]}, "only numbers above zero"),
         ({"log": ["district"]}, "Only a number has a log"),

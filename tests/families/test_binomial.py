@@ -149,7 +149,7 @@ def test_separation_keeps_a_path_finite_and_is_named_at_zero():
         (np.arange(20) == 0, "Too few events"),
         (np.zeros(20), "same value"),
         (np.where(np.arange(20) == 0, np.nan, np.arange(20) % 2), "blank"),
-        (np.arange(20) < 4, "One fold holds every row of one outcome"),
+        (np.arange(20) < 4, "lie in one fold"),
     ],
 )
 def test_a_target_that_cannot_be_fitted_is_refused(y, words):

@@ -12,7 +12,7 @@ import regression_core as rc
 from regression_core import limits
 from regression_core.cli import main
 from regression_core.reading import load
-from regression_core.reading.samples import SAMPLES
+from regression_core.reading.samples import SAMPLES, load_sample
 from regression_core.workspace.choices import Choices, Origin
 from regression_core.workspace.saved import Saved, is_saved_analysis, pack, unpack
 from tests.houses import houses
@@ -57,7 +57,7 @@ def test_it_reopens_exactly_and_says_that_it_holds_the_data():
 @pytest.mark.parametrize("name", SAMPLES)
 def test_a_sample_is_saved_with_its_rows(name):
     found = unpack(packed(Origin(name), Choices())).origin.read(rc.ReadOptions())
-    pd.testing.assert_frame_equal(found.table.frame, SAMPLES[name](), check_dtype=False, check_exact=True)
+    pd.testing.assert_frame_equal(found.table.frame, load_sample(name).frame, check_exact=True)
 
 
 def test_every_public_table_reopens_as_it_was_read(shared_data):

@@ -29,6 +29,7 @@ def odds_ratios(found: Findings) -> ResultTable:
             odds_ratio=estimates["odds_ratio"],
             lower=np.exp(estimate - WALD_REACH * errors),
             upper=np.exp(estimate + WALD_REACH * errors),
+            odds_ratio_per_sd=estimates["odds_ratio_per_sd"],
             vif=np.append(np.nan, fit.vif),
         )
     notes = [
@@ -69,13 +70,14 @@ def confusion_table(found: Findings) -> ResultTable:
     assert outcome is not None
     chances, target, weights = unseen_rows(found.result)
     (counts,) = confusion(chances, target, weights, np.array([found.threshold]))
+    whole = counts.round().astype(int)
     other = (
         outcome.others[0] if len(outcome.others) == 1 else Message("chance.not_event", event=outcome.event)
     )
     frame = pd.DataFrame({"observed": pd.Series([outcome.event, other], dtype=object)})
     with np.errstate(invalid="ignore"):
         right = counts.diagonal() / counts.sum(axis=1)
-    frame = frame.assign(called_yes=counts[::-1, 1], called_no=counts[::-1, 0], share_right=right[::-1])
+    frame = frame.assign(called_yes=whole[::-1, 1], called_no=whole[::-1, 0], share_right=right[::-1])
     note = Message("chance.confusion_note", count=len(target), event=outcome.event)
     return ResultTable(
         "confusion", frame, [note], title=Message("chance.confusion_at", value=found.threshold)

@@ -104,12 +104,24 @@ def _odds_view(
 
 
 def _round_ratios(limits: list[float]) -> list[float]:
-    """Ticks that are about a sixth of the axis apart."""
-    gap = (limits[1] - limits[0]) / 6
-    steps = (1.02, 1.05, 1.1, 1.25, 1.5, 2, 10**0.5)
-    base = next((base for base in steps if np.log(base) >= gap), 10 ** np.ceil(gap / np.log(10)))
-    digits = 3 if base <= 2 else 1
-    return [float(f"{base**power:.{digits}g}") for power in range(-6, 7) if abs(power * np.log(base)) < 700]
+    """Ticks that are about a seventh of the axis apart."""
+    gap, found = (limits[1] - limits[0]) / 7, [1.0]
+    rounded = (
+        1.01,
+        1.02,
+        1.05,
+        1.1,
+        1.2,
+        1.5,
+        2,
+        3,
+        5,
+        *(times * 10.0**power for power in range(1, 300) for times in (1, 3)),
+    )
+    for ratio in rounded:
+        if np.log(ratio / found[-1]) >= gap and len(found) < 8:
+            found.append(ratio)
+    return [float(f"{1 / ratio:.2g}") for ratio in found[:0:-1]] + found
 
 
 def _range(path: np.ndarray, ghost: np.ndarray) -> list[float]:

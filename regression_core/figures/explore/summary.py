@@ -24,8 +24,12 @@ def sentence(result: Result, t: Translator) -> str:
     (size,) = analysis.sizes(result.point).tolist()
     judge, measure, t = "test" if analysis.test_rows else "cv", analysis.traits.score, analysis.words(t)
 
+    in_words = f"explore.in_words_{judge}"
+    if measure in OF_CHANCES and np.isnan(measured(analysis, result.validation, measure).on(judge)[0]):
+        measure, in_words = analysis.traits.loss, "chance.in_words_deviance"  # No fold has both outcomes.
+
     def score(scored: Result) -> str:
-        if analysis.test_rows and measure not in OF_CHANCES:
+        if analysis.test_rows and measure == "r2":
             # The test error alone spares solving every fold at a λ that is off the grid.
             return r_squared_text(
                 float(analysis.explained(analysis.score_on_test_rows(scored.point)[0][0], judge))
@@ -34,17 +38,20 @@ def sentence(result: Result, t: Translator) -> str:
 
     values = {
         "count": len(result.fit.coef),
-        "measure": t(f"explore.in_words_{judge}"),
+        "measure": t(in_words),
         "score": score(result),
     }
     if not analysis.has_lambda:
-        return t("explore.sentence_ols", train=r_squared_text(result.measure(measure).train), **values)
+        return t(
+            "explore.sentence_ols",
+            train=r_squared_text(result.measure(analysis.traits.score).train),
+            **values,
+        )
     key = "explore.sentence_shrunk" if analysis.only_shrinks else "explore.sentence_kept"
     work = len(analysis.folds) * len(result.fit.coef) * min(len(result.fit.coef), analysis.train_rows)
     is_slow = analysis.repeats > 1 and not analysis.test_rows and work > MOST_WORK_FOR_RIVAL
     is_slow |= (
-        analysis.roles.outcome is not None
-        and len(result.fit.coef) * analysis.train_rows > MOST_CELLS_FOR_RIVAL
+        analysis.traits.rereads_rows and len(result.fit.coef) * analysis.train_rows > MOST_CELLS_FOR_RIVAL
     )
     rival = None if is_slow else analysis.least_squares
     against = "" if rival is None else t("explore.against_least_squares", score=score(rival))

@@ -79,6 +79,9 @@ class Presenter {
   goTo(index) {
     const stop = this.player.scene.tour[index];
     this.stop = index;
+    // A caption speaks of its chart's first view.
+    const panel = this.player.panels[stop.chart];
+    if (panel?.viewIndex) panel.setView(0);
     this.enter(stop.chart);
     if (this.player.control) this.player.glide(stop.frame);
   }
