@@ -73,7 +73,8 @@ def _child(pipe, module, tool, problem, cores):
     X, y, l1_ratio, lambdas, _ = problem
     fit, found = getattr(import_module(module), tool), []
     if tool != "glmnet":
-        fit(X[:60, :5].copy(), y[:60], l1_ratio, lambdas[:3], np.arange(60) % 3, cores)  # loads the libraries
+        some = np.linspace(0, len(y) - 1, 60).astype(int)
+        fit(X[some, :5], y[some], l1_ratio, lambdas[:3], np.arange(60) % 3, cores)  # loads the libraries
     pipe.send("ready")
     if tool == "glmnet":
         lambdas, coef, seconds, peak = fit(*problem, cores)

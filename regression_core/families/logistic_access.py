@@ -1,6 +1,6 @@
 """The two ways in which a logistic fit reaches its rows: held in memory, or read again on every pass."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from operator import add
@@ -11,7 +11,7 @@ import numpy as np
 from regression_core.design.preparation import Preparation
 from regression_core.families.family import Moments, Solutions
 from regression_core.families.gaussian import Gaussian, GaussianTraining
-from regression_core.families.logistic_passes import Points, derivatives, deviances
+from regression_core.families.logistic_passes import Points, derivatives, deviances, farthest_links
 from regression_core.families.summaries import RowBlocks
 from regression_core.matrix import PREDICTORS
 from regression_core.progress import StepProgress, silent
@@ -66,8 +66,8 @@ class Task(NamedTuple):
     penalty: Penalty
     l1s: np.ndarray
     l2s: np.ndarray
-    start: np.ndarray
-    lambdas: np.ndarray | None = None  # if it is a part of a path
+    start: np.ndarray  # (q,), or (L, q) to fit each start's own terms without a penalty
+    keep: Callable[[Solved], object] = silent  # is handed the answer
 
 
 @dataclass(frozen=True)
@@ -76,9 +76,17 @@ class HeldAccess:
     shares_passes = False
 
     def solve(self, tasks: Sequence[Task], on_share: StepProgress = silent) -> list[Solved]:
-        return [
-            self._rows(task.training).solve(task.penalty, task.l1s, task.l2s, task.start) for task in tasks
-        ]
+        return [self._solve(self._rows(task.training), task) for task in tasks]
+
+    @staticmethod
+    def _solve(rows: HeldRows, task: Task) -> Solved:
+        if task.start.ndim == 2:
+            return rows.solve_on_kept(task.penalty, task.start)
+        return rows.solve(task.penalty, task.l1s, task.l2s, task.start)
+
+    def farthest_links(self, training: Trained, b: np.ndarray) -> np.ndarray:
+        points = _points(training, b, np.zeros(self.blocks.width))
+        return farthest_links(points, self.blocks.runs(np.flatnonzero(training.times)))
 
     def deviances(
         self, training: Trained, solutions: Solutions, blocks: Sequence[int] | np.ndarray
@@ -157,6 +165,10 @@ class PassingAccess:
             self._score([(training, solutions.coef, solutions.intercept)])
         return np.array([self._deviances[key] for key in keys])
 
+    def farthest_links(self, training: Trained, b: np.ndarray) -> np.ndarray:
+        job = partial(farthest_links, _points(training, b, self._origin))
+        return self._rows.reduce(job, lambda left, right: np.maximum(left, right), silent)
+
     def gradients(self, training: Trained, b: np.ndarray) -> np.ndarray:
         return self._ask([(training, (b, np.zeros(0, int)))])[0][0]
 
@@ -208,6 +220,11 @@ class PassingAccess:
 
 
 Access = HeldAccess | PassingAccess
+
+
+def _points(training: Trained, b: np.ndarray, origin: np.ndarray) -> Points:
+    coef = training.scaling.encoded(*training.scaling.unscaled(b), origin)
+    return Points(origin, coef, np.tile(training.times, (len(b), 1)))
 
 
 def _along(terms: np.ndarray, width: int) -> np.ndarray:

@@ -58,6 +58,13 @@ def derivatives(points: Points, curved: np.ndarray, runs: Iterator[Run]) -> tupl
     return gradients, hessians
 
 
+def farthest_links(points: Points, runs: Iterator[Run]) -> np.ndarray:
+    found = np.zeros(len(points.coef))
+    for _, chosen, values, _, _ in _slices(points, runs):
+        found[chosen] = np.maximum(found[chosen], np.abs(points.coef[chosen] @ values.T).max(axis=1))
+    return found
+
+
 def _slices(
     points: Points, runs: Iterator[Run]
 ) -> Iterator[tuple[int, np.ndarray, np.ndarray, np.ndarray, np.ndarray]]:
