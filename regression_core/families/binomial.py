@@ -6,10 +6,10 @@ The solvers' coefficients are those of the scaled terms, and then the intercept 
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import groupby
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 import numpy as np
 
@@ -18,38 +18,23 @@ from regression_core.design.preparation import Preparation
 from regression_core.families.family import Moments, Solutions, Traits
 from regression_core.families.gaussian import Gaussian, GaussianTraining
 from regression_core.families.logistic_access import Access, HeldAccess, PassingAccess, Scaling, Solved, Task
+from regression_core.families.logistic_flat import Unpenalised, examined
+from regression_core.families.logistic_memory import Memory
+from regression_core.families.logistic_passes import deviance
 from regression_core.families.summaries import RowBlocks
 from regression_core.parallel import CORES
 from regression_core.progress import StepProgress, silent
 from regression_core.solvers.knots import Knot
 from regression_core.solvers.logistic import chance, penalty_of
 from regression_core.solvers.logistic_knots import curved_knots
-from regression_core.solvers.newton_step import NO_ENTRY, UNPENALISED_TOLERANCE
+from regression_core.solvers.newton_step import NO_ENTRY
 from regression_core.solvers.problem import Objective
 from regression_core.solvers.spectrum import RESOLUTION
 
 FEWEST_CELLS_THREADED = 4000
 MOST_CELLS_COPIED = 2**24  # by all threads together, unless that would leave fewer than two
 MOST_CELLS_REMEMBERED = 2**17  # of one solved path
-# Along a direction that separates the outcomes, the curvature is at most this share of the columns' own.
-FLAT = 1e-4
-# A column with a far outlier is as flat. But going back along that costs the fit more than this.
-NO_GAIN = 100 * UNPENALISED_TOLERANCE
-
-
-class Remembered(NamedTuple):
-    terms: np.ndarray
-    values: np.ndarray
-    converged: bool
-
-
-class Unpenalised(NamedTuple):
-    """The fit of some terms without any penalty, in the solvers' coefficients."""
-
-    b: np.ndarray
-    converged: bool
-    root: np.ndarray  # (rank, q): rootᵀ·root inverts the Hessian, along the directions that have a minimum
-    flat: np.ndarray  # (any, q): the other directions, orthonormal. Along them the outcomes are separated.
+SUSPECT_LINK = 12.0  # A fit that gives some row such log-odds is searched for separation.
 
 
 class BinomialTraining:
@@ -64,8 +49,10 @@ class BinomialTraining:
         self._scaling: Scaling | None = None
         self._first: np.ndarray | None = None  # the fit of the free terms, once the grid has needed it
         self._spare: list[GaussianTraining] = []
-        self._solved: dict[float, dict[float, Remembered]] = {}
+        self._solved: dict[float, Memory] = {}  # for each ρ, by λ
         self._unpenalised: dict[bytes, Unpenalised] = {}
+        self._refits = Memory()  # by the set of terms, and NaN where the fit is not finite
+        self._is_plain = True  # whether its penalty is that of its linear twin
 
     def fresh_linear(self) -> GaussianTraining:
         """A twin that the caller may take the rows of."""
@@ -132,12 +119,35 @@ class BinomialTraining:
         if l1_ratio == 0:
             return grid * self.null_chance * (1 - self.null_chance)
         is_free = penalty.l1_weight == 0
-        if self.family.objective.fit_intercept and is_free.sum() == 1:
+        if self._is_plain and self.family.objective.fit_intercept and is_free.sum() == 1:
             return grid  # Without terms, the two losses have the same gradient.
         task = Task(self, penalty, np.array([NO_ENTRY]), np.zeros(1), self._null)
         ((self._first, _),) = self.family.access.solve([task])
         reach = self._reach(self._first)[0, ~is_free] / penalty.l1_weight[~is_free]
         return grid / grid[0] * (reach.max(initial=0) or 1.0) / l1_ratio
+
+    def refit(self, solutions: Solutions) -> Solutions:
+        self.family.carry_out([self.refit_task(solutions)])
+        b, converged = self._refits.recall(_sets_of(solutions), len(self.varies) + 1)
+        b = np.where(np.isnan(b[:, -1:]), self.scaling.scaled(solutions.coef, solutions.intercept), b)
+        return Solutions(solutions.lambdas, *self.scaling.unscaled(b), converged & solutions.converged)
+
+    def reweighted(self, factors: np.ndarray) -> "BinomialTraining":
+        other, penalty = BinomialTraining(self.family, self.times, self._given), self.scaling.penalty
+        penalty = penalty._replace(l1_weight=penalty.l1_weight * np.append(factors, 0))
+        other._scaling, other._is_plain = replace(self.scaling, penalty=penalty), False
+        return other
+
+    def misfit(self, errors: np.ndarray) -> np.ndarray:
+        return self.moments.rows * errors
+
+    @property
+    def lengths(self) -> np.ndarray:
+        return self.varies / np.where(self.varies, self.scaling.inverse_scale, 1)
+
+    @property
+    def l1_weight(self) -> np.ndarray:
+        return self.scaling.penalty.l1_weight[:-1]
 
     def knots(self, solutions: Solutions, l1_ratio: float) -> Iterator[Knot]:
         weight, positive = self.scaling.penalty.l1_weight, solutions.lambdas > 0
@@ -178,17 +188,10 @@ class BinomialTraining:
                 [Task(self, penalty, np.array([NO_ENTRY]), np.zeros(1), self._null)]
             )
             directions, _, (own, hessian) = self._curvatures(np.vstack([0 * b, b]), terms, False)
-            values, vectors = np.linalg.eigh(4 * own)
-            kept = values > 10 * RESOLUTION * values.max(initial=0)
-            whitening = (vectors[:, kept] / np.sqrt(values[kept])).T
-            curvatures, turns = np.linalg.eigh(whitening @ hessian @ whitening.T)
-            axes, span = turns.T @ whitening @ directions, vectors.T[kept] @ directions
-            along = turns.T @ whitening @ (4 * own) @ directions @ b[0]
-            is_flat = curvatures < FLAT * self.null_chance * (1 - self.null_chance)
-            is_flat &= curvatures * along**2 < NO_GAIN * (1 + np.abs(b).sum())
-            root = axes[~is_flat] / np.sqrt(curvatures[~is_flat])[:, None]
-            flat = np.linalg.qr(axes[is_flat].T)[0].T
-            self._unpenalised[key] = Unpenalised((span @ b[0]) @ span, bool(converged[0]), root, flat)
+            variance = self.null_chance * (1 - self.null_chance)
+            self._unpenalised[key] = examined(
+                b[0], bool(converged[0]), directions, 4 * own, hessian, variance
+            )
         return self._unpenalised[key]
 
     def separating_terms(self, among: np.ndarray | None = None) -> np.ndarray:
@@ -198,39 +201,53 @@ class BinomialTraining:
         return np.flatnonzero(np.square(self.unpenalised(terms).flat[:, :-1]).sum(axis=0) > 1e-6)
 
     def task(self, lambdas: np.ndarray, l1_ratio: float) -> Task | None:
-        """What must be solved in order to know these λs, from the nearest solution above them."""
-        known = self._solved.get(l1_ratio, {})
-        missing = np.array([value for value in dict.fromkeys(lambdas.tolist()) if value not in known])
-        if not len(missing):
+        """Unless all these λs are known, it solves them from the nearest solution above."""
+        known = self._solved.setdefault(l1_ratio, Memory())
+        keys = lambdas.tolist()
+        if not known.missing(keys):
             return None
-        above = min((value for value in list(known) if value > missing[0] > 0), default=None)
+        above = known.least_above(keys[0])
         start = self._null if self._first is None else self._first[0]
-        start = start if above is None else self._recalled([known[above]])[0][0]
-        return Task(self, self.scaling.penalty, missing * l1_ratio, missing * (1 - l1_ratio), start, missing)
+        start = start if above is None else known.recall([above], len(start))[0][0]
+        most = np.inf if self.family.access.shares_passes else MOST_CELLS_REMEMBERED
+        keep = partial(known.add, keys, most_cells=most)
+        return Task(self, self.scaling.penalty, lambdas * l1_ratio, lambdas * (1 - l1_ratio), start, keep)
 
-    def remember(self, task: Task, l1_ratio: float, solved: Solved) -> dict[float, Remembered]:
-        assert task.lambdas is not None
-        terms = np.flatnonzero(solved[0].any(axis=0))
-        points = map(partial(Remembered, terms), solved[0][:, terms], solved[1].tolist())
-        found = dict(zip(task.lambdas.tolist(), points, strict=True))
-        if len(terms) * len(found) <= MOST_CELLS_REMEMBERED or self.family.access.shares_passes:
-            self._solved.setdefault(l1_ratio, {}).update(found)
-        return found
+    def refit_task(self, solutions: Solutions) -> Task | None:
+        starts = dict(
+            zip(_sets_of(solutions), self.scaling.scaled(solutions.coef, solutions.intercept), strict=True)
+        )
+        if not (missing := self._refits.missing(list(starts))):
+            return None
+
+        def keep(solved: Solved) -> None:
+            (b, converged), separating = solved, list[np.ndarray]()
+            for point in np.flatnonzero(
+                self.family.access.farthest_links(self, np.nan_to_num(b)) > SUSPECT_LINK
+            ):
+                is_kept = b[point, :-1] != 0
+                if not any(is_kept[terms].all() for terms in separating):
+                    if not len(terms := self.separating_terms(is_kept)):
+                        continue
+                    separating.append(terms)
+                b[point, -1] = np.nan
+            is_infinite = np.isnan(b[:, -1])
+            b[is_infinite, :-1] = 0
+            self._refits.add(missing, (b, converged | is_infinite))
+
+        l1s = np.full(len(missing), NO_ENTRY)
+        return Task(
+            self, self.scaling.penalty, l1s, 0 * l1s, np.array([starts[key] for key in missing]), keep
+        )
 
     def _solve(self, lambdas: np.ndarray, l1_ratio: float) -> Solved:
-        found = {}
         if self._scaling is None and not self.family.access.shares_passes:
             self._spare.append(self.fresh_linear())  # One copy of the rows then serves to scale and to solve.
-        if task := self.task(lambdas, l1_ratio):
-            found = self.remember(task, l1_ratio, self.family.access.solve([task])[0])
-        known = self._solved.get(l1_ratio, {})
-        return self._recalled([found.get(value) or known[value] for value in lambdas.tolist()])
-
-    def _recalled(self, points: list[Remembered]) -> Solved:
-        b = np.zeros((len(points), len(self.varies) + 1))
-        for row, point in zip(b, points, strict=True):
-            row[point.terms] = point.values
-        return b, np.array([point.converged for point in points])
+        if (task := self.task(lambdas, l1_ratio)) is None:
+            return self._solved[l1_ratio].recall(lambdas.tolist(), len(self.varies) + 1)
+        (solved,) = self.family.access.solve([task])
+        task.keep(solved)
+        return solved
 
     @property
     def _null(self) -> np.ndarray:
@@ -303,6 +320,7 @@ class Binomial:
         return np.column_stack([self.linear.blocks.counts - events, events])
 
     mean = staticmethod(chance)
+    row_losses = staticmethod(partial(deviance, held_out=True))
 
     @staticmethod
     def variance(links: np.ndarray) -> np.ndarray:
@@ -314,22 +332,34 @@ class Binomial:
         return self._trainings.setdefault(times.tobytes(), BinomialTraining(self, times, preparation))
 
     def solve_ahead(
-        self,
-        trainings: Iterable[BinomialTraining],
-        lambdas: np.ndarray,
-        l1_ratio: float,
-        on_share: StepProgress,
+        self, wishes: Iterable[tuple[BinomialTraining, np.ndarray]], l1_ratio: float, on_share: StepProgress
     ) -> None:
-        for family, some in groupby(trainings if self.access.shares_passes else (), lambda one: one.family):
-            tasks = {one: task for one in some if (task := one.task(lambdas, l1_ratio))}
-            for one, solved in zip(tasks, family.access.solve(list(tasks.values()), on_share), strict=True):
-                one.remember(tasks[one], l1_ratio, solved)
+        self._ahead(((one, one.task(lambdas, l1_ratio)) for one, lambdas in wishes), on_share)
+
+    def refit_ahead(
+        self, wishes: Iterable[tuple[BinomialTraining, Solutions]], on_share: StepProgress
+    ) -> None:
+        self._ahead(((one, one.refit_task(solutions)) for one, solutions in wishes), on_share)
+
+    def carry_out(self, tasks: Iterable[Task | None], on_share: StepProgress = silent) -> None:
+        needed = list(filter(None, tasks))
+        for task, solved in zip(needed, self.access.solve(needed, on_share), strict=True):
+            task.keep(solved)
+
+    def _ahead(self, tasks: Iterable[tuple[BinomialTraining, Task | None]], on_share: StepProgress) -> None:
+        """Each repeat has its own blocks, and so its own passes."""
+        for family, some in groupby(tasks if self.access.shares_passes else (), lambda pair: pair[0].family):
+            family.carry_out((task for _, task in some), on_share)
 
     def score(self, training: BinomialTraining, block: int, solutions: Solutions) -> tuple[np.ndarray, float]:
         sums = self.access.deviances(training, solutions, [block])[:, block]
         return sums / self.block_weights[block], _deviance_of_constant(
             self.linear.blocks.target_means[block], training.null_chance
         )
+
+
+def _sets_of(solutions: Solutions) -> list[bytes]:
+    return [row.tobytes() for row in np.packbits(solutions.coef != 0, axis=1)]
 
 
 def _deviance_of_constant(event_share: float, prediction: float) -> float:

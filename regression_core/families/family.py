@@ -72,6 +72,13 @@ class Training(Protocol):
     def negligible_error(self) -> float:
         """The grid is not extended past a fit with so small a loss."""
 
+    @property
+    def l1_weight(self) -> np.ndarray:
+        """Each term's L1 penalty, for a coefficient that is multiplied by its `lengths`. A free one has 0."""
+
+    @property
+    def lengths(self) -> np.ndarray: ...
+
     def separating_terms(self) -> np.ndarray:
         """The terms that have no finite coefficient without a penalty."""
 
@@ -83,6 +90,15 @@ class Training(Protocol):
 
     def grid(self, l1_ratio: float) -> np.ndarray:
         """Descending λs that run from in effect no terms to in effect no penalty."""
+
+    def refit(self, solutions: Solutions) -> Solutions:
+        """Each solution's terms, fitted without a penalty. Where no such fit is finite, it stays."""
+
+    def reweighted(self, factors: np.ndarray) -> "Training":
+        """The same rows, with each term's L1 penalty multiplied by its factor."""
+
+    def misfit(self, errors: np.ndarray) -> np.ndarray:
+        """−2 times the log-likelihood of fits with these mean losses, up to a constant."""
 
     def knots(self, solutions: Solutions, l1_ratio: float) -> Iterator[Knot]:
         """The λs, within the range of the solutions, at which terms enter and leave."""
@@ -103,9 +119,12 @@ class Family(Protocol):
         """How many fits should run at once."""
 
     def solve_ahead(
-        self, trainings: Iterable[Any], lambdas: np.ndarray, l1_ratio: float, on_share: StepProgress
+        self, wishes: Iterable[tuple[Any, np.ndarray]], l1_ratio: float, on_share: StepProgress
     ) -> None:
-        """Is told of fits that are about to be asked for, in case it is quicker to make them together."""
+        """Is told of trainings and their coming λs, in case they are quicker to solve together."""
+
+    def refit_ahead(self, wishes: Iterable[tuple[Any, Solutions]], on_share: StepProgress) -> None:
+        """The same for `Training.refit`."""
 
     def train(self, times: np.ndarray) -> Training: ...
 

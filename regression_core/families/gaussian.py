@@ -4,7 +4,8 @@ Whatever is learnt from data (filling, levels, scaling) is learnt in `Gaussian.t
 blocks alone. That is why nothing leaks from a held-out block.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import ClassVar
@@ -20,6 +21,7 @@ from regression_core.parallel import CORES
 from regression_core.progress import StepProgress, silent
 from regression_core.solvers.grid import default_grid
 from regression_core.solvers.knots import Knot, find_knots
+from regression_core.solvers.l1 import solve_on_kept
 from regression_core.solvers.problem import Objective, Problem
 from regression_core.solvers.solver import Solver
 from regression_core.solvers.summary import Summary, squared_errors
@@ -73,6 +75,28 @@ class GaussianTraining:
     def grid(self, l1_ratio: float) -> np.ndarray:
         return default_grid(self.solver, l1_ratio)
 
+    def refit(self, solutions: Solutions) -> Solutions:
+        coef = solve_on_kept(self.problem, solutions.coef) * self.problem.inverse_scale
+        return replace(
+            solutions, coef=coef, intercept=self.problem.target_centre - coef @ self.problem.centre
+        )
+
+    def reweighted(self, factors: np.ndarray) -> "GaussianTraining":
+        problem = copy(self.problem)
+        problem.l1_weight = problem.l1_weight * factors
+        return GaussianTraining(problem, self.preparation)
+
+    def misfit(self, errors: np.ndarray) -> np.ndarray:
+        return self.moments.rows * np.log(np.maximum(errors, 1e-14 * self.null_error) + 1e-300)
+
+    @property
+    def lengths(self) -> np.ndarray:
+        return self.problem.scale
+
+    @property
+    def l1_weight(self) -> np.ndarray:
+        return self.problem.l1_weight
+
     def knots(self, solutions: Solutions, l1_ratio: float) -> Iterator[Knot]:
         return find_knots(self.problem, l1_ratio, solutions.lambdas, solutions.coef * self.problem.scale)
 
@@ -98,7 +122,15 @@ class Gaussian:
         charted=("mse", "rmse", "r2"),
         listed=("mse", "rmse", "r2"),
         offers=frozenset(
-            {"ridge_trace", "residual_checks", "last_value", "geometry", "intervals", "dispersion"}
+            {
+                "ridge_trace",
+                "residual_checks",
+                "last_value",
+                "geometry",
+                "intervals",
+                "dispersion",
+                "log_target",
+            }
         ),
     )
 
@@ -142,14 +174,15 @@ class Gaussian:
         """The target's variance there, up to a factor."""
         return np.ones_like(links)
 
-    def solve_ahead(
-        self,
-        trainings: Iterable[GaussianTraining],
-        lambdas: np.ndarray,
-        l1_ratio: float,
-        on_share: StepProgress,
-    ) -> None:
+    @staticmethod
+    def row_losses(links: np.ndarray, target: np.ndarray) -> np.ndarray:
+        """What fits on different scales are compared by. One wild row would decide a squared error."""
+        return np.abs(links - target)
+
+    def solve_ahead(self, *wishes: object) -> None:
         """The fits already share the blocks' summaries."""
+
+    refit_ahead = solve_ahead
 
     def textbook(self) -> "Gaussian":
         """The same rows with every term centred, standardised and penalised alike."""

@@ -17,6 +17,7 @@ from regression_core.families.choice import FAMILIES, AnyFamily, AnyTraining
 from regression_core.families.gaussian import Gaussian
 from regression_core.locales import Message
 from regression_core.models.least_squares import Inference, least_squares
+from regression_core.models.method import Method
 from regression_core.models.path import Path, solve_path, warn_if_separated, warn_if_short
 from regression_core.models.training import checked_training, usable_folds
 from regression_core.models.validation import CrossValidation, Fold, validate
@@ -75,7 +76,9 @@ def fit_path(
     """
     rows = ArrayRows(X, _target(y, family), weights)
     loss = FAMILIES[family].of(rows, _objective(rows, standardize, fit_intercept, penalty_factor, positive))
-    path = solve_path(_checked(loss, rows, np.ones(1)), checks.as_share(l1_ratio, "l1_ratio"), _grid(lambdas))
+    path = solve_path(
+        _checked(loss, rows, np.ones(1)), Method(checks.as_share(l1_ratio, "l1_ratio")), _grid(lambdas)
+    )
     path = replace(path, names=rows.names)
     warn_if_short(path.converged)
     warn_if_separated(path)
@@ -138,7 +141,7 @@ def cross_validate(
         if np.count_nonzero(times) < 2:
             raise InputError("fit.too_few_folds")
         drawn += usable_folds(loss, times, repeat)
-    found = validate(training, drawn, checks.as_share(l1_ratio, "l1_ratio"), _grid(lambdas))
+    found = validate(training, drawn, Method(checks.as_share(l1_ratio, "l1_ratio")), _grid(lambdas))
     found = replace(found, path=replace(found.path, names=rows.names))
     warn_if_short(found.converged)
     warn_if_separated(found.path)

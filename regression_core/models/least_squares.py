@@ -6,6 +6,7 @@ import numpy as np
 
 from regression_core.families.gaussian import Gaussian, GaussianTraining
 from regression_core.matrix import PREDICTORS, TARGET
+from regression_core.models.method import Method
 from regression_core.models.path import Fit, solve_at
 from regression_core.progress import silent
 
@@ -107,7 +108,7 @@ def infer(training: GaussianTraining, lambda_: float = 0.0) -> Inference:
     """Ridge's inference at this λ. Above 0, every term must be standardised and penalised alike."""
     problem = training.problem
     spectrum = training.solver.ridge.spectrum(lambda_)
-    fit = solve_at(training, 0.0, lambda_)
+    fit = solve_at(training, Method(0.0), lambda_)
     rows, has_intercept = problem.count, problem.objective.fit_intercept
     kept = spectrum.values / (spectrum.values + lambda_)
     residual_df = rows - has_intercept - float((2 * kept - kept**2).sum())

@@ -16,6 +16,7 @@ from regression_core.errors import InputError
 from regression_core.families.choice import FAMILIES
 from regression_core.families.family import Solutions, Training
 from regression_core.locales import Message
+from regression_core.models.method import Method
 from regression_core.solvers.knots import Knot
 
 BY_LAMBDA = tuple(part.name for part in fields(Solutions))
@@ -113,9 +114,14 @@ class Path(Solutions):
     (100, 2)
     """
 
-    l1_ratio: float
+    method: Method
     training: Training = field(repr=False)
     names: tuple[str, ...] = field(default=(), repr=False)
+
+    @property
+    def l1_ratio(self) -> float:
+        """ρ: 0 is ridge and 1 is the lasso."""
+        return self.method.l1_ratio
 
     @property
     def per_sd(self) -> np.ndarray:
@@ -162,7 +168,7 @@ class Path(Solutions):
         >>> [(round(knot.lambda_, 6), knot.term) for knot in path.knots()]
         [(2.0, 0), (1.0, 1)]
         """
-        return list(islice(self.training.knots(self, self.l1_ratio), limit)) if self.l1_ratio else []
+        return list(islice(self.method.knots(self.training, self), limit)) if self.l1_ratio else []
 
 
 def some_points(path: Path, points: Any) -> Path:
@@ -177,7 +183,7 @@ def one_point(path: Path, lambda_: float) -> Path:
     if nearest.lambdas[0] == lambdas[0]:
         return nearest
     start = nearest.coef[0] if nearest.lambdas[0] > lambdas[0] else None
-    solutions = path.training.fit(lambdas, path.l1_ratio, start)
+    solutions = path.method.fit(path.training, lambdas, start)
     warn_if_short(solutions.converged)
     return replace(path, **vars(solutions))
 
@@ -187,13 +193,13 @@ def fit_of(point: Path) -> Fit:
     return Fit(*numbers, bool(point.converged[0]), point.names, family=point.training.family_name)
 
 
-def solve_path(training: Training, l1_ratio: float, lambdas: np.ndarray | None = None) -> Path:
-    solutions = training.fit(training.grid(l1_ratio) if lambdas is None else lambdas, l1_ratio)
-    return Path(**vars(solutions), l1_ratio=l1_ratio, training=training)
+def solve_path(training: Training, method: Method, lambdas: np.ndarray | None = None) -> Path:
+    solutions = method.fit(training, method.grid(training) if lambdas is None else lambdas)
+    return Path(**vars(solutions), method=method, training=training)
 
 
-def solve_at(training: Training, l1_ratio: float, lambda_: float) -> Fit:
-    return fit_of(solve_path(training, l1_ratio, np.array([lambda_])))
+def solve_at(training: Training, method: Method, lambda_: float) -> Fit:
+    return fit_of(solve_path(training, method, np.array([lambda_])))
 
 
 def warn_if_separated(path: Path) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from regression_core.design.design import Design
 from regression_core.design.settings import Settings
+from regression_core.models.method import GAMMAS, Method
 from regression_core.solvers.problem import Objective
 
 
@@ -13,6 +14,8 @@ from regression_core.solvers.problem import Objective
 class Penalty:
     fixed_mix: float | None  # glmnet's `alpha`, or None where the user sets it
     has_lambda: bool = True
+    gammas: tuple[float, ...] = ()  # for cross-validation to choose from
+    is_adaptive: bool = False
 
     @property
     def has_mix(self) -> bool:
@@ -23,10 +26,11 @@ class Penalty:
         """Without a λ the path is the single point 0. With one, the grid is left to be found."""
         return None if self.has_lambda else np.zeros(1)
 
-    def l1_ratio(self, settings: Settings, target_unit: float) -> float:
-        """The ρ that gives the same fit whatever the target's units are."""
+    def method(self, settings: Settings, target_unit: float) -> Method:
+        """It has the ρ that gives the same fit whatever the target's units are."""
         mix = settings.mix if self.fixed_mix is None else self.fixed_mix
-        return mix if mix in (0, 1) else mix * target_unit / (mix * target_unit + 1 - mix)
+        l1_ratio = mix if mix in (0, 1) else mix * target_unit / (mix * target_unit + 1 - mix)
+        return Method(l1_ratio, is_adaptive=self.is_adaptive)
 
 
 PENALTIES = {
@@ -34,7 +38,10 @@ PENALTIES = {
     "ridge": Penalty(0.0),
     "elastic-net": Penalty(None),
     "ols": Penalty(0.0, has_lambda=False),
+    "relaxed-lasso": Penalty(1.0, gammas=GAMMAS),
+    "adaptive-lasso": Penalty(1.0, is_adaptive=True),
 }
+LASSOS = ("lasso", "relaxed-lasso", "adaptive-lasso")
 
 
 def objective_of(design: Design) -> Objective:

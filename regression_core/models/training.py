@@ -27,7 +27,7 @@ def checked_training(family: AnyFamily, times: np.ndarray, target: str, names: N
         raise InputError("fit.nothing_varies")
     if isinstance(family, Binomial):
         whole = family.train(times)
-        is_free = whole.scaling.penalty.l1_weight[:-1] == 0
+        is_free = whole.l1_weight == 0
         if is_free.any() and len(terms := whole.separating_terms(is_free)):
             raise InputError("chance.free_terms_separate", names=names(training, terms))
     return training

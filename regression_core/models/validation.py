@@ -10,6 +10,7 @@ import numpy as np
 
 from regression_core.families.family import Family, Training
 from regression_core.locales import Message
+from regression_core.models.method import Method
 from regression_core.models.path import BY_LAMBDA, Path, some_points
 from regression_core.once import once
 from regression_core.parallel import in_parallel
@@ -66,6 +67,7 @@ class CrossValidation:
     null_errors: np.ndarray
     converged: np.ndarray
     fold_repeats: np.ndarray = field(repr=False)
+    rival_errors: np.ndarray = field(repr=False)  # (folds, any): at the γs that were not chosen
 
     @property
     def mean_error(self) -> np.ndarray:
@@ -124,19 +126,21 @@ def beats(validation: CrossValidation, baseline_errors: np.ndarray) -> bool:
 @once
 def allowance(validation: CrossValidation, rule: str) -> float:
     """By how much the error at the λ that a rule chose flatters it."""
-    return allowance_in(validation, rule, validation.fold_errors)
+    return allowance_in(validation, rule, None)
 
 
-def allowance_in(validation: CrossValidation, rule: str, figures: np.ndarray) -> float:
-    """The same for any figure (folds, L) of which less is better.
+def allowance_in(validation: CrossValidation, rule: str, figures: np.ndarray | None) -> float:
+    """The same for the loss, or for any other figure (folds, L) of which less is better.
 
     The rule chooses again on a bootstrap of the folds, and is scored on the folds that it did not draw.
     """
     slack = validation.std_error[validation.best] if rule == "1se" else 0.0
     chosen = (validation.mean_error <= validation.mean_error.min() + slack).argmax()
-    generator, losses = np.random.default_rng(0), []
+    generator, losses, choices = np.random.default_rng(0), [], validation.fold_errors
+    if figures is None:  # The choice of γ flatters the loss too.
+        figures = choices = choices if rule == "1se" else np.hstack([choices, validation.rival_errors])
     for shares, members in _by_repeat(validation):
-        errors, count = validation.fold_errors[members], len(shares)
+        errors, count = choices[members], len(shares)
         drawn = generator.multinomial(count, np.full(count, 1 / count), RESAMPLES) * shares
         seen, unseen = drawn @ errors / drawn.sum(axis=1, keepdims=True), (drawn == 0) * shares
         again = (seen <= seen.min(axis=1, keepdims=True) + slack).argmax(axis=1)
@@ -175,37 +179,51 @@ def narrowed(validation: CrossValidation, points: Any) -> CrossValidation:
 def validate(
     training: Training,
     folds: Sequence[Fold],
-    l1_ratio: float,
+    method: Method,
     lambdas: np.ndarray | None = None,
     progress: Progress = silent,
+    gammas: Sequence[float] = (),
 ) -> CrossValidation:
-    """The path of `training` with its errors on the folds. Without `lambdas`, the grid finds its own ends."""
+    """The path of `training` with its errors on the folds. Without `lambdas`, the grid finds its own ends.
+
+    Of several `gammas`, the one whose best λ has the lowest error replaces the method's own.
+    """
     starts: dict[int, np.ndarray] = {}  # where each fold left off, for an extension of the grid to start from
 
-    def solve(lambdas: np.ndarray, index: int) -> tuple:
+    def solve(lambdas: np.ndarray, gammas: Sequence[float], index: int) -> Any:
         rows = training if index < 0 else folds[index].family.train(folds[index].times)
-        solutions = rows.fit(lambdas, l1_ratio, starts.get(index))
-        starts[index] = solutions.coef[-1].copy()
+        found = method.fit_at_gammas(rows, lambdas, gammas, starts.get(index))
+        starts[index] = found[0].coef[-1].copy()
         if index < 0:
-            return (solutions,)
-        return *folds[index].family.score(rows, folds[index].held_out, solutions), solutions.converged
+            return found
+        scores = [folds[index].family.score(rows, folds[index].held_out, one) for one in found]
+        return [errors for errors, _ in scores], scores[0][1], found[0].converged
 
-    def run(lambdas: np.ndarray) -> CrossValidation:
-        jobs, on_share = range(-1, len(folds)), partial(progress, Message("fit.validating"))
-        job, threads = partial(solve, lambdas), folds[0].family.threads
-        trainings = chain([training], (fold.family.train(fold.times) for fold in folds))
-        folds[0].family.solve_ahead(trainings, lambdas, l1_ratio, on_share)
-        (solutions,), *scored = in_parallel(job, jobs, threads=threads, on_share=on_share)
+    def trainings() -> Iterator[Training]:
+        return chain([training], (fold.family.train(fold.times) for fold in folds))
+
+    def run(lambdas: np.ndarray, gammas: Sequence[float] = gammas or [method.gamma]) -> CrossValidation:
+        jobs, on_share, family = (
+            range(-1, len(folds)),
+            partial(progress, Message("fit.validating")),
+            folds[0].family,
+        )
+        replace(method, gamma=min(gammas)).solve_ahead(family, trainings, lambdas, on_share)
+        whole, *scored = in_parallel(
+            partial(solve, lambdas, gammas), jobs, threads=family.threads, on_share=on_share
+        )
         errors, null_errors, converged = map(np.array, zip(*scored, strict=True))
-        path = Path(**vars(solutions), l1_ratio=l1_ratio, training=training)
         weights = np.array([fold.family.block_weights[fold.held_out] for fold in folds])
+        best = int(np.tensordot(weights, errors, 1).min(axis=1).argmin())
+        path = Path(**vars(whole[best]), method=replace(method, gamma=gammas[best]), training=training)
         converged, repeats = path.converged & converged.all(axis=0), np.array([fold.repeat for fold in folds])
-        return CrossValidation(path, errors, weights, null_errors, converged, repeats)
+        rivals = np.delete(errors, best, axis=1).reshape(len(folds), -1)
+        return CrossValidation(path, errors[:, best], weights, null_errors, converged, repeats, rivals)
 
     if lambdas is not None:
         return run(lambdas)
-    grid = training.grid(l1_ratio)
-    if l1_ratio > 0:
+    grid = method.grid(training)
+    if method.l1_ratio > 0:
         found = run(grid)
     else:
         # More λs cost ridge little and a second pass much, so both extensions are solved in advance.
@@ -219,7 +237,9 @@ def validate(
     for _ in range(MOST_EXTENSIONS):
         if found.best < len(found.path.lambdas) - 1 or _has_stopped_moving(found):
             break
-        found = joined(found, run(_beyond(found.path.lambdas, DECADES_PER_EXTENSION)))
+        found = joined(
+            found, run(_beyond(found.path.lambdas, DECADES_PER_EXTENSION), [found.path.method.gamma])
+        )
     return found
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from regression_core.solvers import active_set, cholesky, descent, logistic_rows, newton, newton_step
+from regression_core.solvers import active_set, cholesky, descent, logistic_rows, newton, newton_step, refit
 
 MOST_TERMS_INTERPRETED = 16
 MOST_PATHS_INTERPRETED = 14  # Over more folds than this, loading numba is the quicker way.
@@ -51,6 +51,12 @@ def compiled_sweep() -> Callable[..., float]:
         return _compile(
             descent.sweep, _MATRIX, _VECTOR, True, np.ones(1, np.intp), _VECTOR, _VECTOR, True, _VECTOR
         )
+
+
+@cache
+def compiled_refit() -> Callable[..., None]:
+    with _loading:
+        return _compile(refit.refit_path, _MATRIX, _VECTOR, _MATRIX, _MATRIX)
 
 
 def logistic_kernel() -> Callable[..., int]:
@@ -98,5 +104,6 @@ def _numba_with_helpers() -> Any:
 
 if __name__ == "__main__":
     load()
+    compiled_refit()
     logistic_kernel()
     compiled_sweep()

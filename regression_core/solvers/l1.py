@@ -9,7 +9,7 @@ import numpy as np
 from regression_core.progress import checkpoint
 from regression_core.solvers.active_set import ROUNDING, TOLERANCE
 from regression_core.solvers.dual import solve_dual_path
-from regression_core.solvers.kernel import kernel_for
+from regression_core.solvers.kernel import compiled_refit, kernel_for
 from regression_core.solvers.problem import Problem
 from regression_core.solvers.working_set import WorkingSet
 
@@ -26,6 +26,26 @@ def solve_l1_path(
     if problem.is_wide and problem.terms > MOST_TERMS_UNSCREENED:
         return _screened(problem, l1s, l2s, start)
     return _run_kernel(problem, problem.gram, slice(None), l1s, l2s, start)
+
+
+def solve_on_kept(problem: Problem, kept: np.ndarray) -> np.ndarray:
+    """For each row of `kept` (L, p), least squares on its non-zero terms, within the sign limits."""
+    solutions, ever = np.zeros(kept.shape), np.flatnonzero(kept.any(axis=0))
+    if problem.is_wide:
+        columns = problem.root[0][ever]
+        gram = columns @ columns.T
+    else:
+        gram = problem.gram[np.ix_(ever, ever)]
+    found = np.zeros((len(kept), len(ever)))
+    compiled_refit()(gram, problem.correlation[ever], np.ascontiguousarray(kept[:, ever]), found)
+    solutions[:, ever] = found
+    for point in np.flatnonzero((solutions[:, problem.positive] < 0).any(axis=1)):
+        own = np.flatnonzero(kept[point, ever])
+        none = np.zeros(1)
+        solutions[point, ever[own]] = _run_kernel(
+            problem, gram[np.ix_(own, own)], ever[own], none, none, 0 * kept[0]
+        )[0][0]
+    return solutions
 
 
 def largest_l1(problem: Problem) -> float:

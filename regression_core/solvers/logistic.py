@@ -8,7 +8,7 @@ from regression_core.progress import checkpoint
 from regression_core.solvers.kernel import logistic_kernel
 from regression_core.solvers.logistic_rows import Rows
 from regression_core.solvers.newton import REMEMBERED
-from regression_core.solvers.newton_step import Penalty
+from regression_core.solvers.newton_step import NO_ENTRY, Penalty
 from regression_core.solvers.problem import Problem
 from regression_core.solvers.spectrum import RESOLUTION
 
@@ -54,6 +54,29 @@ class HeldRows:
         while done < len(l1s):
             checkpoint()
             done = kernel(rows, penalty, l1s, l2s, done, b, gradients, solutions, converged)
+        return solutions, converged
+
+    def solve_on_kept(self, penalty: Penalty, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Fits each start's non-zero terms without a penalty. It gives NaN if they separate every row."""
+        solutions, converged = np.full(starts.shape, np.nan), np.ones(len(starts), bool)
+        signs, separating = 2 * self.target - 1, np.ones(starts.shape[1] + 1, bool)
+        for point, start in enumerate(starts):
+            is_kept = np.append(start[:-1] != 0, [True, False])
+            if not (separating & ~is_kept).any():
+                continue
+            terms = np.flatnonzero(is_kept)
+            rows, b, zeros = (
+                HeldRows(self.columns[terms], self.target, self.shares),
+                start[terms],
+                0.0 * terms,
+            )
+            if (b @ rows.columns * signs).min() <= 0:
+                own = Penalty(zeros, zeros, penalty.positive[terms], penalty.leeway[terms])
+                (b,), (converged[point],) = rows.solve(own, np.array([NO_ENTRY]), np.zeros(1), b)
+            if (b @ rows.columns * signs).min() > 0:
+                separating = is_kept
+            else:
+                solutions[point], solutions[point, terms] = 0, b
         return solutions, converged
 
     def gradients(self, solutions: np.ndarray) -> np.ndarray:

@@ -23,14 +23,19 @@ Solving = Generator[Question, Answer, tuple[np.ndarray, np.ndarray]]
 def solve_in_passes(
     penalty: Penalty, l1s: np.ndarray, l2s: np.ndarray, start: np.ndarray, most_hessians: int
 ) -> Solving:
-    """Returns solutions (L, q), and whether each converged."""
+    """Returns solutions (L, q), and whether each converged.
+
+    With a start for each point, (L, q), only its non-zero terms are fitted, and those without a penalty.
+    """
     count, advance = len(l1s), compiled_advance()
     wanted = min(count // POINTS_PER_HESSIAN + 2, most_hessians)
     leaders = np.unique(np.linspace(0, count - 1, wanted).round().astype(int))
     group = np.abs(np.arange(count)[:, None] - leaders).argmin(axis=1)
-    trial = np.tile(start, (count, 1))
+    trial, penalties = np.broadcast_to(start, (count, start.shape[-1])).copy(), [penalty] * count
+    if start.ndim == 2:
+        penalties = [penalty._replace(l1_weight=np.append(one[:-1] == 0, 0.0)) for one in start]
     b, gradient, least = trial.copy(), np.zeros_like(trial), np.full(count, np.inf)
-    has_begun, is_slow = np.isin(np.arange(count), leaders), np.ones(count, bool)
+    has_begun, is_slow = np.isin(np.arange(count), leaders) | (start.ndim == 2), np.ones(count, bool)
     hessian_of: dict[int, np.ndarray] = {}
     for _ in range(MOST_STEPS):
         if not has_begun.all() and (least[leaders] < NEARLY_SOLVED).all():
@@ -51,7 +56,9 @@ def solve_in_passes(
             hessian_of |= dict.fromkeys(open_points[places].tolist(), hessian)
         for point, found in zip(open_points.tolist(), gradients, strict=True):
             vectors = b[point], gradient[point], trial[point], found
-            miss = advance(penalty, hessian_of[point], l1s[point], l2s[point], least[point], *vectors)
+            miss = advance(
+                penalties[point], hessian_of[point], l1s[point], l2s[point], least[point], *vectors
+            )
             is_far = miss > NEARLY_SOLVED and not has_begun.all()
             is_slow[point], least[point] = is_far or miss > SLOW * least[point], min(least[point], miss)
     return b, least <= 1

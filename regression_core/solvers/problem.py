@@ -75,6 +75,12 @@ class Problem:
             self.correlation = products[TARGET, PREDICTORS] * multiplier * self._multiplier[TARGET]
         self.is_wide = self._root is not None and self._root.shape[1] < self.terms
 
+    def __copy__(self) -> "Problem":
+        """Unlike a pickled problem, a copy shares everything, and computes nothing."""
+        other = object.__new__(Problem)
+        vars(other).update(vars(self))
+        return other
+
     def __getstate__(self) -> dict[str, Any]:
         """A pickled problem takes its small root along, and not the table from which that comes."""
         if self.refactor is not None:

@@ -4,6 +4,7 @@ import numpy as np
 from sklearn.linear_model import PoissonRegressor
 
 from regression_core.families.family import Moments, Solutions
+from regression_core.models.method import Method
 from regression_core.models.validation import make_folds, validate
 
 
@@ -59,7 +60,7 @@ def test_another_loss_gets_a_validated_path_that_solves_any_lambda():
     X, blocks = rng.normal(size=(120, 4)), np.arange(120) % 3
     y = rng.poisson(np.exp(0.5 * X[:, 0])).astype(float)
     family = Poisson(X, y, blocks)
-    found = validate(family.train(np.ones(3)), make_folds(family, np.ones(3)), 0.0)
+    found = validate(family.train(np.ones(3)), make_folds(family, np.ones(3)), Method(0.0))
 
     def reference(lambda_, rows):
         return PoissonRegressor(alpha=lambda_, solver="newton-cholesky", tol=1e-12).fit(X[rows], y[rows])
