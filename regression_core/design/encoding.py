@@ -16,7 +16,7 @@ from regression_core.design.columns import days_of, is_marked, levels_of, number
 from regression_core.locales import Translator
 from regression_core.reading.recipe import Mark
 
-Transform = Literal["number", "log", "days", "level", "month", "weekday", "hour", "mark"]
+Transform = Literal["number", "log", "log1p", "days", "level", "month", "weekday", "hour", "mark"]
 CALENDAR: dict[Transform, range] = {"month": range(1, 13), "weekday": range(1, 8), "hour": range(24)}
 # A filler encodes a slice of a partition's rows into the array that it is given.
 Filler = Callable[[slice, np.ndarray], None]
@@ -37,11 +37,11 @@ class Factor:
     @property
     def is_amount(self) -> bool:
         """Whether this is a column of numbers itself, or its log."""
-        return self.transform in ("number", "log") and self.power == 1 and self.mark is None
+        return self.transform in ("number", "log", "log1p") and self.power == 1 and self.mark is None
 
     @property
     def is_categorical(self) -> bool:
-        return self.transform not in ("number", "log", "days", "mark")
+        return self.transform not in ("number", "log", "log1p", "days", "mark")
 
     @property
     def width(self) -> int:
@@ -69,6 +69,8 @@ class Factor:
         values = days_of(column) - self.origin if self.transform == "days" else column.to_numpy()
         if self.transform == "log":
             values = np.log(np.where(values > 0, values, np.nan))
+        if self.transform == "log1p":
+            values = np.log1p(np.where(values > -1, values, np.nan))
         if self.mark is not None:
             values = np.where(
                 is_marked(column), 1.0 if self.transform == "mark" else np.nan_to_num(values), 0

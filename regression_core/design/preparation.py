@@ -38,7 +38,7 @@ class Preparation:
 
     def encoded_coef(self, coef: np.ndarray) -> np.ndarray:
         """Turns the terms' coefficients (L, p) into those of the encoded columns, with 0 for the target."""
-        padded = np.pad(coef, ((0, 0), (0, 1)))
+        padded = np.hstack([coef, np.zeros((len(coef), 1))])
         return padded if self.changes_nothing else np.asarray(padded @ self._matrix.T)
 
     @cached_property

@@ -108,6 +108,9 @@ def encode(
     for name in design.logged:
         if (frame[name] <= 0).any():
             raise InputError("design.log_of_non_positive", name=name, value=float(frame[name].min()))
+    for name in set(settings.log1p).intersection(design.encoder.columns):
+        if (frame[name] <= -1).any():
+            raise InputError("design.log1p_of_negative", name=name, value=float(frame[name].min()))
     fill, target = design.encoder.filler(frame), frame[design.target].to_numpy()
     weights = None if settings.weights is None else frame[settings.weights].to_numpy()
     values, length = design.encoder.width, slice_length(design.split.block_count, design.width)

@@ -9,12 +9,14 @@ from typing import Any, Literal, get_args
 
 from regression_core.errors import InputError
 
-ModelName = Literal["lasso", "ridge", "elastic-net", "ols"]
+ModelName = Literal["lasso", "ridge", "elastic-net", "ols", "relaxed-lasso", "adaptive-lasso"]
 MODELS: tuple[str, ...] = get_args(ModelName)
 FamilyName = Literal["gaussian", "binomial"]
 Names = tuple[str, ...]
 Pairs = tuple[tuple[str, str], ...]
 
+CRITERIA = ("aic", "bic")
+RULES = ("min", "1se", *CRITERIA)  # for choosing λ
 MOST_FOLDS = 200
 HIGHEST_DEGREE = 20
 
@@ -29,7 +31,7 @@ class Settings:
     ----------
     target : str, optional
         The column to predict.
-    model : {"lasso", "ridge", "elastic-net", "ols"}, default "lasso"
+    model : {"lasso", "ridge", "elastic-net", "ols", "relaxed-lasso", "adaptive-lasso"}, default "lasso"
         For the binomial family, "ols" means no penalty.
     family : {"gaussian", "binomial"}, optional
         By default it is "binomial", which is logistic regression, for a target with two values.
@@ -37,7 +39,7 @@ class Settings:
         The target's value that counts as yes. All its other values count as no.
     mix : float, default 0.5
         The elastic net's mix, from ridge (0) to the lasso (1). It is glmnet's `alpha`.
-    lambda_ : float, "min" or "1se", default "min"
+    lambda_ : float, "min", "1se", "aic" or "bic", default "min"
     features, exclude, include : list of str
         Use only these columns; leave these out; put these back.
     categories : list of str
@@ -53,6 +55,8 @@ class Settings:
     log_target : bool, default False
     log, polynomial : list of str
         Features to take the log of; features to add the powers up to `degree` of.
+    log1p : list of str
+        Features to take log(1 + x) of, which allows zeros.
     degree : int, default 2
     interactions : list of (column, column)
     unpenalised : list of str
@@ -125,6 +129,7 @@ class Settings:
 
     family: FamilyName | None = None
     event: str | None = None
+    log1p: Names = ()
 
     def __post_init__(self) -> None:
         for name in (*SEVERAL_COLUMNS, "leave_out"):
@@ -140,7 +145,7 @@ class Settings:
             )
         if self.event is not None:
             object.__setattr__(self, "event", str(self.event))
-        if self.lambda_ not in ("min", "1se") and not _is_between(self.lambda_, Real, 0, 1e300):
+        if self.lambda_ not in RULES and not _is_between(self.lambda_, Real, 0, 1e300):
             raise InputError("setting.bad_lambda", value=repr(self.lambda_))
         for name, (kind, low, high) in RANGES.items():
             value = getattr(self, name)

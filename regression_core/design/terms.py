@@ -47,7 +47,12 @@ def build_encoder(
     settings: Settings,
 ) -> Encoder:
     """`levels` covers the categorical features. `rows` are training rows, and give dates their origin."""
-    for option, allowed in (("log", "number"), ("polynomial", "number date"), ("calendar", "date")):
+    for option, allowed in (
+        ("log", "number"),
+        ("log1p", "number"),
+        ("polynomial", "number date"),
+        ("calendar", "date"),
+    ):
         for name in getattr(settings, option):
             if recipe.columns[name].kind not in allowed or name in levels:
                 raise InputError(f"design.cannot_{option}", name=name)
@@ -60,7 +65,9 @@ def build_encoder(
             origin = float(np.floor(np.fmin.reduce(days_of(rows[name]), initial=1e6)))
             main = Factor(name, "days", origin=origin)
         else:
-            main = Factor(name, "log" if name in settings.log else "number")
+            main = Factor(
+                name, "log" if name in settings.log else "log1p" if name in settings.log1p else "number"
+            )
         forms[name] = [main]
         for mark in () if name in levels else recipe.columns[name].marks:
             transforms: list[Transform] = ["mark", main.transform] if mark.has_slope else ["mark"]

@@ -1,9 +1,11 @@
 """The built-in tables. Their titles and credits are in `sample.toml` of each language."""
 
 from collections.abc import Callable
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -50,26 +52,45 @@ def _tumours() -> pd.DataFrame:
     return frame.assign(diagnosis=np.where(cells[:, -1], "benign", "malignant"))
 
 
-def _simulation(rows: int, truth: list[float], columns: int, shared: float, noise: float) -> pd.DataFrame:
-    """Columns come in threes that have `shared` of their variance in common."""
-    generator = np.random.default_rng(7)
-    common = generator.normal(size=(rows, columns))[:, np.arange(columns) // 3]
-    X = (np.sqrt(shared) * common + np.sqrt(1 - shared) * generator.normal(size=(rows, columns))).round(3)
-    y = X[:, : len(truth)] @ truth + noise * generator.normal(size=rows)
-    return pd.DataFrame(X, columns=[f"x{j + 1}" for j in range(columns)]).assign(y=y.round(3))
+@dataclass(frozen=True)
+class Simulation:
+    """Columns come in threes, which have `correlation` with each other."""
+
+    truth: tuple[float, ...]  # the first columns' coefficients
+    columns: int
+    rows: int
+    noise: float
+    correlation: float = 0.0
+    draw: int = 0
+
+    def __call__(self) -> pd.DataFrame:
+        generator, shape = np.random.default_rng(7 + self.draw), (self.rows, self.columns)
+        common = np.sqrt(self.correlation) * generator.normal(size=shape)[:, np.arange(self.columns) // 3]
+        X = (common + np.sqrt(1 - self.correlation) * generator.normal(size=shape)).round(3)
+        y = X[:, : len(self.truth)] @ self.truth + self.noise * generator.normal(size=self.rows)
+        return pd.DataFrame(X, columns=[f"x{j + 1}" for j in range(self.columns)]).assign(y=y.round(3))
 
 
 FIRST_SAMPLE = "diabetes"
+SIMULATIONS = {
+    "collinear": Simulation((1, 1, 1, -0.5, -0.5, -0.5), columns=9, rows=80, noise=2.5, correlation=0.98),
+    "sparse": Simulation((3, -2.5, 2, -1.5, 1), columns=50, rows=120, noise=2.5),
+    "wide": Simulation((3, -2.5, 2, -2, 1.5, 1.5), columns=400, rows=100, noise=1.5),
+}
 SAMPLES: dict[str, Callable[[], pd.DataFrame]] = {
     "diabetes": _diabetes,
     "longley": _longley,
     "tumours": _tumours,
-    "collinear": lambda: _simulation(80, [1, 1, 1, -0.5, -0.5, -0.5], 9, 0.98, 2.5),
-    "sparse": lambda: _simulation(120, [3, -2.5, 2, -1.5, 1], 50, 0, 2.5),
-    "wide": lambda: _simulation(100, [3, -2.5, 2, -2, 1.5, 1.5], 400, 0, 1.5),
+    **SIMULATIONS,
 }
+SIMULATION_RANGES = {"rows": (20, 5000), "noise": (0, 20), "correlation": (0, 0.99), "draw": (0, 10**9)}
 
 
-@cache
-def load_sample(name: str) -> Table:
-    return table_from_frame(SAMPLES[name](), name)
+@lru_cache(maxsize=16)
+def load_sample(name: str, **changes: Any) -> Table:
+    """A simulated sample takes changes to any of `SIMULATION_RANGES`."""
+    if name not in SIMULATIONS:
+        return table_from_frame(SAMPLES[name](), name)
+    simulation = replace(SIMULATIONS[name], **changes)
+    truth = {f"x{j + 1}": float(value) for j, value in enumerate(simulation.truth)}
+    return replace(table_from_frame(simulation(), name), truth=truth)

@@ -39,6 +39,7 @@ class Table:
     rows_set_aside: tuple[str, ...] = ()  # the first few, shortened
     rows_set_aside_count: int = 0
     strange_units: dict[str, pd.Series] = field(default_factory=dict)  # for each column, by row
+    truth: dict[str, float] = field(default_factory=dict)  # of a simulated y: the coefficients that are not 0
 
     @cached_property
     def digest(self) -> str:

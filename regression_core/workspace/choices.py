@@ -15,7 +15,7 @@ from regression_core.locales import Message
 from regression_core.progress import Progress, silent
 from regression_core.reading import ReadOptions, load_table
 from regression_core.reading.recipe import Recipe
-from regression_core.reading.samples import load_sample
+from regression_core.reading.samples import SIMULATION_RANGES, load_sample
 
 INTERVAL_LEVELS = (95, 90, 80, 99)
 
@@ -34,6 +34,7 @@ class Origin:
     # A saved analysis brings its recipe, which holds for as long as its reading options are unchanged.
     recipes: dict[ReadOptions, Recipe] = field(default_factory=dict, repr=False)
     read_already: dict[ReadOptions, Source] = field(default_factory=dict, repr=False)  # by the command line
+    truth: dict[str, float] = field(default_factory=dict, repr=False)  # of a simulated sample that was saved
 
     @property
     def is_sample(self) -> bool:
@@ -46,15 +47,14 @@ class Origin:
             return self.name if self.is_sample else f"parts {self.name}"
         return sha256(self.content).hexdigest()
 
-    def read(self, options: ReadOptions, progress: Progress = silent) -> Source:
+    def read(self, options: ReadOptions, progress: Progress = silent, **simulation: Any) -> Source:
         if self.content is None:
-            return self.parts or InMemory(load_sample(self.name))
+            return self.parts or InMemory(load_sample(self.name, **simulation))
         if options in self.read_already:
             return self.read_already[options]
         details: dict[str, Any] = {"name": self.name, "language": self.language, "progress": progress}
-        return InMemory(
-            load_table(self.content, options, recipe=self.recipes.get(options), **details), options
-        )
+        table = load_table(self.content, options, recipe=self.recipes.get(options), **details)
+        return InMemory(replace(table, truth=self.truth) if self.truth else table, options)
 
 
 @dataclass(frozen=True)
@@ -69,15 +69,29 @@ class Choices:
     level: int = INTERVAL_LEVELS[0]
     typed_row: tuple[tuple[str, float | str], ...] = ()  # A date is in ISO form.
     threshold: float = 0.5  # for a yes/no target
+    # These change a simulated sample.
+    rows: int | None = None
+    noise: float | None = None
+    correlation: float | None = None
+    draw: int | None = None
     before_single: Settings | None = None  # what "All splits" goes back to
 
     def __post_init__(self) -> None:
         if self.level not in INTERVAL_LEVELS:
             raise InputError("setting.not_one_of", name="level", allowed=INTERVAL_LEVELS, value=self.level)
+        for name, value in self.simulation.items():
+            if not (low := SIMULATION_RANGES[name][0]) <= value <= SIMULATION_RANGES[name][1]:
+                raise InputError(
+                    "setting.not_between", name=name, low=low, high=SIMULATION_RANGES[name][1], value=value
+                )
         if not 0 <= self.threshold <= 1:
             raise InputError("setting.not_between", name="threshold", low=0, high=1, value=self.threshold)
         if self.ridge_k is not None:
             Settings(lambda_=self.ridge_k)  # This refuses a K that would be refused as a λ.
+
+    @property
+    def simulation(self) -> dict[str, Any]:
+        return {name: value for name in SIMULATION_RANGES if (value := getattr(self, name)) is not None}
 
     def changed(self, **changes: Any) -> "Choices":
         """`changes` are fields of `ReadOptions`, of `Settings` or of this class."""
@@ -91,7 +105,8 @@ class Choices:
             chosen.setdefault("lambda_", "min")  # The same number would mean something else there.
         if "event" in differs or ("target" in differs and old.target is not None):
             changes.setdefault("threshold", 0.5)  # It was a chance of something else.
-        if reading.keys() & {"header_row", "keep_rows", "transpose"} and options != self.options:
+        is_renumbered = reading.keys() & {"header_row", "keep_rows", "transpose"} and options != self.options
+        if is_renumbered or changes.keys() & {"rows", "draw"}:
             chosen["leave_out"] = ()  # Rows would be numbered differently.
         return replace(self, options=options, settings=replace(old, **chosen), **changes)
 

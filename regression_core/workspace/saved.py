@@ -45,6 +45,7 @@ class _Index:
     choices: Choices
     sheets: dict[str, Choices]
     recipe: Recipe
+    truth: dict[str, float] = field(default_factory=dict)
 
 
 def is_saved_analysis(name: str, content: bytes) -> bool:
@@ -66,7 +67,17 @@ def pack(saved: Saved, source: Source) -> bytes:
         table = source.table.frame.to_parquet()
         recipe = Origin(origin.name, table).read(choices.options).recipe
     notice = " ".join(Translator(language)("workspace.holds_data") for language in LANGUAGES)
-    index = _Index(FORMAT, VERSION, notice, origin.name, origin.language, choices, saved.sheets, recipe)
+    index = _Index(
+        FORMAT,
+        VERSION,
+        notice,
+        origin.name,
+        origin.language,
+        choices,
+        saved.sheets,
+        recipe,
+        source.table.truth,
+    )
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(_INDEX, json.dumps(index, default=as_record, ensure_ascii=False, indent=1))
@@ -88,7 +99,13 @@ def unpack(content: bytes) -> Saved:
         if isinstance(fault, InputError) and fault.message.key in ("workspace.newer", "workspace.too_large"):
             raise
         raise InputError("workspace.damaged") from None
-    origin = Origin(index.name, table, language=index.language, recipes={index.choices.options: index.recipe})
+    origin = Origin(
+        index.name,
+        table,
+        language=index.language,
+        recipes={index.choices.options: index.recipe},
+        truth=index.truth,
+    )
     return Saved(origin, index.choices, index.sheets)
 
 
