@@ -19,6 +19,7 @@ _HOMES = {
     "analysis.model": ["Model", "load_model"],
     "analysis.result": ["Analysis", "Result"],
     "analysis.run": ["analyse"],
+    "analysis.suggestions": ["Suggestion", "suggest"],
     "analysis.scoring": ["Scored", "score_file"],
 }
 
@@ -27,6 +28,7 @@ if TYPE_CHECKING:  # Editors and mypy see the same names, with their real types.
     from regression_core.analysis.result import Analysis as Analysis, Result as Result
     from regression_core.analysis.run import analyse as analyse
     from regression_core.analysis.scoring import Scored as Scored, score_file as score_file
+    from regression_core.analysis.suggestions import Suggestion as Suggestion, suggest as suggest
     from regression_core.design.settings import Settings as Settings
     from regression_core.errors import InputError as InputError
     from regression_core.estimators import *  # noqa: F403

@@ -1,8 +1,9 @@
 """All the models on the same terms and folds. The verdict rests on cross-validation alone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from regression_core.analysis.result import Analysis
 from regression_core.analysis.run import with_model
 from regression_core.locales import Message
 from regression_core.models.path import Fit, Path, solve_path
-from regression_core.models.penalties import PENALTIES
+from regression_core.models.penalties import LASSOS, PENALTIES
 from regression_core.models.validation import pooled
 from regression_core.once import once
 from regression_core.progress import Progress, silent
@@ -26,11 +27,30 @@ BASELINES = ("mean", "last")  # their places in the table's index
 
 
 @dataclass(frozen=True)
+class Smallest:
+    """Of all models at all their λs, the one with the fewest terms that is within noise of the best."""
+
+    changes: dict[str, Any]  # the settings that adopt it
+    terms: int
+    error: float
+    terms_of_best: int
+
+    @property
+    def in_words(self) -> Message:
+        if self.terms >= self.terms_of_best:
+            return Message("compare.smallest_is_best", count=self.terms)
+        model = Message(f"compare.rival_{self.changes['model']}")
+        values = {"value": self.changes["lambda_"], "error": self.error, "most": self.terms_of_best}
+        return Message("compare.smallest", model=model, count=self.terms, **values)
+
+
+@dataclass(frozen=True)
 class Comparison:
     frame: pd.DataFrame  # a row for each model at its best λ, indexed by the model's name
     mix: float  # the elastic net's best
     unbeaten_baseline: str | None  # by the best of the models
     errors: pd.Series  # the frame's column of cross-validated losses
+    smallest: Smallest
 
     @property
     def best(self) -> str:
@@ -49,7 +69,7 @@ class Comparison:
 
 @once
 def compare(analysis: Analysis, *, progress: Progress = silent) -> Comparison:
-    plain = ["ols", "ridge", "lasso"] if analysis.least_squares else ["ridge", "lasso"]
+    plain = ["ols", "ridge", *LASSOS] if analysis.least_squares else ["ridge", *LASSOS]
     step, steps = Message("compare.comparing"), len(plain) + len(MIXES) + 1
 
     def fitted(base: Analysis, done: int, **choices: Any) -> Analysis:
@@ -72,7 +92,23 @@ def compare(analysis: Analysis, *, progress: Progress = silent) -> Comparison:
     rows |= {name: _at_best_lambda(model) for name, model in models.items()}
     best = min(models.values(), key=lambda model: model.validation.mean_error.min())
     frame = _table(analysis, rows)
-    return Comparison(frame, net.settings.mix, best.unbeaten_baseline, frame[f"cv_{analysis.traits.loss}"])
+    errors, smallest = frame[f"cv_{analysis.traits.loss}"], _smallest(list(models.values()), best)
+    return Comparison(frame, net.settings.mix, best.unbeaten_baseline, errors, smallest)
+
+
+def _smallest(models: list[Analysis], best: Analysis) -> Smallest:
+    def close_to_best(model: Analysis) -> Iterator[Smallest]:
+        validation, settings = model.validation, model.settings
+        gap, std_error = pooled(validation, validation.fold_errors - best.validation.fold_errors[:, [at]])
+        for point in np.flatnonzero(gap <= std_error + 1e-9 * validation.mean_error).tolist():
+            changes: dict[str, Any] = {"model": settings.model, "lambda_": float(model.path.lambdas[point])}
+            changes |= {"mix": settings.mix} if PENALTIES[settings.model].has_mix else {}
+            terms = int(np.count_nonzero(model.path.coef[point]))
+            yield Smallest(changes, terms, float(validation.mean_error[point]), terms_of_best)
+
+    at = best.validation.best
+    terms_of_best = int(np.count_nonzero(best.path.coef[at]))
+    return min(chain(*map(close_to_best, models)), key=lambda one: (one.terms, one.error))
 
 
 class _Row(NamedTuple):
@@ -110,8 +146,9 @@ def _figures(
 def _at_best_lambda(analysis: Analysis) -> _Row:
     result, settings = analysis.at(analysis.validation.lambda_min), analysis.settings
     key = "table.net_with_mix" if PENALTIES[settings.model].has_mix else f"model.{settings.model}"
+    key = "table.relaxed_with_gamma" if PENALTIES[settings.model].gammas else key
     return _Row(
-        Message(key, mix=settings.mix),
+        Message(key, mix=settings.mix, gamma=analysis.path.method.gamma),
         result.lambda_ if analysis.has_lambda else np.nan,
         result.validation.fold_errors[:, 0],
         _figures(analysis, result.fit, lambda name: vars(result.measure(name))),
@@ -144,5 +181,5 @@ def _at_fit(analysis: Analysis, wanted: np.ndarray) -> Path:
         log_lambdas = np.append(log_lambdas, np.log(path.lambdas))
         fits, order = np.append(fits, _training_r_squared(analysis, path)), np.argsort(-log_lambdas)
         lambdas = np.exp(np.interp(wanted, np.maximum.accumulate(fits[order]), log_lambdas[order]))
-        path = solve_path(analysis.training, path.l1_ratio, lambdas)
+        path = solve_path(analysis.training, path.method, lambdas)
     return path

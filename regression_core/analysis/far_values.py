@@ -29,10 +29,11 @@ class FarValues:
 def far_values(study: Study) -> list[FarValues]:
     """Each is judged from its own column. A row's residual plays no part."""
     names, mean, deviation = _amounts(study)
-    is_logged = np.isin(names, study.design.logged)
+    shift = np.isin(names, study.settings.log1p) & ~np.isin(names, study.design.logged)
+    is_logged = np.isin(names, study.design.logged) | shift
     with np.errstate(all="ignore"):
         spans = study.source.spans(names).T
-        reach = np.abs(np.where(is_logged, np.log(spans), spans) - mean).max(axis=0)
+        reach = np.abs(np.where(is_logged, np.log(spans + shift), spans) - mean).max(axis=0)
         # This quick test passes every column that could have one, and few others.
         share = np.nan_to_num(reach**2 / (study.final_rows * deviation**2), nan=np.inf)
         is_likely = (deviation > 0) & (share > SWAYING_SHARE / 10) & ~(reach < 2.2 * deviation)
@@ -44,7 +45,7 @@ def far_values(study: Study) -> list[FarValues]:
     for j, in_parts in zip(likely, zip(*parts, strict=True), strict=True):
         ends, rows = add_ends([ends for ends, _ in in_parts]), pd.concat([rows for _, rows in in_parts])
         levels, counts = ends.index.to_numpy(), ends.to_numpy()
-        scaled = np.log(levels) if is_logged[j] else levels
+        scaled = np.log(levels + shift[j]) if is_logged[j] else levels
         for beyond, edge in _beyond_gaps(scaled, counts, max(MOST_FAR_VALUES + 1, 0.1 * study.final_rows)):
             squares = counts[beyond] @ np.square(scaled[beyond] - mean[j])
             if squares > SWAYING_SHARE * study.final_rows * deviation[j] ** 2:

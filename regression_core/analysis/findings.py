@@ -9,6 +9,7 @@ from regression_core.analysis.result import Analysis, Result
 from regression_core.analysis.run import with_model
 from regression_core.analysis.study import LARGEST_DECOMPOSED
 from regression_core.models import collinearity as theory
+from regression_core.models.method import Method
 from regression_core.models.ridge_trace import K_GRID, RidgeTrace, trace_with_suggestions
 from regression_core.models.validation import validate
 from regression_core.once import once
@@ -27,7 +28,7 @@ def ridge_trace(analysis: Analysis, *, progress: Progress = silent) -> RidgeTrac
     else:
         training = analysis.family.linear.textbook().train(analysis.design.split.times(with_test_rows=False))
         folds = [replace(fold, family=fold.family.linear.textbook()) for fold in analysis.folds]
-        validation = validate(training, folds, 0.0, progress=progress)
+        validation = validate(training, folds, Method(0.0), progress=progress)
     return trace_with_suggestions(analysis.textbook_training, validation.lambda_min)
 
 

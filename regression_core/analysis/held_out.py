@@ -17,7 +17,6 @@ from regression_core.models.path import Fit, solve_at
 from regression_core.models.validation import Fold
 from regression_core.once import once
 from regression_core.parallel import in_parallel
-from regression_core.progress import silent
 
 # A sample this large pins a 99% interval's coverage to a fraction of a point.
 MOST_ROWS = 50_000
@@ -94,12 +93,11 @@ def held_out(study: Study, fit: Fit | None) -> HeldOut:
         if fit is None:
             predicted[members] = training.moments.target_mean if study.settings.intercept else 0.0
         else:
-            own = fit if fold is None else solve_at(training, study.path.l1_ratio, fit.lambda_)
+            own = fit if fold is None else solve_at(training, study.path.method, fit.lambda_)
             predicted[members] = own.predict(training.preparation.apply(rows.encoded[members])[:, PREDICTORS])
 
     if fit is not None:
-        trainings = (fold.family.train(fold.times) for fold in study.first_folds)
-        study.family.solve_ahead(trainings, np.array([fit.lambda_]), study.path.l1_ratio, silent)  # type: ignore[arg-type]
+        study.solve_ahead(study.first_folds, np.array([fit.lambda_]))
     list(in_parallel(score, [None, *study.first_folds], threads=study.family.threads))
     weights = np.ones(len(block)) if rows.weights is None else rows.weights / rows.weights.mean()
     parts = (
@@ -120,7 +118,7 @@ def along_path(study: Study, lambdas: tuple[float, ...]) -> tuple[np.ndarray, np
 
     def score(fold: Fold[AnyFamily]) -> np.ndarray:
         training, members = fold.family.train(fold.times), shown.block == fold.held_out
-        solutions = training.fit(np.array(lambdas[::-1]), study.path.l1_ratio)
+        solutions = study.path.method.fit(training, np.array(lambdas[::-1]))
         terms = training.preparation.apply(shown.encoded[members])[:, PREDICTORS]
         predicted[::-1, members] = solutions.coef @ terms.T + solutions.intercept[:, None]
         return training.error(solutions)[::-1]

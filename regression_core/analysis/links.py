@@ -9,11 +9,11 @@ import pandas as pd
 from regression_core.analysis.study import Study
 from regression_core.design.design import Design
 from regression_core.design.rows import Rows, encode
-from regression_core.families.choice import AnyTraining
+from regression_core.families.choice import AnyFamily, AnyTraining
 from regression_core.families.family import Solutions
 from regression_core.matrix import TARGET
+from regression_core.models.validation import Fold
 from regression_core.parallel import in_parallel
-from regression_core.progress import silent
 
 # Of a taller table, a fixed sample is taken.
 MOST_ROWS_ALONG_A_PATH = 50_000
@@ -37,16 +37,14 @@ def most_rows(lambdas: int) -> int:
 
 def links_of(study: Study, lambdas: np.ndarray, repeats: int) -> Links:
     """At descending λs, for the first few repeats."""
-    design, l1_ratio, folds = (
-        study.design,
-        study.path.l1_ratio,
-        [f for f in study.folds if f.repeat < repeats],
-    )
-    trainings = [study.training, *(fold.family.train(fold.times) for fold in folds)]
-    study.family.solve_ahead(trainings, lambdas, l1_ratio, silent)  # type: ignore[arg-type]
-    whole, *others = in_parallel(
-        lambda one: _predictor(one, one.fit(lambdas, l1_ratio)), trainings, threads=study.family.threads
-    )
+    design, folds = study.design, [fold for fold in study.folds if fold.repeat < repeats]
+
+    def solve(fold: Fold[AnyFamily] | None) -> Predictor:
+        training = study.training if fold is None else fold.family.train(fold.times)
+        return _predictor(training, study.path.method.fit(training, lambdas))
+
+    study.solve_ahead(folds, lambdas)
+    whole, *others = in_parallel(solve, [None, *folds], threads=study.family.threads)
     by_fold = {(fold.repeat, fold.held_out): one for fold, one in zip(folds, others, strict=True)}
     job = partial(_of_partition, design, whole, by_fold, repeats)
     parts = [part for found in study.source.map(job, design.columns) for part in found]

@@ -49,7 +49,7 @@ class Model:
     family : {"gaussian", "binomial"}
     threshold : float
         For a yes/no target, the chance from which a row is predicted to be a yes.
-    kind : {"lasso", "ridge", "elastic-net", "ols"}
+    kind : {"lasso", "ridge", "elastic-net", "ols", "relaxed-lasso", "adaptive-lasso"}
     lambda_, l1_ratio, intercept : float
     coef : ndarray of shape (terms,)
     rows : int
@@ -136,7 +136,7 @@ class Model:
                 row[name] = pd.Timestamp(round(factor.origin + mean), unit="D")
             else:
                 looks_whole = self.lowest[start] % 1 == self.highest[start] % 1 == 0
-                mean = np.exp(mean) if factor.transform == "log" else mean
+                mean = {"log": np.exp, "log1p": np.expm1}.get(factor.transform, float)(mean)
                 row[name] = float(round(mean) if looks_whole else f"{mean:.4g}")
         return row
 

@@ -68,7 +68,7 @@ class Analysis(Study):
 
         Parameters
         ----------
-        lambda_ : float, "min" or "1se"
+        lambda_ : float, "min", "1se", "aic" or "bic"
             A number is solved for exactly, on the grid or off it. Least squares is always at 0.
 
         Returns
@@ -85,8 +85,7 @@ class Analysis(Study):
         if not self.has_lambda:
             return Result(self, 0.0)
         if isinstance(lambda_, str):
-            chosen = self.validation.lambda_min if lambda_ == "min" else self.validation.lambda_1se
-            return Result(self, chosen, lambda_)
+            return Result(self, self.lambda_by(lambda_), lambda_)
         if lambda_ == 0:
             require_estimates(self.design, self.training)
         return Result(self, float(lambda_))
@@ -144,7 +143,7 @@ class Result:
 
     analysis: Analysis = field(repr=False)
     lambda_: float
-    rule: str | None = None  # "min" or "1se", if λ was chosen from the data
+    rule: str | None = None  # its name, if λ was chosen from the data
 
     @property
     @once
@@ -166,7 +165,7 @@ class Result:
         if self.lambda_ == 0 and not analysis.settings.positive:
             final = analysis.unpenalised
         elif analysis.refits:
-            final = solve_at(analysis.final_training, analysis.path.l1_ratio, self.lambda_)
+            final = solve_at(analysis.final_training, analysis.path.method, self.lambda_)
         return replace(final, names=tuple(analysis.final_terms(Translator())))
 
     @property
@@ -198,7 +197,7 @@ class Result:
         analysis, path = self.analysis, self.point
         if len(on_grid := np.flatnonzero(analysis.path.lambdas == self.lambda_)):
             return narrowed(analysis.validation, on_grid[:1])
-        found = validate(analysis.training, analysis.folds, path.l1_ratio, path.lambdas)
+        found = validate(analysis.training, analysis.folds, path.method, path.lambdas)
         return replace(found, path=path)
 
     @property

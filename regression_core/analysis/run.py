@@ -122,5 +122,10 @@ def _validate(
     if not penalty.has_lambda:
         require_estimates(design, training)
     return validate(
-        training, folds, penalty.l1_ratio(settings, training.target_unit), penalty.lambdas, progress
+        training,
+        folds,
+        penalty.method(settings, training.target_unit),
+        penalty.lambdas,
+        progress,
+        penalty.gammas,
     )

@@ -77,12 +77,12 @@ def _resampled(analysis: Analysis, lambdas: np.ndarray, progress: Progress) -> S
                 return family.train(times, final.preparation)
 
     def resample(index: int) -> tuple[np.ndarray, np.ndarray]:
-        coef = drawn(index).fit(lambdas, analysis.path.l1_ratio).coef
+        coef = analysis.path.method.fit(drawn(index), lambdas).coef
         return coef != 0, coef[:, banded] * final.moments.deviation[banded]
 
     kept, curves = np.zeros((len(lambdas), len(final.varies)), np.int16), []
     jobs, on_share = range(resamples(analysis)), partial(progress, Message("compare.resampling"))
-    family.solve_ahead(map(drawn, jobs), lambdas, analysis.path.l1_ratio, on_share)  # type: ignore[arg-type]
+    analysis.path.method.solve_ahead(family, lambda: map(drawn, jobs), lambdas, on_share)
     for in_use, curve in in_parallel(resample, jobs, threads=family.threads, on_share=on_share):
         kept += in_use
         curves.append(curve)

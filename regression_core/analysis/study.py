@@ -16,7 +16,7 @@ from regression_core.design.design import Design
 from regression_core.design.outcome import target_label
 from regression_core.design.roles import Roles
 from regression_core.design.rows import collect
-from regression_core.design.settings import Settings
+from regression_core.design.settings import CRITERIA, Settings
 from regression_core.design.source import Source
 from regression_core.families.binomial import BinomialTraining
 from regression_core.families.choice import AnyFamily, AnyTraining
@@ -24,6 +24,7 @@ from regression_core.families.family import Family, Traits
 from regression_core.families.gaussian import GaussianTraining
 from regression_core.locales import Message, Translator
 from regression_core.matrix import PREDICTORS
+from regression_core.models.criteria import criterion
 from regression_core.models.least_squares import Inference, infer, least_squares
 from regression_core.models.logistic import LogisticInference, infer_logistic
 from regression_core.models.path import Path, solve_path
@@ -178,7 +179,17 @@ class Study:
     def strength(self) -> np.ndarray:
         """What ranks the terms on every chart: their size at the best λ, then along the whole path."""
         size = np.abs(self.path.per_sd)
-        return size[self.validation.best] + 1e-3 * size.mean(axis=0)
+        is_true = 0 if self.truth is None else self.truth != 0  # True terms are always named, and come first.
+        return size[self.validation.best] + 1e-3 * size.mean(axis=0) + is_true * 2 * size.max()
+
+    @cached_property
+    def truth(self) -> np.ndarray | None:
+        """Of a simulated sample whose columns are used as they were made: each term's true coefficient."""
+        truth, settings = self.source.table.truth, self.settings
+        is_changed = settings.log_target or settings.log or settings.log1p or settings.categories
+        if not truth or self.target != "y" or is_changed:
+            return None
+        return np.array([truth.get(name, 0.0) for name in self.terms(Translator())])
 
     @property
     def final_strength(self) -> np.ndarray:
@@ -245,7 +256,7 @@ class Study:
     @once
     def final_path(self) -> Path:
         """The final rows, solved at the λs of the path."""
-        return solve_path(self.final_training, self.path.l1_ratio, self.path.lambdas)
+        return solve_path(self.final_training, self.path.method, self.path.lambdas)
 
     @property
     @once
@@ -271,6 +282,11 @@ class Study:
         if not isinstance(training, BinomialTraining):
             return self.inference
         return infer_logistic(training, infer(self.textbook_training).vif)
+
+    def solve_ahead(self, folds: list[Fold[AnyFamily]], lambdas: np.ndarray) -> None:
+        self.path.method.solve_ahead(
+            self.family, lambda: (fold.family.train(fold.times) for fold in folds), lambdas
+        )
 
     def errors_along(self, validation: CrossValidation) -> dict[str, np.ndarray]:
         """The error at each λ, on the rows called "train", "test" (if there are any) and "cv"."""
@@ -298,6 +314,14 @@ class Study:
         """The share of the loss without terms that is left on the training rows. It is 1 − R², if any is."""
         whole = self.training.null_error if self.roles.outcome else self.training.moments.target_deviation**2
         return self.training.error(path) / whole
+
+    @once
+    def lambda_by(self, rule: str) -> float:
+        """The λ that a rule chooses. The criteria choose among the path's, on the training rows."""
+        if rule not in CRITERIA:
+            return self.validation.lambda_min if rule == "min" else self.validation.lambda_1se
+        errors, sizes = self.errors_along(self.validation)["train"], self.sizes(self.path)
+        return float(self.path.lambdas[criterion(rule, self.training, errors, sizes, self.selects).argmin()])
 
     def sizes(self, path: Path) -> np.ndarray:
         """How large the model is at each λ: its number of terms or, for ridge, its degrees of freedom."""

@@ -53,6 +53,7 @@ def open_(file: str | None, port: int | None, no_browser: bool, host: str | None
 @click.argument("file")
 @analysis_options
 @click.option("--json", "as_json", is_flag=True, help=t("cli.help_json"))
+@click.option("--suggest", is_flag=True, help=t("cli.help_suggest"))
 @click.option("--save", metavar="MODEL.json|OUT.lambdascope", help=t("cli.help_save"))
 @click.option("--report", metavar="OUT.html|OUT.docx", multiple=True, help=t("cli.help_report"))
 @click.option("--threshold", type=click.FloatRange(0, 1), help=t("cli.help_threshold"))

@@ -16,6 +16,7 @@ from regression_core.analysis.findings import Findings
 from regression_core.analysis.model_file import pack
 from regression_core.analysis.result import Result
 from regression_core.analysis.run import analyse
+from regression_core.analysis.suggestions import suggest
 from regression_core.analysis.tables import fit as tables, odds
 from regression_core.cli.inputs import open_table, terminal_progress
 from regression_core.cli.outputs import check_outputs, notice_line, printable
@@ -24,6 +25,8 @@ from regression_core.figures.axes import text_width
 from regression_core.files import write_atomically
 from regression_core.locales import Translator
 from regression_core.locales.numbers import format_number
+from regression_core.models.penalties import LASSOS, PENALTIES
+from regression_core.notices import Fix, Notice
 from regression_core.solvers import kernel
 from regression_core.workspace import saved
 from regression_core.workspace.choices import Origin
@@ -54,16 +57,37 @@ def run(
         write_atomically(save, saved.pack(opened, source) if saves_all else pack(found.model))
     for report in reports:
         write_atomically(report, _report(found, Path(report).suffix.lower(), t))
+    suggestions = suggest(result.analysis, progress=progress) if given["suggest"] else []
     if as_json:
-        click.echo(json.dumps(summary(result, t), allow_nan=False))
-    else:
-        click.echo("\n".join(map(printable, _lines(result, t))))
+        listed = [
+            {"description": t(one.description), "changes": one.changes, "gain": one.gain}
+            for one in suggestions
+        ]
+        click.echo(
+            json.dumps(
+                summary(result, t) | ({"suggestions": listed} if given["suggest"] else {}), allow_nan=False
+            )
+        )
+        return
+    click.echo("\n".join(map(printable, _lines(result, t))))
+    if given["suggest"]:
+        click.echo(
+            "\n"
+            + (
+                t("compare.suggestions", count=len(suggestions))
+                if suggestions
+                else t("compare.no_suggestions")
+            )
+        )
+    for one in suggestions:
+        click.echo(notice_line(Notice(one.gain_in_words, fix=Fix(one.description, one.changes)), t))
 
 
 def summary(result: Result, t: Translator) -> dict[str, Any]:
     analysis, final, validation = result.analysis, result.final, result.analysis.validation
     outcome, (intercept, *coef) = analysis.roles.outcome, estimates(analysis, final).tolist()
     penalty = {"lambda": result.lambda_, "l1_ratio": analysis.path.l1_ratio}
+    penalty |= {"gamma": analysis.path.method.gamma} if PENALTIES[analysis.settings.model].gammas else {}
     penalty |= {"lambda_min": validation.lambda_min, "lambda_1se": validation.lambda_1se}
     return {
         "target": analysis.target,
@@ -109,6 +133,8 @@ def _lines(result: Result, t: Translator) -> Iterator[str]:
         yield t(
             "cli.lambdas", chosen=result.lambda_, best=validation.lambda_min, sparing=validation.lambda_1se
         )
+    if analysis.settings.model in LASSOS[1:]:
+        yield t(f"explore.about_{analysis.settings.model}", gamma=analysis.path.method.gamma)
     yield from ["", *_aligned(tables.accuracy(found).translated(t).frame), ""]
     if not analysis.test_rows:
         yield from [t(expectation(result)), ""]

@@ -12,6 +12,7 @@ from regression_core.analysis.stability import resamples, stability_at
 from regression_core.analysis.tables.table import ResultTable, by_term, rests_on
 from regression_core.locales import Message, Translator
 from regression_core.models.equivalents import equivalents
+from regression_core.models.penalties import LASSOS
 from regression_core.once import once
 
 MOST_KNOTS = 60
@@ -105,7 +106,7 @@ def comparison(found: Findings) -> ResultTable:
 
 def lambda_elsewhere(found: Findings) -> ResultTable:
     analysis, settings = found.analysis, found.analysis.settings
-    same = equivalents(analysis.final_training, analysis.path.l1_ratio, found.result.lambda_)
+    same = equivalents(analysis.final_training, analysis.path.method, found.result.lambda_)
     lambda_, mix = same.lambda_, same.l1_ratio
     calls = {0.0: "Ridge(alpha={})", 1.0: "Lasso(alpha={})"}
     call = calls.get(mix, f"ElasticNet(alpha={{}}, l1_ratio={mix:.10g})")
@@ -129,6 +130,7 @@ def lambda_elsewhere(found: Findings) -> ResultTable:
         rests_on(analysis.final_rows),
         Message("table.standardise_first") if settings.standardize else None,
         Message("table.pass_options") if settings.weights or not analysis.is_textbook else None,
+        Message("table.variant_elsewhere") if settings.model in LASSOS[1:] else None,
         Message("table.tighten"),
         None if found.k_is_lambda or not analysis.offers("ridge_trace") else Message("table.no_textbook"),
     ]
