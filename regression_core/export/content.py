@@ -152,7 +152,8 @@ class _Writer:
         if "comparison" not in self.tables:
             yield self.t("report.no_comparison")
             return
-        yield self.t(compare(self.analysis).verdict)
+        found = compare(self.analysis)
+        yield prose([found.verdict, None if found.unbeaten_baseline else found.smallest.in_words], self.t)
         yield self._whole("comparison")
 
     def collinearity(self) -> Iterator[Element]:

@@ -5,13 +5,17 @@ from collections.abc import Iterator
 
 from regression_core.analysis.findings import Findings
 from regression_core.analysis.result import Analysis, Result
+from regression_core.design.settings import CRITERIA
 from regression_core.export.document import Element, Formula
 from regression_core.locales import Translator, prose
-from regression_core.models.penalties import PENALTIES
+from regression_core.models.criteria import is_wide
+from regression_core.models.penalties import LASSOS, PENALTIES
 
 _PENALTIES = {
     "ridge": "(λ / 2) ‖b‖²",
     "lasso": "λ ‖b‖₁",
+    "relaxed-lasso": "λ ‖b‖₁",
+    "adaptive-lasso": "λ Σ wⱼ |bⱼ|",
     "elastic-net": "λ [ ρ ‖b‖₁ + (1 − ρ) ‖b‖² / 2 ]",
 }
 
@@ -20,7 +24,7 @@ def methods(found: Findings, t: Translator) -> list[Element]:
     analysis = found.analysis
     model = analysis.settings.model
     return [
-        prose([*_preparing(analysis, t), t(f"report.method_{model}")], t),
+        prose([*_preparing(analysis, t), t(f"report.method_{'lasso' if model in LASSOS else model}")], t),
         Formula(
             f"{t('report.loss')} + {_PENALTIES[model]}" if analysis.has_lambda else t("report.plain_loss")
         ),
@@ -43,6 +47,7 @@ def _preparing(analysis: Analysis, t: Translator) -> Iterator[str]:
         yield t("report.method_log_target")
     by_treatment = {
         "log": [factor for factor in singles if factor.transform == "log"],
+        "log1p": [factor for factor in singles if factor.transform == "log1p"],
         "dates": [factor for factor in singles if factor.transform == "days"],
         "calendar": [factor for factor in singles if factor.transform == "month"],
         "powers": [factor for factor in singles if factor.power == 2],
@@ -73,6 +78,10 @@ def _fitting(analysis: Analysis, t: Translator) -> Iterator[str]:
         yield t("report.method_standardised" if settings.standardize else "report.method_raw")
         if PENALTIES[settings.model].has_mix:
             yield t("report.method_mix", ratio=analysis.path.l1_ratio, mix=float(settings.mix))
+        if PENALTIES[settings.model].gammas:
+            yield t("report.method_relaxed", gamma=analysis.path.method.gamma)
+        if analysis.path.method.is_adaptive:
+            yield t("report.method_adaptive")
         if free := [name for name in settings.unpenalised if name in analysis.features]:
             yield t("report.method_unpenalised", names=free)
     if not settings.intercept:
@@ -121,6 +130,8 @@ def _choosing(result: Result, t: Translator) -> Iterator[str]:
     if analysis.has_lambda:
         rules = {"min": validation.lambda_min, "1se": validation.lambda_1se}
         rule = next((rule for rule, value in rules.items() if math.isclose(value, result.lambda_)), "given")
+        if result.rule in CRITERIA:
+            rule = f"{result.rule}_wide" if is_wide(analysis.training) else str(result.rule)
         yield t(f"report.method_lambda_{rule}", value=result.lambda_, best=rules["min"], sparing=rules["1se"])
     if not analysis.test_rows:
         if result.rule:

@@ -6,6 +6,7 @@ import numpy as np
 
 from regression_core.analysis.findings import Findings, ridge_trace
 from regression_core.analysis.measures import binned_along
+from regression_core.design.settings import CRITERIA
 from regression_core.figures.axes import span
 from regression_core.figures.diagnose import residual_scatters
 from regression_core.figures.explore.chances import calibration_points, count_groups
@@ -50,6 +51,9 @@ def errors(found: Findings, canvas: "Canvas") -> None:
             grid.lambdas[frame], grid.errors["cv"][frame], marker, color="black", markersize=4
         )
         key.append((point, t(f"report.mark_{name}")))
+    if (rule := found.result.rule) in CRITERIA:
+        (point,) = axes.plot(found.result.lambda_, found.result.errors.cv, "^", color="black", markersize=4.5)
+        key.append((point, str(rule).upper()))
     axes.set_ylim(bottom=max(axes.get_ylim()[0], floor))
     canvas.legend(key)
     _mark_lambda(axes, found)

@@ -26,17 +26,18 @@ def scripts_zip(result: Result, t: Translator) -> bytes:
     """The scripts hold numbers only. Every name comes from the CSV files, so none can become code."""
     analysis = result.analysis
     require_exportable(analysis)
-    training, names, l1_ratio = analysis.final_training, analysis.final_terms(t), analysis.path.l1_ratio
-    same, tied = equivalents(training, l1_ratio, result.lambda_), tied_terms(training, l1_ratio, result.final)
+    training, names, method = analysis.final_training, analysis.final_terms(t), analysis.path.method
+    same, tied = equivalents(training, method, result.lambda_), tied_terms(training, method, result.lambda_)
     terms = pd.DataFrame(
         {
             t("heading.term"): [t("term.intercept"), *names],
             t("heading.estimate"): estimates(analysis, result.final),
-            t("export.penalised"): np.append(0, same.is_penalised),
-            t("export.tied"): np.append(0, tied),
+            t("export.penalised"): np.append(0, same.factors),
+            t("export.tied"): np.append(0, tied | same.barred),
         }
     )
-    values = vars(same) | {"settings": analysis.settings, "has_ties": tied.any()}
+    values = vars(same) | {"settings": analysis.settings, "has_ties": (tied | same.barred).any()}
+    values["is_adaptive"] = method.is_adaptive and same.lambda_ > 0
     values["has_constant"] = (training.varies & (training.moments.deviation == 0)).any()
     values["inverse_strength"], values["has_infinite"] = (
         same.inverse_strength,
@@ -45,6 +46,7 @@ def scripts_zip(result: Result, t: Translator) -> bytes:
     values["is_logistic"] = analysis.roles.outcome is not None
     values["scale"] = _scale(analysis, same.lambda_)
     notes = [t("export.readme"), t("export.readme_ties")] if tied.any() else [t("export.readme")]
+    notes += [t("export.readme_adaptive")] if values["is_adaptive"] else []
     return zip_bytes(
         {
             "README.txt": "\n\n".join(notes).encode("utf-8-sig"),

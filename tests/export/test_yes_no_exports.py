@@ -23,6 +23,16 @@ CHOICES = [
     {"model": "ridge", "weights": "w", "intercept": False},
     {"model": "elastic-net", "unpenalised": "noise", "standardize": False, "weights": "w"},
     {"model": "ridge", "positive": True, "unpenalised": "age", "test_size": 0.2},
+    {"model": "relaxed-lasso", "weights": "w"},
+    {"model": "adaptive-lasso", "unpenalised": "noise"},
+    {"model": "relaxed-lasso", "target": "age", "positive": True, "lambda_": 0.5},
+    {
+        "model": "adaptive-lasso",
+        "target": "age",
+        "weights": "w",
+        "standardize": False,
+        "unpenalised": "noise",
+    },
 ]
 
 
@@ -34,7 +44,7 @@ def test_the_scripts_reproduce_the_model(tmp_path, choices, command):
     if not shutil.which(command[0]):
         pytest.skip("R is absent")
     table = patients().assign(w=np.arange(300) % 4 + 0.5)
-    result = rc.analyse(table, target="outcome", repeats=1, **choices).result
+    result = rc.analyse(table, repeats=1, **{"target": "outcome"} | choices).result
     zipfile.ZipFile(io.BytesIO(scripts_zip(result, Translator()))).extractall(tmp_path)
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
     assert float(re.search(r"fitted value: (\S+)", done.stdout)[1]) < 1e-5
