@@ -10,6 +10,7 @@ from regression_core.analysis.findings import Findings
 from regression_core.analysis.result import Analysis, Result
 from regression_core.analysis.run import with_model
 from regression_core.analysis.stability import bootstrap, resamples, stability_at
+from regression_core.analysis.suggestions import candidates_for, suggest
 from regression_core.analysis.tables import fit as tables
 from regression_core.dashboard.player import play
 from regression_core.dashboard.tables import show_table
@@ -21,7 +22,7 @@ from regression_core.models.penalties import PENALTIES
 
 
 def show(visit: Visit) -> None:
-    sections = {"models": _models, "paths": _paths, "stability": _stability}
+    sections = {"models": _models, "suggestions": _suggestions, "paths": _paths, "stability": _stability}
     sections[section(visit, "compare", sections)](visit)
 
 
@@ -40,8 +41,41 @@ def _models(visit: Visit) -> None:
         if best not in BASELINES and replace(analysis.settings, **changes) != analysis.settings:
             name = t("compare.net_with_mix", mix=comparison.mix) if has_mix else t(f"compare.rival_{best}")
             st.button(t("compare.use", model=name), on_click=visit.change, kwargs=changes)
+    if not comparison.unbeaten_baseline:
+        smallest = comparison.smallest
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.markdown(plain(t(smallest.in_words)))
+            if (
+                smallest.terms < smallest.terms_of_best
+                and replace(visit.settings, **smallest.changes) != visit.settings
+            ):
+                st.button(t("compare.use_smallest"), on_click=visit.change, kwargs=smallest.changes)
     play(visit.remember("comparison scene", lambda: comparison_scene(analysis, t)), "comparison", t)
     show_table(visit, tables.comparison(visit.findings))
+
+
+def _suggestions(visit: Visit) -> None:
+    t, analysis = visit.t, visit.analysis
+    found = suggest(analysis, progress=visit.progress)
+    st.subheader(
+        t("compare.suggestions", count=len(found)) if found else t("compare.no_suggestions"), anchor=False
+    )
+    for index, one in enumerate(found):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False, border=True):
+            st.markdown(f"**{plain(t(one.description))}**  \n{plain(t(one.gain_in_words))}")
+            changes = one.changes | {"lambda_": visit.result.rule or "min"}
+            look: Any = "secondary" if index else "primary"
+            st.button(
+                t("compare.apply"),
+                key=f"suggestion_{index}",
+                type=look,
+                on_click=visit.change,
+                kwargs=changes,
+            )
+    tried = [description for description, _ in candidates_for(analysis)]
+    st.caption(t("compare.about_suggestions"))
+    with st.expander(t("compare.tried", count=len(tried))):
+        st.markdown("\n".join(f"- {plain(t(description))}" for description in tried))
 
 
 def _paths(visit: Visit) -> None:

@@ -14,6 +14,7 @@ from regression_core.dashboard.player import play
 from regression_core.dashboard.tables import show_table
 from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
+from regression_core.dashboard.widgets import UNLABELLED, bound
 from regression_core.design.planning import DEFAULT_TEST_SIZE
 from regression_core.design.settings import Settings
 from regression_core.figures.explore import exact_scene, explore_scene
@@ -21,6 +22,7 @@ from regression_core.figures.explore.summary import equation, sentence
 from regression_core.figures.explore.tour import ERRORS
 from regression_core.figures.scene import Scene
 from regression_core.locales import Translator, prose
+from regression_core.models.penalties import LASSOS
 
 _SINGLE_SPLIT = ("test_size", "repeats", "seed", "time_column", "keep_order")
 _STYLE = """<style>
@@ -35,9 +37,11 @@ _STYLE = """<style>
 def show(visit: Visit) -> None:
     t, analysis = visit.t, visit.analysis
     actions = _split_actions(visit)
-    scene = visit.remember(
-        "explore scene", lambda: _with_actions(explore_scene(analysis, t), actions, t), tuple(actions)
-    )
+
+    def draw() -> Scene:
+        return _with_actions(explore_scene(analysis, t, criterion=visit.criterion), actions, t)
+
+    scene = visit.remember("explore scene", draw, (*actions, visit.criterion))
     news = play(scene, "explore", t, visit.result.lambda_, partial(_solve, visit))
     if news.action in actions:
         visit.change(**actions[news.action])
@@ -49,6 +53,7 @@ def show(visit: Visit) -> None:
     st.html(f'{_STYLE}<p class="explore-sentence">{escape(sentence(result, t))}</p>')
     if not analysis.test_rows:
         st.html(f'<p class="explore-expected">{escape(t(expectation(result)))}</p>')
+    _ways_on(visit)
     if not result.converged:
         st.warning(t("fit.not_converged", count=1))
     _show_fit(visit, of_training=analysis.refits)
@@ -58,6 +63,32 @@ def show(visit: Visit) -> None:
         st.divider()
         st.header(t("explore.refitted", count=analysis.final_rows), anchor=False)
         _show_fit(visit, of_training=False)
+
+
+def _ways_on(visit: Visit) -> None:
+    t, analysis, rule = visit.t, visit.analysis, visit.result.rule
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if analysis.has_lambda:
+            names = {"min": t("explore.min"), "1se": t("explore.one_se"), "aic": "AIC", "bic": "BIC"}
+
+            def choose(new: str | None) -> None:
+                visit.adjust(lambda_=new or rule or "min")
+
+            st.markdown(t("explore.rule"), width="content")
+            bound(
+                visit,
+                st.segmented_control,
+                "rule",
+                t("explore.rule"),
+                rule,
+                choose,
+                list(names),
+                format_func=names.get,
+                **UNLABELLED,
+            )
+        if st.button(t("explore.improve"), icon=":material/lightbulb:"):
+            visit.desk.places["compare_section"] = "suggestions"
+            st.switch_page(visit.pages["compare"])
 
 
 def _show_fit(visit: Visit, of_training: bool) -> None:
@@ -70,6 +101,8 @@ def _show_fit(visit: Visit, of_training: bool) -> None:
     is_refit = analysis.refits and not of_training
     legend = "explore.band" if analysis.test_rows else "explore.band_and_splits"
     notes = [analysis.split_in_words, t(legend) if analysis.has_lambda else None]
+    if analysis.settings.model in LASSOS[1:]:
+        notes.insert(0, t(f"explore.about_{analysis.settings.model}", gamma=analysis.path.method.gamma))
     st.caption(t("explore.refit_note") if is_refit else plain(prose(notes, t)))
     has_tests = visit.findings.has_odds_tests and not of_training
     show_table(

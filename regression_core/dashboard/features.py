@@ -1,11 +1,14 @@
 """The choice of features, in the sidebar and for the Data page."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
+from regression_core.analysis.series import OrderedColumns, ordered_columns
 from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
 from regression_core.dashboard.widgets import UNLABELLED, bound
@@ -42,6 +45,22 @@ class Candidates:
         }
 
 
+def _range(
+    visit: Visit, series: OrderedColumns, in_use: list[str], use: Callable[[Collection[str]], None]
+) -> None:
+    positions, is_used = series.positions, np.isin(series.names, in_use)
+    ends = positions[is_used][[0, -1]] if is_used.any() else positions[[0, -1]]
+    others, step = set(in_use) - set(series.names), float(np.diff(positions).min())
+
+    def store(chosen: tuple[float, float]) -> None:
+        inside = (positions >= chosen[0] - step / 2) & (positions <= chosen[1] + step / 2)
+        use(others | set(compress(series.names, inside)))
+
+    label = visit.t("app.range", name=series.title or visit.t("explore.position"))
+    limits = float(positions[0]), float(positions[-1])
+    bound(visit, st.slider, "range", label, tuple(ends.tolist()), store, *limits, limits, step, format="%g")
+
+
 def show(visit: Visit, roles: Roles) -> None:
     """The box only ever lists the features in use. Too many to list are taken out and put back by name."""
     t, in_use, candidates = visit.t, roles.features, Candidates.of(visit.settings, roles)
@@ -58,7 +77,9 @@ def show(visit: Visit, roles: Roles) -> None:
         words = t(f"app.feature_{name}")
         bound(visit, st.selectbox, name, words, None, toggle, offered, None, placeholder=words, **UNLABELLED)
 
-    if len(in_use) <= MOST_FEATURES_LISTED:
+    if series := ordered_columns(roles):
+        _range(visit, series, in_use, use)
+    if len(in_use) <= MOST_FEATURES_LISTED and not series:
         bound(visit, st.multiselect, "features", label, in_use, use, candidates.names, wrap=True)
     else:
         st.caption(plain(label))

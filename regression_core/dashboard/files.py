@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from regression_core.dashboard import housekeeping
+from regression_core.dashboard import housekeeping, simulation
 from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
 from regression_core.dashboard.widgets import UNLABELLED, bound, uploader
-from regression_core.reading.samples import SAMPLES
+from regression_core.reading.samples import SAMPLES, SIMULATIONS
 from regression_core.workspace.choices import Origin
 from regression_core.workspace.desk import sample_origin
 
@@ -38,6 +38,8 @@ def show(visit: Visit) -> None:
     )
     if desk.origin.is_sample:
         st.caption(plain(t(f"sample.credit_{desk.origin.name}")))
+    if desk.origin.is_sample and desk.origin.name in SIMULATIONS:
+        simulation.show(visit, SIMULATIONS[desk.origin.name])
     table = visit.source.table if visit.source else None
     if table is not None and len(table.sheets) > 1:
         sheet, sheets = table.recipe.sheet, table.sheets

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import Any
 
 from regression_core.analysis.result import Analysis
 from regression_core.analysis.run import analyse, with_model
@@ -103,7 +104,7 @@ class Fitting:
     def _prepared(self, origin: Origin, choices: Choices) -> Fitted:
         fitted = Fitted(origin, choices)
         try:
-            source = self._source(origin, choices.options)
+            source = self._source(origin, choices.options, **choices.simulation)
             fitted = Fitted(origin, choices.limited_to(source.kinds), source)
             if (good := self._with_same_terms(fitted)) is not None:
                 return replace(fitted, roles=good.roles)
@@ -133,17 +134,22 @@ class Fitting:
         is_same = _without_model(good.choices.settings) == _without_model(fitted.choices.settings)
         return good.analysis if is_same else None
 
-    def _source(self, origin: Origin, options: ReadOptions) -> Source:
+    def _source(self, origin: Origin, options: ReadOptions, **simulation: Any) -> Source:
         def read() -> Source:
-            if (good := self.good) and good.source and good.choices.options == options:
+            good = self.good
+            if (
+                good
+                and good.source
+                and (good.choices.options, good.choices.simulation) == (options, simulation)
+            ):
                 return good.source
-            source = origin.read(options, self.progress)
+            source = origin.read(options, self.progress, **simulation)
             if source.table.frame.size > 10**6:
                 release_memory()  # The parser's memory goes back before the fit takes its own.
             checkpoint()
             return source
 
-        return self.cache.get("source", (origin, options), read)
+        return self.cache.get("source", (origin, options, simulation), read)
 
     def _inherit(self) -> None:
         """An edited copy takes its forerunner's choices, under any that were made while it was being read."""

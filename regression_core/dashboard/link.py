@@ -46,8 +46,8 @@ def follow(link: Mapping[str, str], tabs: Tabs, owner: str, session: str, opened
 
 def choices_from(link: Mapping[str, str], sample: str, choices: Choices) -> Choices:
     """Each malformed part is passed over."""
-    # λ comes last, since a change of model puts it back.
-    for name in sorted(_TYPES, key=lambda name: name == "lambda_"):
+    # These two come last, since other changes put them back.
+    for name in sorted(_TYPES, key=lambda name: name in ("lambda_", "leave_out")):
         with suppress(KeyError, ValueError):
             choices = choices.changed(**{name: _parsed(_TYPES[name], link[_SHORT_NAMES.get(name, name)])})
     return choices.limited_to(load_sample(sample).recipe.columns)

@@ -34,6 +34,7 @@ def terms(visit: Visit, source: Source) -> None:
     with first:
         st.subheader(t("data.derived"), anchor=False)
         columns_setting(visit, "log", amounts)
+        columns_setting(visit, "log1p", amounts)
         columns_setting(visit, "polynomial", [*amounts, *dates])
         if settings.polynomial:
             _number(visit, "degree")

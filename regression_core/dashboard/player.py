@@ -80,7 +80,7 @@ def _read(sent: dict[str, Any]) -> News:
     value, mark, point = sent.get("value"), sent.get("mark"), sent.get("point")
     return News(
         float(value) if isinstance(value, int | float) and math.isfinite(value) else None,
-        mark if mark in (0, 1) else None,
+        mark if mark in (0, 1, 2) else None,
         point if isinstance(point, int) else None,
         str(sent["action"]) if "action" in sent else None,
     )

@@ -7,10 +7,10 @@ import streamlit as st
 
 from regression_core.dashboard import features, files, target
 from regression_core.dashboard.visit import Visit
-from regression_core.dashboard.widgets import bound, setting
+from regression_core.dashboard.widgets import UNLABELLED, bound, setting
 from regression_core.design.settings import MODELS
 from regression_core.locales import LANGUAGES, Translator
-from regression_core.models.penalties import PENALTIES
+from regression_core.models.penalties import LASSOS, PENALTIES
 from regression_core.workspace.desk import Workspace
 
 
@@ -19,20 +19,37 @@ def show(visit: Visit) -> None:
     files.show(visit)
     if visit.source is not None:
         target.show(visit, visit.source)
+    model = visit.settings.model
     with st.container(key="model"):
         bound(
             visit,
             st.segmented_control,
             f"model_{t.family}",  # Its options travel as their text, which depends on the family.
             t("setting.label_model"),
-            visit.settings.model,
+            "lasso" if model in LASSOS else model,
             lambda model: visit.change(model=model),
-            MODELS,
+            [name for name in MODELS if name not in LASSOS[1:]],
             format_func=lambda name: t(f"model.{name}"),
             required=True,
             width="stretch",
         )
-    if PENALTIES[visit.settings.model].has_mix:
+    if model in LASSOS:
+        with st.container(key="variant"):
+            names = {name: t(f"model.variant_{name}") for name in LASSOS}
+            bound(
+                visit,
+                st.segmented_control,
+                "variant",
+                t("model.variants"),
+                model,
+                lambda new: visit.change(model=new),
+                LASSOS,
+                format_func=names.get,
+                required=True,
+                width="stretch",
+                **UNLABELLED,
+            )
+    if PENALTIES[model].has_mix:
         setting(visit, st.slider, "mix", 0.0, 1.0, step=0.05, value=float(visit.settings.mix))
     if visit.roles is not None:
         features.show(visit, visit.roles)

@@ -12,7 +12,7 @@ from regression_core.dashboard.fitting import Fitted, Fitting
 from regression_core.dashboard.tabs import Tab
 from regression_core.dashboard.text import plain
 from regression_core.design.roles import Roles
-from regression_core.design.settings import Settings
+from regression_core.design.settings import CRITERIA, Settings
 from regression_core.design.source import Source
 from regression_core.errors import InputError
 from regression_core.locales import Message, Translator
@@ -22,7 +22,6 @@ from regression_core.workspace.desk import Workspace
 Value = TypeVar("Value")
 
 SECONDS_BEFORE_PROGRESS = 0.5
-RULES = ("min", "1se")  # in the order of the λ control's marks
 
 
 class Visit:
@@ -119,12 +118,20 @@ class Visit:
         if workspace.last_good is not None:
             workspace.last_good = workspace.last_good.changed(**changes)
 
+    @property
+    def criterion(self) -> str | None:
+        """The information criterion that was last chosen. Its mark stays when λ is moved away."""
+        views, chosen = self.workspace.views, self.shown_choices.settings.lambda_
+        if chosen in CRITERIA:
+            views["criterion"] = chosen
+        return views.get("criterion")
+
     def set_lambda(self, value: float, mark: int | None = None) -> None:
         """At one of the control's marks λ becomes that rule, and follows it from then on."""
         validation = self.analysis.validation
         rules = {validation.lambda_1se: "1se", validation.lambda_min: "min"}
         if mark is not None:
-            self.adjust(lambda_=RULES[mark])
+            self.adjust(lambda_=("min", "1se", self.criterion or "min")[mark])
         elif value != self.result.lambda_:
             self.adjust(lambda_=rules.get(value, value))
 

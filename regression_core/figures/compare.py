@@ -86,7 +86,7 @@ def comparison_scene(analysis: Analysis, t: Translator) -> Scene:
         t(f"heading.cv_{analysis.traits.loss}"),
         [View({"layout": layout}, layers, note=t("compare.whiskers"))],
     )
-    return Scene([chart], widths=(1,), row_height=270, title=t("table.name_comparison"))
+    return Scene([chart], widths=(1,), row_height=110 + 30 * len(frame), title=t("table.name_comparison"))
 
 
 def stability_scene(analysis: Analysis, t: Translator, only: Result | None = None) -> Scene:

@@ -9,6 +9,7 @@ from regression_core.analysis.coefficients import estimates
 from regression_core.analysis.result import Analysis
 from regression_core.figures.axes import axis, names_axis, span
 from regression_core.figures.explore.frames import Frames
+from regression_core.figures.explore.series import series_view
 from regression_core.figures.paths import DrawnTerms
 from regression_core.figures.scene import Chart, Layer, View, figures_column
 from regression_core.figures.theme import safe
@@ -33,6 +34,11 @@ def coefficient_chart(grid: Frames, shown: Frames, terms: DrawnTerms, t: Transla
         whole, now = (frames.validation.path.coef[:, terms.named] * steps for frames in (grid, shown))
         views[0] = replace(views[0], name=t("heading.estimate") if len(views) == 1 else views[0].name)
         views.append(_odds_view(now, terms, span(whole, 0), [], t))
+    if series := series_view(grid, shown, t):
+        views[
+            1 : 1 + (len(terms.drawn) > len(terms.named))
+        ] = []  # It shows all the terms better than their ranks do.
+        views.insert(0, series)
     return Chart(t("explore.coefficients"), views)
 
 
@@ -57,7 +63,14 @@ def interval_chart(frames: Frames, terms: DrawnTerms, t: Translator) -> Chart:
 
     values, limits, whiskers = drawn(analysis.training.moments.deviation[named])
     layout, layers = _bar_view(values, terms, limits, t)
-    views = [View({"layout": layout}, [*layers, whiskers], name=t("heading.estimate"), note=note)]
+    views = [
+        View(
+            {"layout": layout},
+            [*layers, whiskers, *_truth(analysis, terms, t)],
+            name=t("heading.estimate"),
+            note=note,
+        )
+    ]
     if analysis.offers("odds_ratios"):
         values, limits, whiskers = drawn(_odds_steps(analysis)[named])
         views.insert(0, replace(_odds_view(values, terms, limits, [whiskers], t), note=note))
@@ -144,13 +157,23 @@ def _bars(grid: Frames, shown: Frames, terms: DrawnTerms, ghost: np.ndarray | No
     behind = np.zeros(len(named)) if ghost is None else ghost[named]
     trace = _ghost_trace(terms.names_of(named), VALUE_HOVER, t)
     trace |= {"x": behind, "y": np.arange(len(named)), "orientation": "h", "width": 0.86 * _slimming(terms)}
-    layout, layers = _bar_view(shown.per_sd[:, named], terms, _range(grid.per_sd[:, named], behind), t)
+    truth = _truth(grid.analysis, terms, t)
+    limits = _range(np.vstack([grid.per_sd[:, named], *(np.asarray(layer.x) for layer in truth)]), behind)
+    layout, layers = _bar_view(shown.per_sd[:, named], terms, limits, t)
     return View(
         {"data": [] if ghost is None else [trace], "layout": layout},
-        layers,
+        [*layers, *truth],
         name=t("explore.strongest", count=len(named)),
-        note="" if ghost is None else t("explore.ghost"),
+        note=t("explore.truth") if truth else "" if ghost is None else t("explore.ghost"),
     )
+
+
+def _truth(analysis: Analysis, terms: DrawnTerms, t: Translator) -> list[Layer]:
+    if analysis.truth is None:
+        return []
+    values = (analysis.truth * analysis.training.moments.deviation)[terms.named]
+    hover = f"%{{x:,.4~g}} · {t('explore.true_value')}"
+    return [Layer("points", values, np.arange(len(values)), "ink", 7, symbol="diamond", hover=hover)]
 
 
 def _slimming(terms: DrawnTerms) -> float:

@@ -30,10 +30,11 @@ def lambda_axis(grid: Frames, t: Translator) -> dict[str, Any]:
 
 
 def chosen_lines(grid: Frames) -> list[dict[str, Any]]:
-    """Dotted lines at the two chosen λs."""
+    """Dotted lines at the chosen λs."""
     line = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
     style = {"line": {"color": "muted/0.8", "width": 1, "dash": "dot"}}
-    return [line | style | {"x0": x, "x1": x} for x in grid.lambdas[[grid.best, grid.simplest]].tolist()]
+    frames = [grid.frame_of(rule) for rule in ("min", "1se", grid.criterion) if rule]
+    return [line | style | {"x0": x, "x1": x} for x in grid.lambdas[frames].tolist()]
 
 
 def _view(measure: str, grid: Frames, shown: Frames, margin: int, t: Translator) -> View:
@@ -75,7 +76,7 @@ def _view(measure: str, grid: Frames, shown: Frames, margin: int, t: Translator)
         "yaxis": (log_axis if is_log else axis)(title, extent, pad=0.05, side="right"),
         "margin": {"l": margin, "r": RIGHT_MARGIN, "t": 20},
         "shapes": chosen_lines(grid),
-        "annotations": _chosen_names(grid, t),
+        "annotations": _chosen_names(grid, t) + _criterion_name(grid),
     }
     dots = np.column_stack([shown.measured(measure).on(rows) for rows in curves])
     along = np.repeat(shown.lambdas[:, None], len(curves), axis=1)
@@ -106,3 +107,12 @@ def _chosen_names(grid: Frames, t: Translator) -> list[dict[str, Any]]:
         | {"xshift": shift if is_roomy else 0, **on_top}
         for frame, name, anchor, shift in sides
     ]
+
+
+def _criterion_name(grid: Frames) -> list[dict[str, Any]]:
+    """It stands inside the plot, since it may choose the same λ as another rule."""
+    if grid.criterion is None:
+        return []
+    x = float(np.log10(grid.lambdas[grid.frame_of(grid.criterion)]))
+    inside = {"yref": "paper", "y": 1, "yanchor": "top", "xanchor": "right", "font": {"color": "ink"}}
+    return [{"text": grid.criterion.upper(), "x": x} | inside]

@@ -36,6 +36,7 @@ class Frames:
 
     analysis: Analysis
     validation: CrossValidation  # at the frames' λs
+    criterion: str | None = None  # an information criterion whose choice is marked
 
     @property
     def lambdas(self) -> np.ndarray:
@@ -111,25 +112,30 @@ class Frames:
     def nearest(self, lambda_: float) -> int:
         return int(np.abs(self.lambdas - lambda_).argmin())
 
+    def frame_of(self, rule: str) -> int:
+        return self.nearest(self.analysis.lambda_by(rule))
+
     @property
     def best(self) -> int:
-        return self.nearest(self.analysis.validation.lambda_min)
+        return self.frame_of("min")
 
     @property
     def simplest(self) -> int:
         """The frame of the one-standard-error rule."""
-        return self.nearest(self.analysis.validation.lambda_1se)
+        return self.frame_of("1se")
 
 
-def grid_frames(analysis: Analysis, also: Result | None = None) -> Frames:
-    """The path's own λs or, if the grid was much extended, an even selection that has both chosen λs."""
+def grid_frames(analysis: Analysis, also: Result | None = None, criterion: str | None = None) -> Frames:
+    """The path's own λs or, if the grid was much extended, an even selection that has the chosen λs."""
     lambdas, validation = analysis.path.lambdas, analysis.validation
-    chosen = np.flatnonzero(np.isin(lambdas, [validation.lambda_min, validation.lambda_1se]))
+    chosen = np.flatnonzero(
+        np.isin(lambdas, [analysis.lambda_by(rule) for rule in ("min", "1se", criterion or "min")])
+    )
     evenly = np.linspace(0, len(lambdas) - 1, min(len(lambdas), MOST_FRAMES)).round().astype(int)
     kept = narrowed(validation, np.union1d(evenly, chosen))
     if also is not None and also.lambda_ > 0:  # A log axis has no place for 0.
         kept = joined(kept, also.validation)
-    return Frames(analysis, narrowed(kept, np.unique(kept.path.lambdas, return_index=True)[1]))
+    return Frames(analysis, narrowed(kept, np.unique(kept.path.lambdas, return_index=True)[1]), criterion)
 
 
 def ranked_terms(analysis: Analysis, t: Translator) -> DrawnTerms:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from regression_core.analysis.result import Analysis, Result
+from regression_core.design.settings import CRITERIA
 from regression_core.figures.explore.chances import ChanceViews
 from regression_core.figures.explore.coefficients import coefficient_chart, interval_chart
 from regression_core.figures.explore.errors import chosen_lines, error_chart, lambda_axis
@@ -30,15 +31,23 @@ ROW_VIEWS: dict[str, type[ResidualViews] | type[ChanceViews]] = {
 }
 
 
-def explore_scene(analysis: Analysis, t: Translator, start: Result | None = None) -> Scene:
-    """The scene opens at the λ of `start`, by default at the best. Least squares gives a still picture."""
+def explore_scene(
+    analysis: Analysis, t: Translator, start: Result | None = None, criterion: str | None = None
+) -> Scene:
+    """The scene opens at the λ of `start`, by default at the best. Least squares gives a still picture.
+
+    The choice of a `criterion`, or of the one that chose `start`, is marked beside the two usual ones.
+    """
+    criterion = start.rule if start and start.rule in CRITERIA else criterion
     t = analysis.words(t)
-    grid, terms = grid_frames(analysis, start), ranked_terms(analysis, t)
+    grid, terms = grid_frames(analysis, start, criterion), ranked_terms(analysis, t)
     if not analysis.has_lambda:
         return _least_squares_scene(grid, terms, t)
     scene = _scene(grid, grid, terms, t)
     opening = grid.best if start is None else grid.nearest(start.lambda_)
     control = replace(lambda_control(grid.lambdas, grid.best, grid.simplest, t), start=opening, typed=True)
+    if criterion:
+        control = replace(control, marks={**control.marks, criterion.upper(): grid.frame_of(criterion)})
     return replace(scene, control=control, tour=tour(grid, terms, t))
 
 
@@ -94,4 +103,13 @@ def _readouts(frames: Frames, t: Translator) -> list[Readout]:
     ]
     judge = "test" if "test" in frames.errors else "cv"
     explained = [r_squared_text(value) for value in frames.scores(judge).tolist()]
+    if (truth := frames.analysis.truth) is not None and frames.analysis.selects:
+        true, count = (
+            np.count_nonzero(frames.per_sd[:, truth != 0], axis=1),
+            len(frames.analysis.source.table.truth),
+        )
+        size = Readout(t("explore.true_terms"), [f"{kept} / {count}" for kept in true.tolist()], "cv")
+        errors.insert(
+            0, Readout(t("explore.false_terms"), [f"{kept:,}" for kept in (frames.sizes - true).tolist()])
+        )
     return [size, *errors, Readout(t("explore.r2_test"), explained, "test")]
