@@ -62,16 +62,12 @@ def _suggestions(visit: Visit) -> None:
     )
     for index, one in enumerate(found):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False, border=True):
-            st.markdown(f"**{plain(t(one.description))}**  \n{plain(t(one.gain_in_words))}")
-            changes = one.changes | {"lambda_": visit.result.rule or "min"}
+            words = f"**{plain(t(one.description))}**  \n{plain(t(one.gain_in_words))}"
+            st.markdown(words, width="stretch")
             look: Any = "secondary" if index else "primary"
-            st.button(
-                t("compare.apply"),
-                key=f"suggestion_{index}",
-                type=look,
-                on_click=visit.change,
-                kwargs=changes,
-            )
+            if st.button(t("compare.apply"), key=f"suggestion_{index}", type=look):
+                visit.change(**one.changes, lambda_=visit.result.rule or "min")
+                st.switch_page(visit.pages["explore"])
     tried = [description for description, _ in candidates_for(analysis)]
     st.caption(t("compare.about_suggestions"))
     with st.expander(t("compare.tried", count=len(tried))):

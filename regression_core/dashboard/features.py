@@ -58,7 +58,7 @@ def _range(
 
     label = visit.t("app.range", name=series.title or visit.t("explore.position"))
     limits = float(positions[0]), float(positions[-1])
-    bound(visit, st.slider, "range", label, tuple(ends.tolist()), store, *limits, limits, step, format="%g")
+    bound(visit, st.slider, "range", label, tuple(ends.tolist()), store, *limits, step=step, format="%g")
 
 
 def show(visit: Visit, roles: Roles) -> None:

@@ -92,9 +92,13 @@ def paths_view(
     ][::-1]
     if len(rest):
         data.insert(0, _grey_trace(terms, rest, x, coefficients) | {"hovertemplate": hover.format("%{text}")})
+    # Near least squares, weak terms that cancel each other can be huge, and would flatten the named ones.
+    reach = 2 * np.abs(coefficients[:, named]).max(initial=0) or np.inf
     layout = {
         "xaxis": x_axis,
-        "yaxis": axis(t(curves.title), coefficients[:, terms.drawn], 0, side="right", zeroline=True),
+        "yaxis": axis(
+            t(curves.title), coefficients[:, terms.drawn].clip(-reach, reach), 0, side="right", zeroline=True
+        ),
         "margin": {"l": max(margin, label_margin(terms.labels)), "r": RIGHT_MARGIN, "t": 22 if top else 10},
     }
     if top:

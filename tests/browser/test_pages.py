@@ -19,7 +19,7 @@ from tests.houses import houses
 
 SECTIONS = {
     "data": ["columns", "reading", "terms", "split"],
-    "compare": ["models", "paths", "stability"],
+    "compare": ["models", "suggestions", "paths", "stability"],
     "diagnose": ["residuals", "least_squares", "collinearity", "ridge"],
     "predict": ["file", "row"],
 }

@@ -16,7 +16,7 @@ from tests.patients import patients
 
 SECTIONS = {
     "data": ["columns", "terms"],
-    "compare": ["models", "paths", "stability"],
+    "compare": ["models", "suggestions", "paths", "stability"],
     "diagnose": ["residuals", "least_squares", "collinearity"],
     "predict": ["row", "threshold"],
 }
