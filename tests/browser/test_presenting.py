@@ -40,3 +40,17 @@ def test_a_clicker_steps_through_the_tour(visitor):
     page.wait_for_function("!document.fullscreenElement")
     expect(story).to_be_hidden()
     expect(page.locator(".explore-sentence")).to_contain_text(f"λ = {charts.value}")
+
+
+def test_a_tour_leaves_the_model_as_it_found_it(visitor):
+    visitor.page.emulate_media(reduced_motion="reduce")
+    charts, sentence = Charts(visitor.open("lambda=2.5").page), visitor.page.locator(".explore-sentence")
+    before = charts.value, sentence.inner_text()
+    for steps in (4, 1):
+        charts.root.get_by_role("button", name="Tour").click()
+        for _ in range(steps):
+            visitor.page.keyboard.press("PageDown")
+        assert charts.value != before[0]
+        visitor.settle().page.keyboard.press("Escape")
+        visitor.settle()
+        assert (charts.value, sentence.inner_text()) == before

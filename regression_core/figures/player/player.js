@@ -184,6 +184,7 @@ class Player {
   }
 
   report(news) {
+    this.presenter.beforeTour = null;
     this.onReport?.(news);
   }
 
@@ -199,7 +200,7 @@ class Player {
     clearTimeout(this.reportTimer);
     this.reportTimer = setTimeout(() => {
       this.reportTimer = null;
-      if (!this.isBusy) this.report({ value: this.value, mark });
+      if (!this.isBusy && !this.presenter.isAtStop) this.report({ value: this.value, mark });
     }, delay);
   }
 
@@ -207,6 +208,15 @@ class Player {
     this.stopMotion();
     this.show(frame);
     this.release(delay, mark);
+  }
+
+  /** Returns to a frame that the host already knows. */
+  goBack({ frame, extra }) {
+    this.stopMotion();
+    clearTimeout(this.reportTimer);
+    this.reportTimer = null;
+    this.show(frame, extra);
+    this.rest();
   }
 
   type(value) {

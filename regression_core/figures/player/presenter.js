@@ -10,7 +10,7 @@ class Presenter {
   build() {
     const { scene, words } = this.player;
     if (this.chart >= scene.charts.length) this.chart = null;
-    this.stop = null;
+    Object.assign(this, { stop: null, beforeTour: null });
     const labelled = (name, onClick) => button(`ls-chip ls-${name}`, onClick, icon(name), words[name]);
     const present = withAttributes(
       labelled("present", () => this.enter(null)),
@@ -52,8 +52,15 @@ class Presenter {
     if (!this.active) return;
     Object.assign(this, { active: false, stop: null });
     if (document.fullscreenElement) document.exitFullscreen();
-    this.player.pause();
+    if (this.beforeTour) this.player.goBack(this.beforeTour);
+    else this.player.pause();
+    this.beforeTour = null;
     this.focus(null);
+  }
+
+  /** A tour only shows its frames. The model stays the one that was chosen before it. */
+  get isAtStop() {
+    return Boolean(this.beforeTour) && this.player.scene.tour[this.stop]?.frame === this.player.frame;
   }
 
   focus(chart) {
@@ -79,6 +86,7 @@ class Presenter {
   goTo(index) {
     const stop = this.player.scene.tour[index];
     this.stop = index;
+    this.beforeTour ??= { frame: this.player.frame, extra: this.player.extra };
     // A caption speaks of its chart's first view.
     const panel = this.player.panels[stop.chart];
     if (panel?.viewIndex) panel.setView(0);
