@@ -100,7 +100,9 @@ def _smallest(models: list[Analysis], best: Analysis) -> Smallest:
     def close_to_best(model: Analysis) -> Iterator[Smallest]:
         validation, settings = model.validation, model.settings
         gap, std_error = pooled(validation, validation.fold_errors - best.validation.fold_errors[:, [at]])
-        for point in np.flatnonzero(gap <= std_error + 1e-9 * validation.mean_error).tolist():
+        # An erratic model has a large standard error of its own, which must not excuse it.
+        noise = np.minimum(std_error, best.validation.std_error[at]) + 1e-9 * validation.mean_error
+        for point in np.flatnonzero(gap <= noise).tolist():
             changes: dict[str, Any] = {"model": settings.model, "lambda_": float(model.path.lambdas[point])}
             changes |= {"mix": settings.mix} if PENALTIES[settings.model].has_mix else {}
             terms = int(np.count_nonzero(model.path.coef[point]))

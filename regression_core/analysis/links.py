@@ -26,6 +26,7 @@ Predictor = tuple[np.ndarray, np.ndarray, np.ndarray]  # the encoded columns in 
 class Links:
     target: np.ndarray
     weights: np.ndarray
+    units: np.ndarray  # the same for the rows of a group
     blocks: np.ndarray  # (repeats, n)
     fitted: np.ndarray  # (L, n)
     held_out: np.ndarray  # (repeats, L, n), and NaN for a row that no fold holds out
@@ -71,6 +72,6 @@ def _of_partition(
             members = np.flatnonzero(blocks[repeat] == block)
             held_out[repeat][:, members] = coef @ columns[np.ix_(used, members)] + intercept
         weights = np.ones(len(placement.block)) if rows.weights is None else rows.weights
-        return columns[TARGET].copy(), weights, blocks, fitted, held_out
+        return columns[TARGET].copy(), weights, placement.unit, blocks, fitted, held_out
 
     return list(map(of, encode(design, frame, partition, most_rows(len(whole[2])))))

@@ -25,6 +25,8 @@ class OrderedColumns:
 @once
 def ordered_columns(roles: Roles) -> OrderedColumns | None:
     """The longest series among the table's columns, whether or not all of it is in use."""
+    if roles.source.table.truth:
+        return None  # A simulation's columns are only numbered, however much they are correlated.
     by_form: dict[tuple[str, str], dict[float, str]] = {}
     for name, kind in roles.kinds.items():
         if kind == "number" and name != roles.target and (parts := _NUMBERED.fullmatch(name)):

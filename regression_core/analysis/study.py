@@ -176,11 +176,16 @@ class Study:
         return self.design.encoder.labels(self.final_training.preparation.named_after, t)
 
     @cached_property
-    def strength(self) -> np.ndarray:
-        """What ranks the terms on every chart: their size at the best λ, then along the whole path."""
+    def fitted_strength(self) -> np.ndarray:
+        """The terms' size at the best λ and, to break ties, along the whole path."""
         size = np.abs(self.path.per_sd)
-        is_true = 0 if self.truth is None else self.truth != 0  # True terms are always named, and come first.
-        return size[self.validation.best] + 1e-3 * size.mean(axis=0) + is_true * 2 * size.max()
+        return size[self.validation.best] + 1e-3 * size.mean(axis=0)
+
+    @cached_property
+    def strength(self) -> np.ndarray:
+        """What ranks the terms on every chart. A simulation's true terms come first, and so are named."""
+        is_true = 0 if self.truth is None else self.truth != 0
+        return self.fitted_strength + is_true * (1 + self.fitted_strength.max())
 
     @cached_property
     def truth(self) -> np.ndarray | None:
@@ -320,8 +325,13 @@ class Study:
         """The λ that a rule chooses. The criteria choose among the path's, on the training rows."""
         if rule not in CRITERIA:
             return self.validation.lambda_min if rule == "min" else self.validation.lambda_1se
-        errors, sizes = self.errors_along(self.validation)["train"], self.sizes(self.path)
-        return float(self.path.lambdas[criterion(rule, self.training, errors, sizes, self.selects).argmin()])
+        path, errors = self.path, self.errors_along(self.validation)["train"]
+        if path.method.gamma < 1:
+            # Only the lasso's own shrinkage pays for its search, so that its terms count its freedom.
+            errors = self.training.error(self.training.fit(path.lambdas, 1.0))
+        return float(
+            path.lambdas[criterion(rule, self.training, errors, self.sizes(path), self.selects).argmin()]
+        )
 
     def sizes(self, path: Path) -> np.ndarray:
         """How large the model is at each λ: its number of terms or, for ridge, its degrees of freedom."""

@@ -6,6 +6,7 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
+from scipy.special import ndtr, stdtrit
 
 from regression_core.analysis.links import links_of
 from regression_core.analysis.result import Analysis
@@ -20,6 +21,7 @@ MOST_REPEATS = 5
 STRONGEST = 4  # features whose squares and products are tried
 MOST_LEVELS_MULTIPLIED = 6
 SKEWED = 0.75
+MOST_VALUES_OF_A_CODE = 5  # A column of so few numbers, such as 1, 2 and 3, is no amount to take a log of.
 # A change must win this share of the repeats, gain this share of the error, and gain so many standard errors.
 NEARLY_EVERY = 0.8
 LEAST_GAIN = 0.01
@@ -44,6 +46,8 @@ class Suggestion:
         The share of the error that it removes.
     wins, trials : int
         In how many of how many repeats it helped. With fewer than three repeats, folds are counted.
+    helps : bool
+        Whether the gain is clear. It is for all that `suggest` lists.
 
     Examples
     --------
@@ -59,22 +63,22 @@ class Suggestion:
     after: float
     wins: int
     trials: int
+    helps: bool
 
     @property
     def gain(self) -> float:
         """The share of the error that it removes."""
-        return 1 - self.after / self.before
+        return 1 - self.after / self.before if self.before else 0.0
 
     @property
     def gain_in_words(self) -> Message:
         """The gain as a sentence."""
         counts = {"wins": self.wins, "trials": self.trials}
-        return Message(
-            "compare.gain", gain=percentage(self.gain), before=self.before, after=self.after, **counts
-        )
+        key = "gain" if self.helps else "gain_unclear" if self.gain > 0 else "no_gain"
+        errors = {"before": self.before, "after": self.after}
+        return Message(f"compare.{key}", gain=percentage(abs(self.gain)), **errors, **counts)
 
 
-@once
 def suggest(analysis: Analysis, *, progress: Progress = silent) -> list[Suggestion]:
     """Try logs, squares and products on the same folds, and list those that help in nearly every repeat.
 
@@ -95,6 +99,12 @@ def suggest(analysis: Analysis, *, progress: Progress = silent) -> list[Suggesti
     >>> rc.suggest(rc.analyse(pd.DataFrame({"x": x, "y": 2 * x + np.sin(99 * x)})))
     []
     """
+    return [one for one in trials_of(analysis, progress=progress) if one.helps]
+
+
+@once
+def trials_of(analysis: Analysis, *, progress: Progress = silent) -> list[Suggestion]:
+    """Every change that could be fitted, whether or not it helps, the greatest gain first."""
     candidates, found = list(candidates_for(analysis)), []
     settings = replace(analysis.settings, repeats=min(analysis.repeats, MOST_REPEATS), lambda_="min")
 
@@ -113,23 +123,26 @@ def suggest(analysis: Analysis, *, progress: Progress = silent) -> list[Suggesti
         gains = (before.losses - after.losses) * before.weights
         by_trial = gains.sum(axis=1) if len(gains) >= 3 else np.bincount(before.blocks, gains[0])
         wins, trials = int((by_trial > 0).sum()), int(np.count_nonzero(by_trial))
-        suggestion = Suggestion(description, changes, before.error, after.error, wins, trials)
-        helps = wins >= NEARLY_EVERY * trials > 0 and suggestion.gain > LEAST_GAIN
         # Of two models that both know nothing, one is always the luckier.
         over_constant = (after.constant_losses - after.losses) * after.weights
-        if helps and _is_clear(gains.mean(axis=0)) and _is_clear(over_constant.mean(axis=0)):
-            found.append(suggestion)
+        helps = (
+            wins >= NEARLY_EVERY * trials > 0
+            and after.error < (1 - LEAST_GAIN) * before.error
+            and all(_is_clear(one.mean(axis=0), before.units) for one in (gains, over_constant))
+        )
+        found.append(Suggestion(description, changes, before.error, after.error, wins, trials, helps))
     return sorted(found, key=lambda suggestion: -suggestion.gain)
 
 
-def _is_clear(gains: np.ndarray) -> bool:
+def _is_clear(gains: np.ndarray, units: np.ndarray) -> bool:
     """Repeats share their rows, and so their luck. Only the rows' own spread shows how sure a gain is.
 
     The most extreme 1% of the rows count as less extreme, so that a few cannot make a gain or hide one.
     """
     limit = np.quantile(np.abs(gains), 0.99, method="lower")
-    gains = gains.clip(-limit, limit)
-    return bool(gains.mean() > CLEAR_GAIN * gains.std() / np.sqrt(len(gains)))
+    totals = np.bincount(np.unique(units, return_inverse=True)[1], gains.clip(-limit, limit))
+    freedom = max(len(totals) - 1, 1)
+    return bool(totals.mean() > stdtrit(freedom, ndtr(CLEAR_GAIN)) * totals.std() / np.sqrt(freedom))
 
 
 @dataclass(frozen=True)
@@ -140,6 +153,7 @@ class _Trial:
     constant_losses: np.ndarray
     weights: np.ndarray
     blocks: np.ndarray  # each row's fold in the first repeat
+    units: np.ndarray  # Rows that share their luck, as a group or a stretch of time does, share a unit.
 
     @property
     def error(self) -> float:
@@ -155,7 +169,9 @@ def _trial(analysis: Analysis) -> _Trial:
     if analysis.settings.log_target:
         links, constant, target = (np.exp(one.clip(max=300)) for one in (links, constant, target))
     losses, constant_losses = (analysis.family.row_losses(one, target) for one in (links, constant))
-    return _Trial(losses, constant_losses, weights, found.blocks[0, held_out])
+    blocks = found.blocks[0, held_out]
+    units = blocks if analysis.design.split.kind == "time" else found.units[held_out]
+    return _Trial(losses, constant_losses, weights, blocks, units)
 
 
 def candidates_for(analysis: Analysis) -> Iterator[Candidate]:
@@ -201,14 +217,16 @@ def candidates_for(analysis: Analysis) -> Iterator[Candidate]:
 def _skewed(analysis: Analysis, names: list[str]) -> tuple[list[str], list[str]]:
     """Those with a long upper tail that are above zero, and those that also hold zeros."""
     skewness = analysis.roles.judged[names].skew()
-    names = [name for name in skewness.index[skewness > SKEWED] if analysis.roles.judged[name].nunique() > 2]
+    values = analysis.roles.judged[skewness.index[skewness > SKEWED]].nunique()
+    names = list(values.index[values > MOST_VALUES_OF_A_CODE])
     lowest = analysis.source.spans(names)[:, 0] if names else np.zeros(0)
     return np.array(names, object)[lowest > 0].tolist(), np.array(names, object)[lowest == 0].tolist()
 
 
 def _strongest(analysis: Analysis, amounts: list[str]) -> list[str]:
     encoder, found = analysis.design.encoder, dict[str, None]()
-    for group in encoder.group_of(analysis.training.preparation.named_after[np.argsort(-analysis.strength)]):
+    ranked = analysis.training.preparation.named_after[np.argsort(-analysis.fitted_strength)]
+    for group in encoder.group_of(ranked):
         factor = encoder.groups[group][0]
         if factor.column in amounts or 0 < len(factor.levels) <= MOST_LEVELS_MULTIPLIED:
             found[factor.column] = None

@@ -19,14 +19,13 @@ from regression_core.analysis.run import analyse
 from regression_core.analysis.suggestions import suggest
 from regression_core.analysis.tables import fit as tables, odds
 from regression_core.cli.inputs import open_table, terminal_progress
-from regression_core.cli.outputs import check_outputs, notice_line, printable
+from regression_core.cli.outputs import as_options, check_outputs, notice_line, printable
 from regression_core.errors import InputError
 from regression_core.figures.axes import text_width
 from regression_core.files import write_atomically
 from regression_core.locales import Translator
 from regression_core.locales.numbers import format_number
-from regression_core.models.penalties import LASSOS, PENALTIES
-from regression_core.notices import Fix, Notice
+from regression_core.models.penalties import PENALTIES, VARIANTS
 from regression_core.solvers import kernel
 from regression_core.workspace import saved
 from regression_core.workspace.choices import Origin
@@ -71,16 +70,11 @@ def run(
         return
     click.echo("\n".join(map(printable, _lines(result, t))))
     if given["suggest"]:
-        click.echo(
-            "\n"
-            + (
-                t("compare.suggestions", count=len(suggestions))
-                if suggestions
-                else t("compare.no_suggestions")
-            )
-        )
+        heading = "compare.suggestions" if suggestions else "compare.no_suggestions"
+        click.echo("\n" + t(heading, count=len(suggestions)))
     for one in suggestions:
-        click.echo(notice_line(Notice(one.gain_in_words, fix=Fix(one.description, one.changes)), t))
+        lines = [f"- {t(one.description)}", f"  {t(one.gain_in_words)}", f"  {as_options(one.changes)}"]
+        click.echo("\n".join(map(printable, lines)))
 
 
 def summary(result: Result, t: Translator) -> dict[str, Any]:
@@ -133,7 +127,7 @@ def _lines(result: Result, t: Translator) -> Iterator[str]:
         yield t(
             "cli.lambdas", chosen=result.lambda_, best=validation.lambda_min, sparing=validation.lambda_1se
         )
-    if analysis.settings.model in LASSOS[1:]:
+    if analysis.settings.model in VARIANTS:
         yield t(f"explore.about_{analysis.settings.model}", gamma=analysis.path.method.gamma)
     yield from ["", *_aligned(tables.accuracy(found).translated(t).frame), ""]
     if not analysis.test_rows:

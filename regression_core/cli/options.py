@@ -83,4 +83,4 @@ def _number(text: str) -> float | str:
     try:
         return int(text) if text.isdigit() else float(text)
     except ValueError:
-        return text
+        return text.lower()

@@ -3,13 +3,14 @@
 import glob
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 from unicodedata import category
 
 from regression_core.errors import InputError
 from regression_core.locales import Translator
-from regression_core.notices import Fix, Notice
+from regression_core.notices import Notice
 
 
 def check_outputs(outputs: Sequence[str], inputs: Sequence[str]) -> None:
@@ -28,13 +29,15 @@ def check_outputs(outputs: Sequence[str], inputs: Sequence[str]) -> None:
 
 
 def notice_line(notice: Notice, t: Translator) -> str:
-    return printable(f"- {t(notice.message)}{''.join(_as_options(fix, t) for fix in notice.fixes)}")
+    typed = ((t(fix.label), as_options(fix.changes)) for fix in notice.fixes)
+    fixes = "".join(f" ({label}: {options})" for label, options in typed if options)
+    return printable(f"- {t(notice.message)}{fixes}")
 
 
-def _as_options(fix: Fix, t: Translator) -> str:
-    """The fix that is a button on the page, as what to type."""
+def as_options(changes: Mapping[str, Any]) -> str:
+    """What is a button on the page, as what to type."""
     options = []
-    for name, value in fix.changes.items():
+    for name, value in changes.items():
         flag = name.replace("_", "-")
         if value in (None, ()) or (name == "keep_order" and not value):
             continue  # It clears an option, which is done by not typing it.
@@ -46,7 +49,7 @@ def _as_options(fix: Fix, t: Translator) -> str:
             options.append(
                 f"--{flag} {_typed(','.join(map(str, value)) if isinstance(value, tuple) else str(value))}"
             )
-    return f" ({t(fix.label)}: {' '.join(options)})" if options else ""
+    return " ".join(options)
 
 
 def _typed(text: str) -> str:

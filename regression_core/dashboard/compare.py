@@ -10,7 +10,7 @@ from regression_core.analysis.findings import Findings
 from regression_core.analysis.result import Analysis, Result
 from regression_core.analysis.run import with_model
 from regression_core.analysis.stability import bootstrap, resamples, stability_at
-from regression_core.analysis.suggestions import candidates_for, suggest
+from regression_core.analysis.suggestions import trials_of
 from regression_core.analysis.tables import fit as tables
 from regression_core.dashboard.player import play
 from regression_core.dashboard.tables import show_table
@@ -38,17 +38,18 @@ def _models(visit: Visit) -> None:
         st.subheader(plain(t(comparison.verdict)), anchor=False)
         has_mix = best in PENALTIES and PENALTIES[best].has_mix
         changes: dict[str, Any] = {"model": best, "mix": comparison.mix if has_mix else analysis.settings.mix}
-        if best not in BASELINES and replace(analysis.settings, **changes) != analysis.settings:
+        if best in PENALTIES and PENALTIES[best].has_lambda:
+            changes["lambda_"] = "min"
+        if best not in BASELINES and replace(visit.settings, **changes) != visit.settings:
             name = t("compare.net_with_mix", mix=comparison.mix) if has_mix else t(f"compare.rival_{best}")
             st.button(t("compare.use", model=name), on_click=visit.change, kwargs=changes)
     if not comparison.unbeaten_baseline:
         smallest = comparison.smallest
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.markdown(plain(t(smallest.in_words)))
-            if (
-                smallest.terms < smallest.terms_of_best
-                and replace(visit.settings, **smallest.changes) != visit.settings
-            ):
+            if replace(visit.settings, **smallest.changes) == visit.settings:
+                st.badge(t("compare.in_use"), icon=":material/check:")
+            elif smallest.terms < smallest.terms_of_best:
                 st.button(t("compare.use_smallest"), on_click=visit.change, kwargs=smallest.changes)
     play(visit.remember("comparison scene", lambda: comparison_scene(analysis, t)), "comparison", t)
     show_table(visit, tables.comparison(visit.findings))
@@ -56,7 +57,8 @@ def _models(visit: Visit) -> None:
 
 def _suggestions(visit: Visit) -> None:
     t, analysis = visit.t, visit.analysis
-    found = suggest(analysis, progress=visit.progress)
+    tried = trials_of(analysis, progress=visit.progress)
+    found = [one for one in tried if one.helps]
     st.subheader(
         t("compare.suggestions", count=len(found)) if found else t("compare.no_suggestions"), anchor=False
     )
@@ -68,10 +70,12 @@ def _suggestions(visit: Visit) -> None:
             if st.button(t("compare.apply"), key=f"suggestion_{index}", type=look):
                 visit.change(**one.changes, lambda_=visit.result.rule or "min")
                 st.switch_page(visit.pages["explore"])
-    tried = [description for description, _ in candidates_for(analysis)]
     st.caption(t("compare.about_suggestions"))
     with st.expander(t("compare.tried", count=len(tried))):
-        st.markdown("\n".join(f"- {plain(t(description))}" for description in tried))
+        for one in tried:
+            st.markdown(f"**{plain(t(one.description))}**  \n{plain(t(one.gain_in_words))}")
+            if len(logged := [*one.changes.get("log", ()), *one.changes.get("log1p", ())]) > 1:
+                st.caption(plain(", ".join(logged)))
 
 
 def _paths(visit: Visit) -> None:

@@ -22,7 +22,7 @@ from regression_core.figures.explore.summary import equation, sentence
 from regression_core.figures.explore.tour import ERRORS
 from regression_core.figures.scene import Scene
 from regression_core.locales import Translator, prose
-from regression_core.models.penalties import LASSOS
+from regression_core.models.penalties import VARIANTS
 
 _SINGLE_SPLIT = ("test_size", "repeats", "seed", "time_column", "keep_order")
 _STYLE = """<style>
@@ -101,7 +101,7 @@ def _show_fit(visit: Visit, of_training: bool) -> None:
     is_refit = analysis.refits and not of_training
     legend = "explore.band" if analysis.test_rows else "explore.band_and_splits"
     notes = [analysis.split_in_words, t(legend) if analysis.has_lambda else None]
-    if analysis.settings.model in LASSOS[1:]:
+    if analysis.settings.model in VARIANTS:
         notes.insert(0, t(f"explore.about_{analysis.settings.model}", gamma=analysis.path.method.gamma))
     st.caption(t("explore.refit_note") if is_refit else plain(prose(notes, t)))
     has_tests = visit.findings.has_odds_tests and not of_training

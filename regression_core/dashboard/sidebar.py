@@ -10,7 +10,7 @@ from regression_core.dashboard.visit import Visit
 from regression_core.dashboard.widgets import UNLABELLED, bound, setting
 from regression_core.design.settings import MODELS
 from regression_core.locales import LANGUAGES, Translator
-from regression_core.models.penalties import LASSOS, PENALTIES
+from regression_core.models.penalties import LASSOS, PENALTIES, VARIANTS
 from regression_core.workspace.desk import Workspace
 
 
@@ -28,7 +28,7 @@ def show(visit: Visit) -> None:
             t("setting.label_model"),
             "lasso" if model in LASSOS else model,
             lambda model: visit.change(model=model),
-            [name for name in MODELS if name not in LASSOS[1:]],
+            [name for name in MODELS if name not in VARIANTS],
             format_func=lambda name: t(f"model.{name}"),
             required=True,
             width="stretch",

@@ -38,5 +38,5 @@ def show(visit: Visit, usual: Simulation) -> None:
                     store,
                     offered,
                     format_func="{:g}".format,
-                    width=280,
+                    width=200,
                 )

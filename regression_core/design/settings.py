@@ -158,6 +158,8 @@ class Settings:
         for _, value in self.as_missing:
             if not re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", value):
                 raise InputError("setting.not_a_number", name="as_missing", value=value)
+        if both := [name for name in self.log if name in self.log1p]:
+            raise InputError("setting.two_logs", name=both[0])
         splits = (self.split_column, self.group_column, self.time_column, self.keep_order or None)
         if sum(split is not None for split in splits) > 1:
             raise InputError("setting.two_splits")

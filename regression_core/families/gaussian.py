@@ -176,8 +176,12 @@ class Gaussian:
 
     @staticmethod
     def row_losses(links: np.ndarray, target: np.ndarray) -> np.ndarray:
-        """What fits on different scales are compared by. One wild row would decide a squared error."""
-        return np.abs(links - target)
+        """What fits on different scales are compared by. One wild row would decide a squared error.
+
+        A logged target predicts the median, which absolute errors favour. So each fit is moved to its own.
+        """
+        misses = links - target
+        return np.abs(misses - np.median(misses, axis=-1, keepdims=True))
 
     def solve_ahead(self, *wishes: object) -> None:
         """The fits already share the blocks' summaries."""

@@ -41,7 +41,8 @@ PENALTIES = {
     "relaxed-lasso": Penalty(1.0, gammas=GAMMAS),
     "adaptive-lasso": Penalty(1.0, is_adaptive=True),
 }
-LASSOS = ("lasso", "relaxed-lasso", "adaptive-lasso")
+VARIANTS = ("relaxed-lasso", "adaptive-lasso")
+LASSOS = ("lasso", *VARIANTS)
 
 
 def objective_of(design: Design) -> Objective:

@@ -22,6 +22,20 @@ def test_noise_and_a_linear_truth_get_no_suggestion(seed, strength):
     assert rc.suggest(rc.analyse(X.assign(y=y), repeats=3)) == []
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_skewed_noise_on_a_linear_truth_gets_no_log(seed):
+    X, noise = table(1000, seed)
+    assert rc.suggest(rc.analyse(X.assign(y=10 + X.a - X.b + np.exp(noise)), repeats=3)) == []
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_rows_of_a_group_are_not_independent_evidence(seed):
+    groups, luck = table(25, seed)
+    rows = groups.assign(g=np.arange(25), y=2 * groups.a - groups.b + luck).loc[np.arange(1000) // 40]
+    rows["y"] += np.random.default_rng(seed).normal(0, 0.3, 1000)
+    assert rc.suggest(rc.analyse(rows, target="y", group_column="g", repeats=3)) == []
+
+
 def test_skewed_noise_is_not_improved_by_its_log():
     X, noise = table(1000)
     assert rc.suggest(rc.analyse(X.assign(y=np.exp(noise)), repeats=3)) == []
@@ -57,6 +71,8 @@ def test_log1p_is_the_log_of_one_more_in_the_fit_and_in_a_saved_model():
     np.testing.assert_allclose(model.predict(rows)["prediction"], expected["prediction"])
     with pytest.raises(rc.InputError, match="above −1"):
         rc.analyse(rows, log1p="a")
+    with pytest.raises(rc.InputError, match="both"):
+        rc.analyse(rows, log="size", log1p="size")
 
 
 def test_ames_is_led_to_a_good_model_with_all_its_rows(shared_data):

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import regression_core as rc
+from regression_core.analysis.comparison import compare
 from regression_core.reading.samples import load_sample
 from tests.browser.charts import Charts
 from tests.browser.test_pages import upload
@@ -27,8 +28,11 @@ def test_a_variant_a_rule_and_a_new_draw_hold_together_through_a_reload_and_undo
 def test_the_smallest_model_is_adopted_in_one_click(visitor):
     visitor.open().go("Compare")
     visitor.page.get_by_role("button", name="Use the smallest").click()
-    assert Charts(visitor.settle().go("Explore").page).readouts()["Terms kept"] < "9 / 10"
-    expect(visitor.go("Compare").page.get_by_role("button", name="Use the smallest")).to_have_count(0)
+    expect(visitor.settle().page.get_by_text("In use")).to_be_visible()
+    terms = compare(rc.analyse(load_sample("diabetes"))).smallest.terms
+    assert terms < 7 and Charts(visitor.go("Explore").page).readouts()["Terms kept"] == f"{terms} / 10"
+    visitor.go("Compare").page.get_by_role("button", name="Use ").first.click()  # back to the best
+    expect(visitor.settle().page.get_by_role("button", name="Use ")).to_have_text("Use the smallest")
 
 
 def test_two_suggestions_are_applied_in_turn_and_then_none_is_left(visitor, tmp_path):

@@ -11,6 +11,9 @@ import statsmodels.api as sm
 
 import regression_core as rc
 from regression_core.analysis.comparison import compare
+from regression_core.analysis.findings import Findings
+from regression_core.analysis.series import ordered_columns
+from regression_core.analysis.tables.fit import lambda_elsewhere
 from regression_core.design import rows as table_rows
 from regression_core.models.method import BARRED, Method, adaptive_factors
 from regression_core.reading.samples import load_sample
@@ -156,3 +159,26 @@ def test_the_smallest_model_is_within_noise_of_the_best_and_can_be_adopted():
     assert (
         result.errors.cv == pytest.approx(found.smallest.error) == pytest.approx(found.errors.min(), rel=0.05)
     )
+
+
+def test_a_criterion_judges_the_relaxed_lasso_by_its_lasso_step():
+    lasso, relaxed = (rc.analyse(load_sample("wide"), model=one, repeats=1) for one in ("lasso", VARIANTS[0]))
+    assert relaxed.path.method.gamma == 0
+    assert [relaxed.at(rule).lambda_ for rule in ("aic", "bic")] == [
+        lasso.at(rule).lambda_ for rule in ("aic", "bic")
+    ]
+
+
+def test_an_erratic_model_is_not_called_as_good_as_the_best():
+    found = compare(rc.analyse(load_sample("longley")))
+    assert found.smallest.error < 1.4 * found.errors.min()
+
+
+def test_no_plain_lasso_is_given_as_the_adaptive_ones_equivalent():
+    result = rc.analyse(load_sample("sparse"), model="adaptive-lasso", repeats=1).result
+    (call,) = lambda_elsewhere(Findings(result)).frame["call"]
+    assert "penalty.factor" in call
+
+
+def test_a_simulation_is_no_series_however_correlated():
+    assert ordered_columns(rc.analyse(load_sample("sparse", correlation=0.9), repeats=1).roles) is None

@@ -12,7 +12,7 @@ from regression_core.analysis.stability import resamples, stability_at
 from regression_core.analysis.tables.table import ResultTable, by_term, rests_on
 from regression_core.locales import Message, Translator
 from regression_core.models.equivalents import equivalents
-from regression_core.models.penalties import LASSOS
+from regression_core.models.penalties import VARIANTS
 from regression_core.once import once
 
 MOST_KNOTS = 60
@@ -118,19 +118,22 @@ def lambda_elsewhere(found: Findings) -> ResultTable:
             f'{glmnet[:-1]}, family = "binomial")',
         )
         rows = [("scikit-learn", call, same.inverse_strength)]
+    is_adaptive = analysis.path.method.is_adaptive and lambda_ > 0
+    if is_adaptive:  # Only glmnet takes a penalty for each term.
+        rows, glmnet = [], f"{glmnet[:-1]}, penalty.factor = factors, exclude = excluded)"
     rows.append(("R glmnet", glmnet, same.glmnet_lambda))
     if found.k_is_lambda and not settings.weights:
         rows.append(("R MASS", "lm.ridge(lambda = {})", same.on_sums))
     if found.k_is_lambda:
         rows.append((Message("table.textbook"), "K = {}", lambda_))
-    if mix in (0, 1) and analysis.offers("ridge_trace"):
+    if mix in (0, 1) and analysis.offers("ridge_trace") and not is_adaptive:
         rows.append(("RSS + k‖b‖₁" if mix else "RSS + k‖b‖²", "k = {}", same.on_sums * (1 + mix)))
     cells = [(tool, call.format(f"{value:.8g}"), value) for tool, call, value in rows]
     notes = [
         rests_on(analysis.final_rows),
         Message("table.standardise_first") if settings.standardize else None,
         Message("table.pass_options") if settings.weights or not analysis.is_textbook else None,
-        Message("table.variant_elsewhere") if settings.model in LASSOS[1:] else None,
+        Message(f"table.elsewhere_{settings.model}") if settings.model in VARIANTS else None,
         Message("table.tighten"),
         None if found.k_is_lambda or not analysis.offers("ridge_trace") else Message("table.no_textbook"),
     ]

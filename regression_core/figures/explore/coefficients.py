@@ -68,7 +68,7 @@ def interval_chart(frames: Frames, terms: DrawnTerms, t: Translator) -> Chart:
             {"layout": layout},
             [*layers, whiskers, *_truth(analysis, terms, t)],
             name=t("heading.estimate"),
-            note=note,
+            note=note if analysis.truth is None else f"{t('explore.truth')}  {note}",
         )
     ]
     if analysis.offers("odds_ratios"):

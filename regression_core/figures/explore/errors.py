@@ -115,4 +115,4 @@ def _criterion_name(grid: Frames) -> list[dict[str, Any]]:
         return []
     x = float(np.log10(grid.lambdas[grid.frame_of(grid.criterion)]))
     inside = {"yref": "paper", "y": 1, "yanchor": "top", "xanchor": "right", "font": {"color": "ink"}}
-    return [{"text": grid.criterion.upper(), "x": x} | inside]
+    return [{"text": grid.criterion.upper(), "x": x, "bgcolor": "paper", "xshift": -2} | inside]

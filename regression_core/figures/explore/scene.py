@@ -24,6 +24,7 @@ from regression_core.figures.paths import (
 from regression_core.figures.scene import Chart, Control, Readout, Scene
 from regression_core.locales import Translator
 from regression_core.locales.numbers import r_squared_text
+from regression_core.models.penalties import PENALTIES
 
 ROW_VIEWS: dict[str, type[ResidualViews] | type[ChanceViews]] = {
     "gaussian": ResidualViews,
@@ -75,7 +76,12 @@ def _paths_chart(grid: Frames, shown: Frames, terms: DrawnTerms, margin: int, t:
     curves, frames = Curves(grid.lambdas, grid.per_sd, terms), (shown.lambdas, shown.per_sd)
     view = paths_view(curves, lambda_axis(grid, t), t, frames=frames, top=top, margin=margin)
     layout = view.figure["layout"] | {"shapes": chosen_lines(grid)}
-    return Chart(t("explore.paths"), [replace(view, figure={**view.figure, "layout": layout})])
+    notes = [view.note] if view.note else []
+    if PENALTIES[grid.analysis.settings.model].gammas:
+        gamma = grid.analysis.path.method.gamma
+        notes.insert(0, t("explore.gamma" if gamma < 1 else "explore.gamma_is_lasso", gamma=gamma))
+    view = replace(view, figure={**view.figure, "layout": layout}, note=" · ".join(notes))
+    return Chart(t("explore.paths"), [view])
 
 
 def _least_squares_scene(frames: Frames, terms: DrawnTerms, t: Translator) -> Scene:

@@ -38,6 +38,8 @@ def _size(grid: Frames, frame: int, t: Translator) -> str:
 def _unpenalised(grid: Frames, t: Translator) -> Stop:
     train, cv = float(grid.errors["train"][0]), float(grid.errors["cv"][0])
     name = "overfits" if cv > NOTABLE_GAP * train else "holds_up"
+    if grid.analysis.path.method.is_adaptive:  # Its weakest penalty is not near least squares.
+        name = "adaptive"
     return _stop(name, 0, ERRORS, t, train=error_text(train), cv=error_text(cv))
 
 
