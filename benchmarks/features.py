@@ -1,7 +1,6 @@
 """Seconds for each feature in Python, on tables from a fresh seed, and at ten times the rows and columns."""
 
 import secrets
-from dataclasses import replace
 
 import regression_core as rc
 from benchmarks.measure import SHARED_DATA, heading, row, seconds, simulated_table
@@ -24,18 +23,24 @@ FEATURES = {
     "side by side": lambda a, table: side_by_side_scene(with_model(a, model="ridge"), a, t),
     "bootstrap": lambda a, table: bootstrap(a),
     "residuals": lambda a, table: residuals_of(a.result),
-    "ridge trace": lambda a, table: ridge_trace(a),
+    "ridge trace": lambda a, table: a.offers("ridge_trace") and ridge_trace(a),
     "final model": lambda a, table: a.result.model,
     "predict all rows": lambda a, table: a.result.model.predict(table),
-    # A copy of the analysis has computed nothing yet, so each report is timed whole.
-    "HTML": lambda a, table: html_report(Findings(replace(a).result), t),
-    "Word": lambda a, table: word_report(Findings(replace(a).result), t),
+    "suggest": lambda a, table: rc.suggest(a),
+    "relaxed": lambda a, table: rc.analyse(table, model="relaxed-lasso"),
+    "adaptive": lambda a, table: rc.analyse(table, model="adaptive-lasso"),
+    # Each report starts from the table, so that it reuses nothing.
+    "HTML": lambda a, table: html_report(Findings(rc.analyse(table).result), t),
+    "Word": lambda a, table: word_report(Findings(rc.analyse(table).result), t),
 }
 
 
 def tables():
     for shape in [(1000, 50), (100_000, 50), (1_000_000, 50), (200, 2000), (200, 20_000)]:
         yield "{:,} × {:,}".format(*shape), simulated_table(*shape, secrets.randbelow(10**6))
+    for rows in (1000, 100_000):
+        table = simulated_table(rows, 50, secrets.randbelow(10**6))
+        yield f"{rows:,} × 50, yes/no", table.assign(y=table["y"] > table["y"].median())
     for file in ("ames_train.csv", "gasoline.csv") if SHARED_DATA.is_dir() else ():
         yield file, rc.read_table(SHARED_DATA / file)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
+from operator import attrgetter
 from threading import Lock
 from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary
@@ -12,20 +13,25 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _locks: WeakKeyDictionary[Any, dict[tuple, Lock]] = WeakKeyDictionary()
 
 
-def once(function: Function) -> Function:
+def once(function: Function, keeper: Callable[[Any], Any] = lambda first: first) -> Function:
     """Keeps the result on the first argument. The other arguments, but for `progress`, tell results apart."""
 
     @wraps(function)
-    def remembering(owner: Any, *arguments: Any, **keywords: Any) -> Any:
+    def remembering(first: Any, *arguments: Any, **keywords: Any) -> Any:
         key = (function.__name__, *arguments, *(pair for pair in keywords.items() if pair[0] != "progress"))
-        kept = vars(owner).setdefault("_once", {})
+        kept = vars(owner := keeper(first)).setdefault("_once", {})
         if key not in kept:
             with _locks.setdefault(owner, {}).setdefault(key, Lock()):
                 if key not in kept:  # Another thread may have finished it meanwhile.
-                    kept[key] = function(owner, *arguments, **keywords)
+                    kept[key] = function(first, *arguments, **keywords)
         return kept[key]
 
     return cast(Function, remembering)
+
+
+def once_for_all_models(function: Function) -> Function:
+    """Analyses that differ only in their model have the same training, which keeps their result."""
+    return once(function, attrgetter("training"))
 
 
 def already(function: Callable[..., Any], owner: Any) -> Any:

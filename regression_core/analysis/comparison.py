@@ -17,7 +17,7 @@ from regression_core.locales import Message
 from regression_core.models.path import Fit, Path, solve_path
 from regression_core.models.penalties import LASSOS, PENALTIES
 from regression_core.models.validation import pooled
-from regression_core.once import once
+from regression_core.once import once_for_all_models
 from regression_core.progress import Progress, silent
 
 MIXES = (0.1, 0.3, 0.5, 0.7, 0.9)
@@ -67,7 +67,7 @@ class Comparison:
         return Message(key, best=Message(f"model.{self.best}"), error=float(error), rivals=rivals)
 
 
-@once
+@once_for_all_models
 def compare(analysis: Analysis, *, progress: Progress = silent) -> Comparison:
     plain = ["ols", "ridge", *LASSOS] if analysis.least_squares else ["ridge", *LASSOS]
     step, steps = Message("compare.comparing"), len(plain) + len(MIXES) + 1

@@ -38,11 +38,13 @@ def _models(visit: Visit) -> None:
         st.subheader(plain(t(comparison.verdict)), anchor=False)
         has_mix = best in PENALTIES and PENALTIES[best].has_mix
         changes: dict[str, Any] = {"model": best, "mix": comparison.mix if has_mix else analysis.settings.mix}
+        is_own = replace(analysis.settings, **changes) == analysis.settings
         if best in PENALTIES and PENALTIES[best].has_lambda:
             changes["lambda_"] = "min"
         if best not in BASELINES and replace(visit.settings, **changes) != visit.settings:
             name = t("compare.net_with_mix", mix=comparison.mix) if has_mix else t(f"compare.rival_{best}")
-            st.button(t("compare.use", model=name), on_click=visit.change, kwargs=changes)
+            label = t("compare.use_best") if is_own else t("compare.use", model=name)
+            st.button(label, on_click=visit.change, kwargs=changes)
     if not comparison.unbeaten_baseline:
         smallest = comparison.smallest
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):

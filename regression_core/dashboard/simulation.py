@@ -16,27 +16,29 @@ _STEPS: dict[str, list[Any]] = {
 
 
 def show(visit: Visit, usual: Simulation) -> None:
-    t, now = visit.t, vars(usual) | visit.choices.simulation
+    t, now, views = visit.t, vars(usual) | visit.choices.simulation, visit.workspace.views
     with st.container(horizontal=True, horizontal_alignment="distribute", wrap=False, key="simulation"):
         again = {"draw": (now["draw"] + 1) % 10**9}
         st.button(
             t("sample.draw"), icon=":material/casino:", type="tertiary", on_click=visit.change, kwargs=again
         )
-        with st.popover(t("sample.change"), type="tertiary"):
-            for name, steps in _STEPS.items():
+        is_open = views.get("simulation", False)
+        icon = f":material/expand_{'less' if is_open else 'more'}:"
+        st.button(
+            t("sample.change"),
+            icon=icon,
+            type="tertiary",
+            on_click=views.update,
+            kwargs={"simulation": not is_open},
+        )
+    # The sliders stay in the sidebar, since a popover would hide the charts that they move.
+    for name in _STEPS if is_open else ():
+        _slider(visit, name, now[name])
 
-                def store(value: float, name: str = name) -> None:
-                    visit.change(**{name: value})
 
-                offered, label = sorted({*steps, now[name]}), t(f"sample.label_{name}")
-                bound(
-                    visit,
-                    st.select_slider,
-                    f"sample_{name}",
-                    label,
-                    now[name],
-                    store,
-                    offered,
-                    format_func="{:g}".format,
-                    width=200,
-                )
+def _slider(visit: Visit, name: str, value: float) -> None:
+    def store(new: float) -> None:
+        visit.change(**{name: new})
+
+    offered, label = sorted({*_STEPS[name], value}), visit.t(f"sample.label_{name}")
+    bound(visit, st.select_slider, f"sample_{name}", label, value, store, offered, format_func="{:g}".format)

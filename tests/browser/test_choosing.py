@@ -21,7 +21,10 @@ def test_a_variant_a_rule_and_a_new_draw_hold_together_through_a_reload_and_undo
     assert float(charts.value) == pytest.approx(result.lambda_, rel=1e-3)
     assert charts.readouts()["False"] == str(np.count_nonzero(result.final.coef[5:]))
     expect(charts.chart(1)).to_be_visible()
-    visitor.page.get_by_role("button", name="Undo").click()
+    visitor.click("Change").page.get_by_role("slider", name="Rows").press("ArrowRight")
+    expect(visitor.page.get_by_text("One model, on all 150 rows")).to_be_visible()
+    visitor.settle().page.get_by_role("button", name="Undo").click()
+    visitor.settle().page.get_by_role("button", name="Undo").click()
     assert float(Charts(visitor.settle().page).value) == pytest.approx(expected().lambda_, rel=1e-3)
 
 

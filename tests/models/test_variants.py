@@ -12,6 +12,7 @@ import statsmodels.api as sm
 import regression_core as rc
 from regression_core.analysis.comparison import compare
 from regression_core.analysis.findings import Findings
+from regression_core.analysis.run import with_model
 from regression_core.analysis.series import ordered_columns
 from regression_core.analysis.tables.fit import lambda_elsewhere
 from regression_core.design import rows as table_rows
@@ -182,3 +183,8 @@ def test_no_plain_lasso_is_given_as_the_adaptive_ones_equivalent():
 
 def test_a_simulation_is_no_series_however_correlated():
     assert ordered_columns(rc.analyse(load_sample("sparse", correlation=0.9), repeats=1).roles) is None
+
+
+def test_another_model_on_the_same_terms_is_not_compared_again():
+    analysis = rc.analyse(simulated(60, 5), repeats=1)
+    assert compare(with_model(analysis, model="ridge")) is compare(analysis)

@@ -62,13 +62,15 @@ def interval_chart(frames: Frames, terms: DrawnTerms, t: Translator) -> Chart:
         )
 
     values, limits, whiskers = drawn(analysis.training.moments.deviation[named])
+    if truth := _truth(analysis, terms, t):
+        limits = span(np.append(whiskers.x, truth[0].x), 0)
     layout, layers = _bar_view(values, terms, limits, t)
     views = [
         View(
             {"layout": layout},
-            [*layers, whiskers, *_truth(analysis, terms, t)],
+            [*layers, whiskers, *truth],
             name=t("heading.estimate"),
-            note=note if analysis.truth is None else f"{t('explore.truth')}  {note}",
+            note=_note(t("explore.truth") if truth else "", note),
         )
     ]
     if analysis.offers("odds_ratios"):
@@ -164,8 +166,12 @@ def _bars(grid: Frames, shown: Frames, terms: DrawnTerms, ghost: np.ndarray | No
         {"data": [] if ghost is None else [trace], "layout": layout},
         [*layers, *truth],
         name=t("explore.strongest", count=len(named)),
-        note=t("explore.truth") if truth else "" if ghost is None else t("explore.ghost"),
+        note=_note(t("explore.truth") if truth else "", "" if ghost is None else t("explore.ghost")),
     )
+
+
+def _note(*parts: str) -> str:
+    return " · ".join(filter(None, parts))
 
 
 def _truth(analysis: Analysis, terms: DrawnTerms, t: Translator) -> list[Layer]:
