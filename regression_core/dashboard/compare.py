@@ -36,15 +36,8 @@ def _models(visit: Visit) -> None:
     best = comparison.best
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader(plain(t(comparison.verdict)), anchor=False)
-        has_mix = best in PENALTIES and PENALTIES[best].has_mix
-        changes: dict[str, Any] = {"model": best, "mix": comparison.mix if has_mix else analysis.settings.mix}
-        is_own = replace(analysis.settings, **changes) == analysis.settings
-        if best in PENALTIES and PENALTIES[best].has_lambda:
-            changes["lambda_"] = "min"
-        if best not in BASELINES and replace(visit.settings, **changes) != visit.settings:
-            name = t("compare.net_with_mix", mix=comparison.mix) if has_mix else t(f"compare.rival_{best}")
-            label = t("compare.use_best") if is_own else t("compare.use", model=name)
-            st.button(label, on_click=visit.change, kwargs=changes)
+        if best not in BASELINES:
+            _offer(visit, best, comparison.mix)
     if not comparison.unbeaten_baseline:
         smallest = comparison.smallest
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
@@ -55,6 +48,20 @@ def _models(visit: Visit) -> None:
                 st.button(t("compare.use_smallest"), on_click=visit.change, kwargs=smallest.changes)
     play(visit.remember("comparison scene", lambda: comparison_scene(analysis, t)), "comparison", t)
     show_table(visit, tables.comparison(visit.findings))
+
+
+def _offer(visit: Visit, model: str, mix: float) -> None:
+    """A button for this model at its best λ, unless that is in use."""
+    t, settings, penalty = visit.t, visit.settings, PENALTIES[model]
+    changes: dict[str, Any] = {"model": model, "mix": mix if penalty.has_mix else settings.mix}
+    if replace(settings, **changes) != settings:
+        name = t("compare.net_with_mix", mix=mix) if penalty.has_mix else t(f"compare.rival_{model}")
+        label = t("compare.use", model=name)
+    elif penalty.has_lambda and settings.lambda_ != "min":
+        label = t("compare.use_best")
+    else:
+        return
+    st.button(label, on_click=visit.change, kwargs=changes | {"lambda_": "min"})
 
 
 def _suggestions(visit: Visit) -> None:

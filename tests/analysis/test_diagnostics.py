@@ -14,6 +14,7 @@ from regression_core.analysis.stability import bootstrap
 from regression_core.analysis.tables import diagnostics as tables
 from regression_core.models.collinearity import condition_number
 from regression_core.models.least_squares import infer
+from regression_core.models.penalties import LASSOS
 from regression_core.reading.samples import load_sample
 
 
@@ -116,8 +117,8 @@ def test_the_verdict_ignores_the_test_rows():
     frame = load_sample("sparse").frame
     analysis = rc.analyse(frame, test_size=0.2, repeats=2)
     comparison = compare(analysis)
-    assert list(comparison.frame.index) == ["mean", "ols", "ridge", "lasso", "elastic-net"]
-    assert comparison.best in ("lasso", "elastic-net")
+    assert list(comparison.frame.index) == ["mean", "ols", "ridge", *LASSOS, "elastic-net"]
+    assert comparison.best == "relaxed-lasso"
     spoilt = compare(
         rc.analyse(frame.assign(y=frame["y"].mask(analysis.shown.is_test, 99)), analysis.settings)
     )

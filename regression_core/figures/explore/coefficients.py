@@ -63,7 +63,7 @@ def interval_chart(frames: Frames, terms: DrawnTerms, t: Translator) -> Chart:
 
     values, limits, whiskers = drawn(analysis.training.moments.deviation[named])
     if truth := _truth(analysis, terms, t):
-        limits = span(np.append(whiskers.x, truth[0].x), 0)
+        limits = span(np.append(limits, np.asarray(truth[0].x)), 0)
     layout, layers = _bar_view(values, terms, limits, t)
     views = [
         View(
