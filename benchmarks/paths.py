@@ -10,6 +10,7 @@ import shutil
 import signal
 import sys
 import warnings
+from contextlib import suppress
 from importlib import import_module
 from importlib.util import find_spec
 from statistics import geometric_mean
@@ -101,13 +102,14 @@ def measure(module, tool, problem, cores, patience):
     try:
         ours.recv()
         if not ours.poll(patience):
-            os.killpg(child.pid, signal.SIGKILL)
             return f"> {patience:.2g}"
         ours.recv()
         return ours.recv()
     except EOFError:
         return "failed"
     finally:
+        with suppress(ProcessLookupError):  # Even a peer that has finished would wait for its idle workers.
+            os.killpg(child.pid, signal.SIGKILL)
         child.join()
 
 
