@@ -91,7 +91,9 @@ def refits(browser, folder):
             models = [page.get_by_role("radio", name=model) for model in ("Ridge", "Elastic net", "Lasso")]
             waits = [(model.evaluate(REPAINT), visitor.settle())[0] for model in models]
             row(f"Another model, {name}", max(waits), "", "", "1 s")
-            page.locator("[class*=st-key-left_out]").get_by_role("combobox").click()
+            box = page.get_by_role("combobox", name="Take a feature out")
+            box.click()
+            box.fill("x1")
             row(
                 f"One feature fewer, {name}",
                 page.get_by_role("option", name="x1", exact=True).evaluate(REPAINT),

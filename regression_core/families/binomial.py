@@ -18,7 +18,7 @@ from regression_core.design.preparation import Preparation
 from regression_core.families.family import Moments, Solutions, Traits
 from regression_core.families.gaussian import Gaussian, GaussianTraining
 from regression_core.families.logistic_access import Access, HeldAccess, PassingAccess, Scaling, Solved, Task
-from regression_core.families.logistic_flat import Unpenalised, examined
+from regression_core.families.logistic_flat import Unpenalised, examined, which_separate
 from regression_core.families.logistic_memory import Memory
 from regression_core.families.logistic_passes import deviance
 from regression_core.families.summaries import RowBlocks
@@ -221,16 +221,11 @@ class BinomialTraining:
             return None
 
         def keep(solved: Solved) -> None:
-            (b, converged), separating = solved, list[np.ndarray]()
-            for point in np.flatnonzero(
+            b, converged = solved
+            suspects = np.flatnonzero(
                 self.family.access.farthest_links(self, np.nan_to_num(b)) > SUSPECT_LINK
-            ):
-                is_kept = b[point, :-1] != 0
-                if not any(is_kept[terms].all() for terms in separating):
-                    if not len(terms := self.separating_terms(is_kept)):
-                        continue
-                    separating.append(terms)
-                b[point, -1] = np.nan
+            )
+            b[suspects[which_separate(b[suspects, :-1] != 0, self.separating_terms)], -1] = np.nan
             is_infinite = np.isnan(b[:, -1])
             b[is_infinite, :-1] = 0
             self._refits.add(missing, (b, converged | is_infinite))

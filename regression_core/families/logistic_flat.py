@@ -1,5 +1,6 @@
 """The shape of the logistic loss at a fit without a penalty: along which directions it has a minimum."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -40,3 +41,21 @@ def examined(
     is_flat = (curvatures < FLAT * variance) & (curvatures * along**2 < NO_GAIN * (1 + np.abs(b).sum()))
     root = axes[~is_flat] @ directions / np.sqrt(curvatures[~is_flat])[:, None]
     return Unpenalised((span @ b) @ span, converged, root, np.linalg.qr((axes[is_flat] @ directions).T)[0].T)
+
+
+def which_separate(sets: np.ndarray, separating_terms: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+    """For each of a path's sets of terms (L, p), whether it separates the outcomes.
+
+    Asking costs a fit. But any set that holds separating terms separates, and no part of a safe set does.
+    """
+    separates, is_open = np.zeros(len(sets), bool), np.ones(len(sets), bool)
+    asked = np.asarray(sets.any(axis=0))
+    while is_open.any():
+        if len(terms := separating_terms(asked)):
+            separates |= sets[:, terms].all(axis=1)
+            is_open &= ~separates
+        else:
+            is_open &= sets[:, ~asked].any(axis=1)
+        if len(left := np.flatnonzero(is_open)):
+            asked = sets[left[len(left) // 2]]
+    return separates
