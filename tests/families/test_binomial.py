@@ -14,6 +14,7 @@ from sklearn.linear_model import LogisticRegression
 import regression_core as rc
 from regression_core.design.arrays import ArrayRows
 from regression_core.families import logistic_access
+from regression_core.families.logistic_flat import which_separate
 from tests.optimality import optimality_miss
 
 
@@ -155,3 +156,16 @@ def test_separation_keeps_a_path_finite_and_is_named_at_zero():
 def test_a_target_that_cannot_be_fitted_is_refused(y, words):
     with pytest.raises(rc.InputError, match=words):
         rc.cross_validate(simulated(20, 2)[0], y, folds=np.arange(20) // 5, family="binomial")
+
+
+term_sets = st.sets(st.integers(0, 5), min_size=1)
+
+
+@given(st.lists(term_sets, max_size=12), st.lists(term_sets, max_size=3))
+def test_the_sets_that_separate_are_those_found_by_asking_about_each(path, culprits):
+    def separating_terms(asked):
+        return np.array(next((list(terms) for terms in culprits if asked[list(terms)].all()), []), int)
+
+    sets = np.array([np.isin(range(6), list(terms)) for terms in path], bool).reshape(-1, 6)
+    expected = [any(terms <= kept for terms in culprits) for kept in path]
+    assert which_separate(sets, separating_terms).tolist() == expected
