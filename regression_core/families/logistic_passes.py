@@ -8,6 +8,8 @@ import numpy as np
 from regression_core.design.blocks import Run
 from regression_core.matrix import TARGET
 from regression_core.progress import checkpoint
+from regression_core.solvers.kernel import compiled_responses
+from regression_core.solvers.logistic_rows import Rows
 
 # A held-out chance counts as at least this, as in cv.glmnet, so that one sure miss is not infinitely bad.
 LEAST_CHANCE = 1e-5
@@ -26,7 +28,8 @@ class Points:
 def deviance(links: np.ndarray, target: np.ndarray, *, held_out: bool) -> np.ndarray:
     """Each row's, along the last axis."""
     limit = np.log((1 - LEAST_CHANCE) / LEAST_CHANCE) if held_out else 700
-    return 2 * np.log1p(np.exp(np.clip(links * (1 - 2 * target), -limit, limit)))
+    # log1p takes over twice as long as log, and would only add digits to rows that count for nothing.
+    return 2 * np.log(1 + np.exp(np.clip(links * (1 - 2 * target), -limit, limit)))
 
 
 def deviances(points: Points, trained: np.ndarray, runs: Iterator[Run]) -> np.ndarray:
@@ -45,16 +48,14 @@ def derivatives(points: Points, curved: np.ndarray, runs: Iterator[Run]) -> tupl
     """Every point's negated gradient, and the Hessians of those that `curved` names."""
     width = points.coef.shape[1]
     gradients, hessians = np.zeros(points.coef.shape), np.zeros((len(curved), width, width))
+    places, respond = np.full(len(points.coef), -1), compiled_responses()
+    places[curved] = np.arange(len(curved))
     for block, chosen, values, target, weights in _slices(points, runs):
-        # A chance is (1 + tanh(η/2)) / 2, and NumPy's tanh is several times quicker than its exp.
-        signs = (points.coef[chosen] / 2) @ values.T
-        np.tanh(signs, out=signs)
-        weighted, times = values * weights[:, None], points.times[:, block]
-        gradients[chosen] += times[chosen, None] / 2 * ((2 * target - 1) @ weighted - signs @ weighted)
-        for place in np.flatnonzero(times[curved]).tolist():
-            sign = signs[np.searchsorted(chosen, curved[place])]
-            scaled = values * np.sqrt(times[curved[place]] / 4 * weights * (1 - sign**2))[:, None]
-            hessians[place] += scaled.T @ scaled
+        columns, times = np.ascontiguousarray(values.T), points.times[chosen, block].astype(float)
+        rows = Rows(columns, target.copy(), weights.astype(float), *np.empty((2, len(target))))
+        residuals = points.coef[chosen] @ columns
+        respond(rows, residuals, times, places[chosen], hessians)
+        gradients[chosen] += times[:, None] * (residuals @ values)
     return gradients, hessians
 
 

@@ -20,6 +20,7 @@ MOST_PATHS_INTERPRETED = 14  # Over more folds than this, loading numba is the q
 _OPTIONS = {"fastmath": {"reassoc", "contract", "nsz"}, "error_model": "numpy"}
 _VECTOR, _MATRIX, _FLAGS = np.ones(1), np.ones((1, 1)), np.ones(1, bool)
 _PENALTY = newton_step.Penalty(_VECTOR, _VECTOR, _FLAGS, _VECTOR)
+_ROWS, _INDICES = logistic_rows.Rows(_MATRIX, *[_VECTOR] * 4), np.ones(1, np.intp)
 
 _turns: Iterator[bool] = iter(())  # one for each path that may still be interpreted
 _loading, _loading_logistic = threading.Lock(), threading.Lock()  # Neither kernel waits for the other.
@@ -48,9 +49,7 @@ def kernel_for(terms: int) -> Callable[..., None]:
 @cache
 def compiled_sweep() -> Callable[..., float]:
     with _loading:
-        return _compile(
-            descent.sweep, _MATRIX, _VECTOR, True, np.ones(1, np.intp), _VECTOR, _VECTOR, True, _VECTOR
-        )
+        return _compile(descent.sweep, _MATRIX, _VECTOR, True, _INDICES, _VECTOR, _VECTOR, True, _VECTOR)
 
 
 @cache
@@ -71,9 +70,16 @@ def compiled_advance() -> Callable[..., float]:
 
 
 @cache
+def compiled_responses() -> Callable[..., None]:
+    with _loading_logistic:
+        return _compile(logistic_rows.respond_to_each, _ROWS, _MATRIX, _VECTOR, _INDICES, np.ones((1, 1, 1)))
+
+
+@cache
 def _compiled_logistic() -> Callable[..., int]:
-    rows = logistic_rows.Rows(_MATRIX, *[_VECTOR] * 4)
-    return _compile(newton.solve_path, rows, _PENALTY, _VECTOR, _VECTOR, 0, _VECTOR, _MATRIX, _MATRIX, _FLAGS)
+    return _compile(
+        newton.solve_path, _ROWS, _PENALTY, _VECTOR, _VECTOR, 0, _VECTOR, _MATRIX, _MATRIX, _FLAGS
+    )
 
 
 @cache
@@ -94,9 +100,10 @@ def _numba_with_helpers() -> Any:
     # The steps that allocate nothing can do without reference counts, which would dominate short loops.
     # The L1 kernel's are inlined, since handing each its `Work` would double the time of a small path.
     allocate = (active_set.new_work, logistic_rows.hessian_of, newton.choose_terms, newton_step.quadratic)
+    called_from_python = ("solve_path", "advance", "respond_to_each")
     for module in (cholesky, active_set, logistic_rows, newton_step, newton):
         for step in filter(isfunction, vars(module).values()):
-            if step.__module__ == module.__name__ and step.__name__ not in ("solve_path", "advance"):
+            if step.__module__ == module.__name__ and step.__name__ not in called_from_python:
                 is_inlined = module is active_set or step is logistic_rows.lesser_chance
                 register_jitable(_nrt=step in allocate, forceinline=is_inlined, **_OPTIONS)(step)
     return numba

@@ -39,6 +39,22 @@ def respond(links: np.ndarray, target: np.ndarray, shares: np.ndarray, curvature
         links[i], curvatures[i] = shares[i] * residual, shares[i] * lesser * (1 - lesser)
 
 
+def respond_to_each(
+    rows: Rows, links: np.ndarray, times: np.ndarray, places: np.ndarray, hessians: np.ndarray
+) -> None:
+    """Turns the links (k, n) of many points into residuals.
+
+    A point whose place is not -1 also adds its Hessian, `times` over, to that place in `hessians`.
+    """
+    terms = np.arange(len(rows.columns))
+    for point, place in enumerate(places):
+        respond(links[point], rows.target, rows.shares, rows.curvatures)
+        if place >= 0:
+            hessian = hessian_of(rows, terms, np.float64)
+            for j in terms:
+                add_multiple(hessians[place, j], times[point], hessian[j])
+
+
 def evaluate(rows: Rows, b: np.ndarray, used: np.ndarray, wanted: np.ndarray, gradient: np.ndarray) -> None:
     """Fills in `rows` at `b`, which is 0 but for the `used` terms, and `gradient` for the `wanted` ones."""
     count, width = len(rows.target), max(len(used), len(wanted))
