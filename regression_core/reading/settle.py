@@ -205,8 +205,9 @@ def _as_words(tally: Tally, options: ReadOptions, verbatim: bool = False) -> Col
         tally.filled & ~tally.among({*markers, *options.missing}),
         verbatim or options.keep_spellings,
     )
-    # More levels than a model can have terms are labels, whose spelling changes nothing.
-    texts = tally.written.filter(present).to_pylist() if present.sum() <= MAX_TERMS else []
+    if present.sum() > MAX_TERMS:  # So many words are labels, whose spelling changes nothing.
+        return ColumnRecipe("text", as_written=as_written)
+    texts = tally.written.filter(present).to_pylist()
     levels = texts if as_written else merge_spellings(texts, tally.counts[present])
     return ColumnRecipe("text", levels=tuple(sorted(set(levels))), as_written=as_written)
 

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from regression_core.limits import MAX_TERMS
 from regression_core.locales import Translator
 from regression_core.reading import ReadOptions, load_table, read_table
 
@@ -184,3 +185,11 @@ def test_a_code_far_outside_is_missing_until_undone(codes):
 )
 def test_ordinary_extremes_are_no_codes(cells):
     assert column(cells).tolist() == cells
+
+
+@pytest.mark.parametrize("keep_spellings", [False, True])
+@pytest.mark.parametrize("count", [MAX_TERMS, MAX_TERMS + 1])
+def test_a_column_of_very_many_labels_is_read_whole(count, keep_spellings):
+    labels = [f"user{row}@mail" for row in range(count)]
+    found = column([*labels, "NA"], keep_spellings=keep_spellings)
+    assert found[:-1].tolist() == labels and pd.isna(found.iloc[-1])
