@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 
 from benchmarks.measure import heading, megabytes, row, simulated_table
-from regression_core.dashboard.housekeeping import SECONDS_BETWEEN_ROUNDS
+from regression_core.dashboard.housekeeping import SECONDS_BETWEEN_ROUNDS, SECONDS_FOR_A_RELOAD
 from tests.browser.driver import serve
 from tests.browser.student import Student, attend
 
@@ -52,7 +52,7 @@ def main():
                 waits.append(light.press("model", ("Ridge", "Lasso")[len(waits) % 2]))
             report(f"A refit during another's {fitting.result():.0f} s fit of 5,000 × 1,400", waits)
             busy = megabytes("VmRSS", server.pid)
-        time.sleep(SECONDS_BETWEEN_ROUNDS + 4)
+        time.sleep(SECONDS_FOR_A_RELOAD + 3 * SECONDS_BETWEEN_ROUNDS)
         row(
             "Server memory: before, with the class, after it left",
             f"{idle:.0f}, {busy:.0f}, {megabytes('VmRSS', server.pid):.0f} MB",

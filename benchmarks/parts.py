@@ -1,6 +1,6 @@
 """20,000,000 × 50 in Parquet parts: the whole fit, beside the time that Dask takes only to read them.
 
-It writes 8 GB to the temporary folder.
+Then a yes/no target in parts, beside the same rows in one file. It writes 8 GB to the temporary folder.
 """
 
 import subprocess
@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.limits import REPORTING
+from benchmarks.logistic import simulate_outcomes
 from benchmarks.measure import heading, row
 
 PARTS, ROWS_PER_PART, COLUMNS = 100, 200_000, 50
@@ -32,6 +33,14 @@ def write_parts(folder):
         table.to_parquet(folder / f"{part}.parquet", index=False, use_dictionary=False)
 
 
+def write_outcomes(folder):
+    X, y = simulate_outcomes(1_000_000, 20)
+    table = pd.DataFrame(X).add_prefix("x").assign(y=y)
+    table.to_parquet(folder / "whole.parquet", index=False)
+    for part in range(10):
+        table[part::10].to_parquet(folder / f"part{part}.parquet", index=False)
+
+
 def run(script, *arguments):
     start = time.perf_counter()
     output = subprocess.run(
@@ -49,3 +58,8 @@ if __name__ == "__main__":
     heading("20,000,000 × 50", "seconds", "rows a second", "peak MB", "× reading")
     for name, (taken, peak) in (("Dask only reads", reading), ("`lambdascope fit`", fitting)):
         row(name, taken, PARTS * ROWS_PER_PART / taken, peak, f"{taken / reading[0]:.2f}")
+    heading("1,000,000 × 20, yes/no", "seconds", "peak MB")
+    with tempfile.TemporaryDirectory() as scratch:
+        write_outcomes(Path(scratch))
+        for name, files in (("one file", "whole"), ("ten parts", "part*")):
+            row(name, *run(REPORTING, "fit", f"{scratch}/{files}.parquet", "--target", "y"))
