@@ -11,7 +11,7 @@ from regression_core.analysis.model_file import pack
 from regression_core.analysis.tables import on_offer
 from regression_core.analysis.tables.fit import lambda_elsewhere
 from regression_core.analysis.tables.table import ResultTable
-from regression_core.dashboard.tables import file_name
+from regression_core.dashboard.tables import file_name, write_out
 from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
 from regression_core.dashboard.widgets import download
@@ -94,7 +94,7 @@ def _elsewhere(visit: Visit, found: Findings) -> None:
         st.info(plain(t(refusal.message)))
     if found.analysis.has_lambda:
         table = lambda_elsewhere(found).cut(slice(None), without=["value"]).translated(t)
-        st.dataframe(table.frame, hide_index=True)
+        write_out(table.frame, {})
         st.caption(plain(table.note))
     st.subheader(t("export.charts"), anchor=False)
     st.caption(t("export.about_charts"))

@@ -32,7 +32,7 @@ def show_table(visit: Visit, source: ResultTable) -> None:
         name: format_p_value if holds_p_values(name) else format_number for name in shown.select_dtypes(float)
     }
     if len(shown) <= MOST_ROWS_WRITTEN_OUT and shown.shape[1] <= MOST_COLUMNS:
-        _write_out(shown, formats)
+        write_out(shown, formats)
     else:
         # Names get the room that they need, which Streamlit would share out among the numbers.
         letters = max(
@@ -44,7 +44,7 @@ def show_table(visit: Visit, source: ResultTable) -> None:
     st.caption(plain(f"{table.note} {cut}"))
 
 
-def _write_out(frame: pd.DataFrame, formats: Mapping[str, Callable[[float], str]]) -> None:
+def write_out(frame: pd.DataFrame, formats: Mapping[str, Callable[[float], str]]) -> None:
     """A short table is plain HTML, in which sentences wrap and nothing is cut off."""
     kinds = ["figure" if dtype.kind in "fiu" else "words" for dtype in frame.dtypes]
     spell = [formats.get(name, lambda cell: "–" if pd.isna(cell) else str(cell)) for name in frame.columns]
