@@ -28,7 +28,7 @@ class Points:
 def deviance(links: np.ndarray, target: np.ndarray, *, held_out: bool) -> np.ndarray:
     """Each row's, along the last axis."""
     limit = np.log((1 - LEAST_CHANCE) / LEAST_CHANCE) if held_out else 700
-    # log1p takes over twice as long as log, and would only add digits to rows that count for nothing.
+    # log1p can take twice as long as log, and is more exact only where a row's deviance is almost 0.
     return 2 * np.log(1 + np.exp(np.clip(links * (1 - 2 * target), -limit, limit)))
 
 

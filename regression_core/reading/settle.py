@@ -205,7 +205,8 @@ def _as_words(tally: Tally, options: ReadOptions, verbatim: bool = False) -> Col
         tally.filled & ~tally.among({*markers, *options.missing}),
         verbatim or options.keep_spellings,
     )
-    if present.sum() > MAX_TERMS:  # So many words are labels, whose spelling changes nothing.
+    # A column with this many different words is nearly always labels, so its spellings are not merged.
+    if present.sum() > MAX_TERMS:
         return ColumnRecipe("text", as_written=as_written)
     texts = tally.written.filter(present).to_pylist()
     levels = texts if as_written else merge_spellings(texts, tally.counts[present])

@@ -1,4 +1,4 @@
-"""The logistic loss's loops over rows, for the kernel in `newton.py`. Columns are the rows of (q, n)."""
+"""The logistic loss's loops over rows, which `kernel.py` compiles. Columns are the rows of (q, n)."""
 
 from math import factorial
 from typing import NamedTuple
@@ -42,9 +42,10 @@ def respond(links: np.ndarray, target: np.ndarray, shares: np.ndarray, curvature
 def respond_to_each(
     rows: Rows, links: np.ndarray, times: np.ndarray, places: np.ndarray, hessians: np.ndarray
 ) -> None:
-    """Turns the links (k, n) of many points into residuals.
+    """Does `respond` for each of k fits, whose `links` (k, n) become their residuals.
 
-    A point whose place is not -1 also adds its Hessian, `times` over, to that place in `hessians`.
+    `places` says where in `hessians` each fit's Hessian is added, or is -1 if that is not wanted.
+    `times` says how many times each fit counts these rows.
     """
     terms = np.arange(len(rows.columns))
     for point, place in enumerate(places):
