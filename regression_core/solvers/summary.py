@@ -4,7 +4,8 @@ Summaries are only ever added. Subtracting a fold from a total would cancel badl
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -35,6 +36,45 @@ class Summary:
     def target_variance(self) -> float:
         return float(self.squares()[TARGET] / self.weight)
 
+    def squares_about_mean(self, coef: np.ndarray) -> np.ndarray:
+        """The weighted RSS (L,) of the planes through these rows' mean with slopes `coef` (L, p)."""
+        spread = self.spread
+        if self.factored:
+            residuals = spread[:, TARGET] - coef @ spread[:, PREDICTORS].T
+            return np.einsum("li,li->l", residuals, residuals)
+        half = coef @ spread[PREDICTORS, PREDICTORS] - 2 * spread[TARGET, PREDICTORS]
+        return np.maximum(np.einsum("lj,lj->l", half, coef) + spread[TARGET, TARGET], 0)
+
+    def combined(self, matrix: Any) -> "Summary":
+        """The summary of the columns that a sparse `matrix` (q, any) combines from these."""
+        spread = self.spread @ matrix
+        if not self.factored:
+            spread = spread.T @ matrix
+        found = replace(self, mean=self.mean @ matrix, sums=self.sums @ matrix, spread=spread)
+        cancelled = self.cancelled_in(found, matrix)
+        spread[:, cancelled] = 0
+        if not self.factored:
+            spread[cancelled] = 0
+        return found
+
+    def cancelled_in(self, combined: "Summary", matrix: Any) -> np.ndarray:
+        """Where columns cancel (the only observed value is also the fill), nothing but rounding is left."""
+        return np.abs(combined.squares()) < 1e-14 * (self.squares() @ matrix.power(2))
+
+    def merged_spread(self, parts: Sequence[Any], times: np.ndarray, between: np.ndarray) -> dict[str, Any]:
+        """The fields that `merge` leaves to each form. `between` has the parts' weighted, centred means."""
+        if self.factored:
+            stacked = [np.sqrt(time) * part.spread for time, part in zip(times, parts, strict=True)]
+            return {"spread": triangular_factor(np.vstack([*stacked, between]))}
+        spread = between.T @ between
+        for time, part in zip(times.tolist(), parts, strict=True):
+            checkpoint()
+            spread += part.spread if time == 1 else time * part.spread
+        return {"spread": spread}
+
+
+SomeSummary = TypeVar("SomeSummary", bound=Summary)
+
 
 def summarise(rows: np.ndarray, weights: np.ndarray | None = None, *, factored: bool = False) -> Summary:
     """The summary of `rows` (n, q), which it overwrites. Weights are positive."""
@@ -57,7 +97,7 @@ def summarise(rows: np.ndarray, weights: np.ndarray | None = None, *, factored: 
     return Summary(count, weight, origin + offset, plain_sums + count * origin, spread, factored)
 
 
-def merge(parts: Sequence[Summary], times: np.ndarray | None = None) -> Summary:
+def merge(parts: Sequence[SomeSummary], times: np.ndarray | None = None) -> SomeSummary:
     """The summary of all the parts' rows, each part counted `times` (default once)."""
     times = np.ones(len(parts)) if times is None else times
     weights = times * [part.weight for part in parts]
@@ -67,17 +107,10 @@ def merge(parts: Sequence[Summary], times: np.ndarray | None = None) -> Summary:
     offset = weights @ between / weight
     between -= offset
     between *= np.sqrt(weights)[:, None]
-    if parts[0].factored:
-        stacked = [np.sqrt(time) * part.spread for time, part in zip(times, parts, strict=True)]
-        spread = triangular_factor(np.vstack([*stacked, between]))
-    else:
-        spread = between.T @ between
-        for time, part in zip(times.tolist(), parts, strict=True):
-            checkpoint()
-            spread += part.spread if time == 1 else time * part.spread
+    spread = parts[0].merged_spread(parts, times, between)
     count = float(times @ [part.count for part in parts])
     sums = times @ np.array([part.sums for part in parts])
-    return Summary(count, weight, origin + offset, sums, spread, parts[0].factored)
+    return replace(parts[0], count=count, weight=weight, mean=origin + offset, sums=sums, **spread)
 
 
 def triangular_factor(matrix: np.ndarray) -> np.ndarray:
@@ -90,11 +123,4 @@ def squared_errors(
 ) -> np.ndarray:
     """The weighted RSS (L,) on these rows of the planes through the centre with slopes `coef` (L, p)."""
     bias = summary.mean[TARGET] - target_centre - coef @ (summary.mean[PREDICTORS] - centre)
-    spread = summary.spread
-    if summary.factored:
-        residuals = spread[:, TARGET] - coef @ spread[:, PREDICTORS].T
-        about_mean = np.einsum("li,li->l", residuals, residuals)
-    else:
-        half = coef @ spread[PREDICTORS, PREDICTORS] - 2 * spread[TARGET, PREDICTORS]
-        about_mean = np.maximum(np.einsum("lj,lj->l", half, coef) + spread[TARGET, TARGET], 0)
-    return about_mean + summary.weight * bias**2
+    return summary.squares_about_mean(coef) + summary.weight * bias**2
