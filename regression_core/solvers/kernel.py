@@ -7,11 +7,21 @@ import threading
 from collections.abc import Callable, Iterator
 from functools import cache
 from inspect import isfunction
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
-from regression_core.solvers import active_set, cholesky, descent, logistic_rows, newton, newton_step, refit
+from regression_core.solvers import (
+    active_set,
+    cholesky,
+    conjugate,
+    descent,
+    logistic_rows,
+    newton,
+    newton_step,
+    refit,
+)
 
 MOST_TERMS_INTERPRETED = 16
 MOST_PATHS_INTERPRETED = 14  # Over more folds than this, loading numba is the quicker way.
@@ -21,9 +31,12 @@ _OPTIONS = {"fastmath": {"reassoc", "contract", "nsz"}, "error_model": "numpy"}
 _VECTOR, _MATRIX, _FLAGS = np.ones(1), np.ones((1, 1)), np.ones(1, bool)
 _PENALTY = newton_step.Penalty(_VECTOR, _VECTOR, _FLAGS, _VECTOR)
 _ROWS, _INDICES = logistic_rows.Rows(_MATRIX, *[_VECTOR] * 4), np.ones(1, np.intp)
+_CSR = np.ones(1, np.uint64), np.ones(1, np.uint32), _VECTOR
+_PRODUCTS = conjugate.Products(_MATRIX, _MATRIX, _VECTOR, *_CSR, _VECTOR)
 
 _turns: Iterator[bool] = iter(())  # one for each path that may still be interpreted
-_loading, _loading_logistic = threading.Lock(), threading.Lock()  # Neither kernel waits for the other.
+# No kernel waits for another.
+_loading, _loading_logistic, _loading_sparse = threading.Lock(), threading.Lock(), threading.Lock()
 
 
 def interpret_small_problems() -> None:
@@ -63,6 +76,26 @@ def logistic_kernel() -> Callable[..., int]:
         return _compiled_logistic()
 
 
+def sparse_kernel() -> Callable[..., int]:
+    with _loading_sparse:
+        return _compiled_sparse()
+
+
+@cache
+def compiled_sparse_steps() -> SimpleNamespace:
+    """The steps of `sparse_logistic.py` that loop over all rows or all terms."""
+    point, penalties = (_PENALTY, _INDICES, _VECTOR, _VECTOR), (0.0, 0.0)
+    with _loading_sparse:
+        return SimpleNamespace(
+            respond=_compile(logistic_rows.respond, *[_VECTOR] * 4),
+            miss_of=_compile(newton_step.miss_of, *point, *penalties),
+            shortened=_compile(newton_step.shortened, *point, _VECTOR, _VECTOR, *penalties),
+            continue_trend=_compile(
+                conjugate.continue_trend, _PENALTY, _VECTOR, _VECTOR, 0, _MATRIX, _VECTOR
+            ),
+        )
+
+
 @cache
 def compiled_advance() -> Callable[..., float]:
     with _loading_logistic:
@@ -80,6 +113,12 @@ def _compiled_logistic() -> Callable[..., int]:
     return _compile(
         newton.solve_path, _ROWS, _PENALTY, _VECTOR, _VECTOR, 0, _VECTOR, _MATRIX, _MATRIX, _FLAGS
     )
+
+
+@cache
+def _compiled_sparse() -> Callable[..., int]:
+    given = _PRODUCTS, _VECTOR, _PENALTY, _VECTOR, _VECTOR
+    return _compile(conjugate.solve_path, *given, 0, _VECTOR, 0.0, _MATRIX, _FLAGS)
 
 
 @cache
@@ -101,7 +140,7 @@ def _numba_with_helpers() -> Any:
     # The L1 kernel's are inlined, since handing each its `Work` would double the time of a small path.
     allocate = (active_set.new_work, logistic_rows.hessian_of, newton.choose_terms, newton_step.quadratic)
     called_from_python = ("solve_path", "advance", "respond_to_each")
-    for module in (cholesky, active_set, logistic_rows, newton_step, newton):
+    for module in (cholesky, active_set, logistic_rows, newton_step, newton, conjugate):
         for step in filter(isfunction, vars(module).values()):
             if step.__module__ == module.__name__ and step.__name__ not in called_from_python:
                 is_inlined = module is active_set or step is logistic_rows.lesser_chance
@@ -113,4 +152,6 @@ if __name__ == "__main__":
     load()
     compiled_refit()
     logistic_kernel()
+    sparse_kernel()
+    compiled_sparse_steps()
     compiled_sweep()

@@ -68,17 +68,24 @@ def advance(
     return miss
 
 
-def miss_of(
-    penalty: Penalty, terms: np.ndarray, b: np.ndarray, gradient: np.ndarray, l1: float, l2: float
-) -> float:
-    """By how much these terms miss their optimality conditions, as a multiple of what is allowed."""
-    largest = total = worst = 0.0
+def allowed_miss(
+    penalty: Penalty, terms: np.ndarray, b: np.ndarray, l1: float, l2: float
+) -> tuple[float, float]:
+    """How far a term may be from optimal: for each unit of its leeway, and for rounding."""
+    largest = total = 0.0
     for j in terms:
         total += abs(b[j])
         largest = max(largest, abs(b[j]) * min(penalty.l2_weight[j] / penalty.leeway[j], penalty.leeway[j]))
     is_penalised = 0 < l1 + l2 < NO_ENTRY and l1 + largest > 0
     allowed = TOLERANCE * (l1 + l2 * largest) if is_penalised else 0.0
-    rounding = max(ROUNDING * (10 + total), 0.0 if is_penalised else UNPENALISED_TOLERANCE)
+    return allowed, max(ROUNDING * (10 + total), 0.0 if is_penalised else UNPENALISED_TOLERANCE)
+
+
+def miss_of(
+    penalty: Penalty, terms: np.ndarray, b: np.ndarray, gradient: np.ndarray, l1: float, l2: float
+) -> float:
+    """By how much these terms miss their optimality conditions, as a multiple of what is allowed."""
+    (allowed, rounding), worst = allowed_miss(penalty, terms, b, l1, l2), 0.0
     for j in terms:
         bound, pull = l1 * penalty.l1_weight[j], gradient[j] - l2 * penalty.l2_weight[j] * b[j]
         if b[j] != 0:

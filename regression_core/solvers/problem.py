@@ -32,6 +32,8 @@ class Problem:
     A factored summary is scaled in place, since for wide data it is as large as the table.
     """
 
+    is_sparse = False
+
     def __init__(
         self, summary: Summary, objective: Objective, refactor: Callable[[], Summary] | None = None
     ) -> None:
@@ -62,22 +64,25 @@ class Problem:
         self.l2_weight = self.l1_weight * unit
         self.positive = np.full(len(unit), objective.positive, dtype=bool)
 
+        self._hold(summary)
+        self.is_wide = self._root is not None and self._root.shape[1] < self.terms
+
+    def _hold(self, summary: Summary) -> None:
         if summary.factored:
             self._root = self._scaled_root(summary)
             self.correlation = self._root[TARGET] @ self._root[PREDICTORS].T
         else:
             products = summary.spread
-            if not objective.fit_intercept:
+            if not self.objective.fit_intercept:
                 products = products + np.outer(summary.weight * summary.mean, summary.mean)
             multiplier = self._multiplier[PREDICTORS]
             self._gram = np.multiply(products[PREDICTORS, PREDICTORS], multiplier, order="C")
             self._gram *= multiplier[:, None]
             self.correlation = products[TARGET, PREDICTORS] * multiplier * self._multiplier[TARGET]
-        self.is_wide = self._root is not None and self._root.shape[1] < self.terms
 
     def __copy__(self) -> "Problem":
         """Unlike a pickled problem, a copy shares everything, and computes nothing."""
-        other = object.__new__(Problem)
+        other = object.__new__(type(self))
         vars(other).update(vars(self))
         return other
 
@@ -94,6 +99,10 @@ class Problem:
     @property
     def has_gram(self) -> bool:
         return self._gram is not None
+
+    @property
+    def has_root(self) -> bool:
+        return self._root is not None or self.refactor is not None
 
     @property
     def gram(self) -> np.ndarray:
@@ -125,12 +134,13 @@ class Problem:
         columns *= self._multiplier[:, None]
         return columns
 
-    def products(self, terms: np.ndarray) -> np.ndarray:
-        """Those rows of ZᵀZ, without forming the others."""
+    def products(self, terms: np.ndarray, among: np.ndarray | None = None) -> np.ndarray:
+        """Those rows of ZᵀZ, or only their columns `among`, without forming the others."""
         if self._gram is not None:
-            return self._gram[terms]
+            return self._gram[terms] if among is None else self._gram[np.ix_(terms, among)]
         columns, _ = self.root
-        return columns[terms] @ columns.T
+        chosen = columns[terms]
+        return chosen @ (chosen if among is terms else columns if among is None else columns[among]).T
 
     def gradient(self, solutions: np.ndarray) -> np.ndarray:
         """Zᵀ(t − Zb) for each b in `solutions` (..., p)."""

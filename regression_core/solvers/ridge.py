@@ -24,6 +24,10 @@ class RidgeSolver:
         self.problem = problem
         self._spectrum: Spectrum | None = None
 
+    @property
+    def is_decomposed(self) -> bool:
+        return self._spectrum is not None
+
     def spectrum(self, smallest_lambda: float = 0.0) -> Spectrum:
         """The spectrum of ZᵀZ, accurate from this λ up. The terms' penalty weights play no part in it."""
         if self._spectrum is None or smallest_lambda < self._spectrum.exact_from:

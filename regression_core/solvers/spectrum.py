@@ -4,7 +4,7 @@ They come from the cross-products where good conditioning or λ makes that harml
 of the centred, scaled columns.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -37,6 +37,8 @@ def decompose(problem: Problem, smallest_lambda: float) -> Spectrum:
     spectrum = _from_cross_products(problem)
     if smallest_lambda >= spectrum.exact_from:
         return spectrum
+    if not problem.has_root:
+        return replace(spectrum, exact_from=0.0)
     columns, target = problem.root
     # A column far from zero has spent digits on its offset, so dependence is judged on those it has left.
     rounding = np.abs(problem.centre) * problem.inverse_scale

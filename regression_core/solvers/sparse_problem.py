@@ -1,0 +1,62 @@
+"""A problem whose cross-products stay sparse."""
+
+from typing import Any
+
+import numpy as np
+
+from regression_core.matrix import PREDICTORS, TARGET
+from regression_core.solvers.conjugate import Products
+from regression_core.solvers.problem import Problem
+from regression_core.solvers.sparse_summary import SparseSummary
+
+MOST_WORK_FOR_ROOT = 5e9  # rows × terms², which is what factoring the rows as dense ones costs
+
+
+class SparseProblem(Problem):
+    is_sparse = True
+
+    def _hold(self, summary: Any) -> None:
+        self._summary: SparseSummary = summary if self.objective.fit_intercept else summary.about_zero()
+        self.correlation = (self._summary.spread[TARGET] * self._multiplier * self._multiplier[TARGET])[:-1]
+        if self.count * self.terms**2 > MOST_WORK_FOR_ROOT:
+            self.refactor = None
+
+    @property
+    def gram(self) -> np.ndarray:
+        """It is not kept, since it is far larger than all else here."""
+        return self.products(np.arange(self.terms))
+
+    def products(self, terms: np.ndarray, among: np.ndarray | None = None) -> np.ndarray:
+        among = np.arange(self.terms) if among is None else among
+        found = self._summary.products(terms, among)
+        found *= self._multiplier[among]
+        found *= self._multiplier[terms, None]
+        return found
+
+    def multiply(self, solutions: np.ndarray) -> np.ndarray:
+        """ZᵀZ·b for each b in `solutions` (..., p)."""
+        planes = np.zeros((solutions.size // self.terms, self.terms + 1))
+        planes[:, PREDICTORS] = solutions * self._multiplier[PREDICTORS]
+        found = self._summary.multiply(planes) * self._multiplier
+        return found[:, PREDICTORS].reshape(solutions.shape)
+
+    def gradient(self, solutions: np.ndarray) -> np.ndarray:
+        return self.correlation - self.multiply(solutions)
+
+    def for_kernel(self) -> tuple[np.ndarray, Products]:
+        """The order that puts the dense terms first, and the cross-products in that order."""
+        summary = self._summary = self._summary.crossed()
+        dense, others = np.flatnonzero(summary.is_dense[PREDICTORS]), np.flatnonzero(~summary.is_dense)
+        spread = summary.spread[:-1] * self._multiplier * self._multiplier[dense, None]
+        matrix, scale = summary.rest.T.tocsr() if summary.factored else summary.rest, self._multiplier[others]
+        values = matrix.data * np.repeat(scale, np.diff(matrix.indptr))
+        return np.append(dense, others), Products(
+            spread.take(dense, axis=1),
+            spread.take(others, axis=1),
+            np.sqrt(summary.weight) * summary.mean[others] * scale,
+            # Unsigned indices spare the kernel a test for negative ones.
+            matrix.indptr.astype(np.uint64),
+            matrix.indices.astype(np.uint32),
+            values if summary.factored else values * scale[matrix.indices],
+            np.empty(matrix.shape[1] if summary.factored else 0),
+        )
