@@ -5,7 +5,7 @@ or a bag of the bootstrap. `times` says, for each block, how many times its rows
 """
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
@@ -14,19 +14,34 @@ from regression_core.progress import StepProgress
 
 Outcome = TypeVar("Outcome")
 
+ENTRIES_PER_SLICE = 2**21  # of sparse rows
+# Each dense column has a product with every other. Rows with more of those than this are not kept sparse.
+MOST_DENSE_PRODUCTS = 25_000_000
+
 
 class Run(NamedTuple):
     """Some of the rows of one block. Whoever receives `values` may overwrite them."""
 
     block: int
-    values: np.ndarray
+    values: Any  # an array or, if the rows have a `sparsity`, a CSR array
     weights: np.ndarray | None
+
+
+class Sparsity(NamedTuple):
+    """What is known in advance of rows that are kept sparse."""
+
+    is_dense: np.ndarray  # for each column, whether it is worth centring. The target is.
+    entries: float  # in the other columns
+    pairs: float  # the sum over the rows of the square of their number of entries
 
 
 class BlockedRows(Protocol):
     @property
     def shape(self) -> tuple[int, int, int]:
         """The number of rows, of columns with the target's, and of blocks."""
+
+    @property
+    def sparsity(self) -> Sparsity | None: ...
 
     @property
     def can_be_held(self) -> bool:
@@ -40,7 +55,7 @@ class BlockedRows(Protocol):
     ) -> Outcome:
         """Visits all rows a part at a time, perhaps in other processes, and combines what `job` finds."""
 
-    def whole(self, on_share: StepProgress) -> tuple[np.ndarray, np.ndarray | None, np.ndarray]:
+    def whole(self, on_share: StepProgress) -> tuple[Any, np.ndarray | None, np.ndarray]:
         """All rows at once, their weights, and the block of each."""
 
     def refuse_columns(self, faulty: np.ndarray) -> Exception:

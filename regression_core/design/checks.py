@@ -5,10 +5,12 @@ from typing import Any
 import numpy as np
 
 from regression_core.errors import InputError
+from regression_core.matrix import is_sparse
 
 
-def as_matrix(X: Any) -> np.ndarray:
-    matrix = _as_numbers(X, "X")
+def as_matrix(X: Any) -> Any:
+    """An array or, of any SciPy sparse matrix, a CSR array."""
+    matrix = _as_sparse(X) if is_sparse(X) else _as_numbers(X, "X")
     if matrix.ndim != 2 or matrix.shape[1] == 0:
         raise InputError("fit.not_a_matrix", shape=str(matrix.shape))
     return matrix
@@ -46,6 +48,17 @@ def as_share(value: Any, name: str) -> float:
 def column_names(X: Any) -> tuple:
     """The labels of a table's columns, which Arrow calls by another name. An array has none."""
     return tuple(getattr(X, "column_names" if hasattr(type(X), "column_names") else "columns", ()))
+
+
+def _as_sparse(X: Any) -> Any:
+    from scipy.sparse import csr_array
+
+    matrix = csr_array(X)
+    _as_numbers(matrix.data, "X")
+    if not matrix.has_canonical_format:
+        matrix = matrix.copy()  # The caller's matrix must not change.
+        matrix.sum_duplicates()
+    return matrix
 
 
 def _as_numbers(values: Any, name: str) -> np.ndarray:

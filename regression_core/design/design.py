@@ -1,10 +1,13 @@
 """The second step from a table to numbers: how each feature is encoded. Nothing is learnt yet."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from regression_core.design.blocks import Sparsity
 from regression_core.design.columns import add_counts, count_levels
 from regression_core.design.dependence import allowing_for_dependence
 from regression_core.design.encoding import Encoder
@@ -16,6 +19,11 @@ from regression_core.design.split import Split
 from regression_core.design.terms import Learner, LevelCounts, build_encoder, scarce_levels
 from regression_core.errors import InputError
 from regression_core.limits import MAX_TERMS
+from regression_core.matrix import as_dense
+
+# Up to so many cells, even many dummies are quicker dense.
+MOST_CELLS_TALL = 2**19
+MOST_CELLS_WIDE = 2**24
 
 
 @dataclass(frozen=True)
@@ -42,6 +50,24 @@ class Design:
     def width(self) -> int:
         return self.encoder.width + len(self.learner.flagged) + 1
 
+    @cached_property
+    def sparsity(self) -> Sparsity | None:
+        """A small table with more columns than rows stays dense, so that it can be solved in n × n form."""
+        encoder, count = self.encoder, self.split.count
+        is_small = count * self.width <= (MOST_CELLS_WIDE if count <= self.width else MOST_CELLS_TALL)
+        if encoder.is_dense is None or is_small:
+            return None
+        of_values, flagged = np.repeat(encoder.is_dense, np.diff(encoder.starts)), self.learner.flagged
+        entries = float((~encoder.is_dense).sum())
+        return Sparsity(
+            np.concatenate([of_values, of_values[flagged], [True]]), count * entries, count * entries**2
+        )
+
+    @property
+    def cells_per_row(self) -> int:
+        """What an encoded row costs. A sparse entry counts as three cells, for its place and its copies."""
+        return 3 * (len(self.encoder.groups) + 1) if self.sparsity else self.width
+
     @property
     def logged(self) -> list[str]:
         """The columns whose logarithm is taken."""
@@ -52,7 +78,9 @@ class Design:
         flagged = np.union1d(self.learner.flagged, value_columns).astype(int)
         if len(flagged) == 0:
             return self
-        typical = pd.DataFrame(_values(self.encoder, judged)[:, flagged]).replace([np.inf, -np.inf], np.nan)
+        typical = pd.DataFrame(as_dense(_values(self.encoder, judged)[:, flagged])).replace(
+            [np.inf, -np.inf], np.nan
+        )
         stand_in = typical.quantile(0.5, interpolation="lower").fillna(0).to_numpy()
         return replace(self, learner=replace(self.learner, flagged=flagged, stand_in=stand_in))
 
@@ -78,11 +106,11 @@ def build_design(settings: Settings, roles: Roles) -> Design:
         settings, roles.target, split, Learner(encoder, settings, np.zeros(0, int), np.zeros(0), scarce)
     )
     # Blanks that only later rows have are found while summarising, which spares clean tables a pass.
-    has_blanks = np.isnan(_values(encoder, roles.judged)).any(axis=0)
+    has_blanks = np.isnan(abs(_values(encoder, roles.judged)).sum(axis=0))
     return design.with_blanks_in(np.flatnonzero(has_blanks), roles.judged)
 
 
-def _values(encoder: Encoder, judged: pd.DataFrame) -> np.ndarray:
+def _values(encoder: Encoder, judged: pd.DataFrame) -> Any:
     return encoder.values(judged.iloc[: 2**24 // encoder.width])
 
 

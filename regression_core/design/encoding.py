@@ -3,23 +3,26 @@
 A group is one factor or the product of two. A numeric factor gives one column, a categorical one several.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from math import prod
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
+from regression_core.design.blocks import MOST_DENSE_PRODUCTS
 from regression_core.design.columns import days_of, is_marked, levels_of, numbers_of
 from regression_core.locales import Translator
 from regression_core.reading.recipe import Mark
 
 Transform = Literal["number", "log", "log1p", "days", "level", "month", "weekday", "hour", "mark"]
 CALENDAR: dict[Transform, range] = {"month": range(1, 13), "weekday": range(1, 8), "hour": range(24)}
-# A filler encodes a slice of a partition's rows into the array that it is given.
-Filler = Callable[[slice, np.ndarray], None]
+
+# Dummies are kept sparse if groups wider than this have at least so many columns between them.
+WIDEST_DENSE_GROUP = 32
+FEWEST_SPARSE_COLUMNS = 200
+FEW_DENSE_PRODUCTS = 2**20  # Past this, even narrow groups are kept sparse.
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,6 +125,17 @@ class Encoder:
         """For each group, whether it is a numeric column as it stands. These are copied in one go."""
         return np.array([len(g) == 1 and g[0].transform == "number" and g[0].is_amount for g in self.groups])
 
+    @cached_property
+    def is_dense(self) -> np.ndarray | None:
+        """If the value columns are best kept sparse: for each group, whether it is to be centred."""
+        widths = np.diff(self.starts)
+        wide = int(widths[widths > WIDEST_DENSE_GROUP].sum())
+        if wide < max(FEWEST_SPARSE_COLUMNS, (widths == 1).sum()):
+            return None
+        order, is_dense = np.argsort(widths, kind="stable"), widths <= WIDEST_DENSE_GROUP
+        is_dense[order] &= (widths[order] == 1) | (widths[order].cumsum() * self.width <= FEW_DENSE_PRODUCTS)
+        return is_dense if widths[is_dense].sum() * self.width <= MOST_DENSE_PRODUCTS else None
+
     def group_of(self, value_columns: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.starts, value_columns, side="right") - 1
 
@@ -143,34 +157,64 @@ class Encoder:
             labels[label] = None
         return list(labels)
 
-    def values(self, frame: pd.DataFrame) -> np.ndarray:
-        """Encodes all rows at once, with NaN for blanks."""
+    def values(self, frame: pd.DataFrame) -> Any:
+        """Encodes all rows at once, with NaN for blanks: as an array or, with many dummies, a CSR array."""
+        if self.is_dense is not None:
+            return as_csr(*Filler(self, frame).entries(slice(None)), self.width)
         values = np.empty((len(frame), self.width), order="F")
-        self.filler(frame)(slice(None), values)
+        Filler(self, frame).fill(slice(None), values)
         return values
 
-    def filler(self, frame: pd.DataFrame) -> Filler:
-        """Lets a partition be encoded a slice at a time, since dummies can make it many times larger."""
-        plain = np.flatnonzero(self.is_plain)
-        copied = numbers_of(frame, [self.groups[index][0].column for index in plain.tolist()])
-        derived = np.flatnonzero(~self.is_plain).tolist()
-        read = {
+
+class Filler:
+    """Lets a partition be encoded a slice at a time, since dummies can make it many times larger."""
+
+    def __init__(self, encoder: Encoder, frame: pd.DataFrame) -> None:
+        self._groups, self._starts = encoder.groups, encoder.starts
+        self._plain, self._derived = (
+            np.flatnonzero(encoder.is_plain),
+            np.flatnonzero(~encoder.is_plain).tolist(),
+        )
+        self._copied = numbers_of(frame, [self._groups[index][0].column for index in self._plain.tolist()])
+        self._read = {
             factor: factor.places(frame) if factor.is_categorical else factor.numbers(frame)
-            for factor in {factor for index in derived for factor in self.groups[index]}
+            for factor in {factor for index in self._derived for factor in self._groups[index]}
         }
 
-        def fill(rows: slice, out: np.ndarray) -> None:
-            out[:, self.starts[plain] if derived else slice(None)] = copied[rows]
-            for index in derived:
-                place, value, known = np.zeros(len(out), np.int64), np.ones(len(out)), np.ones(len(out), bool)
-                for factor in self.groups[index]:
-                    if factor.is_categorical:
-                        place = place * factor.width + read[factor][rows]
-                        known &= read[factor][rows] >= 0
-                    else:
-                        value = value * read[factor][rows]
-                part = out[:, self.starts[index] : self.starts[index + 1]]
-                part[:] = 0
-                part[np.flatnonzero(known), place[known]] = value[known]
+    def fill(self, rows: slice, out: np.ndarray) -> None:
+        out[:, self._starts[self._plain] if self._derived else slice(None)] = self._copied[rows]
+        for index in self._derived:
+            place, value = self._entry(index, rows, len(out))
+            part = out[:, self._starts[index] : self._starts[index + 1]]
+            part[:] = 0
+            part[np.arange(len(out)), place] = value
 
-        return fill
+    def entries(self, rows: slice, spare: int = 0) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's value column in each group, and its value there. `spare` places are left after them."""
+        copied = self._copied[rows]
+        shape = len(copied), len(self._groups) + spare
+        columns, values = np.empty(shape, np.int32), np.empty(shape)
+        columns[:, : len(self._groups)], values[:, self._plain] = self._starts[:-1], copied
+        for index in self._derived:
+            place, values[:, index] = self._entry(index, rows, len(copied))
+            columns[:, index] += place
+        return columns, values
+
+    def _entry(self, index: int, rows: slice, count: int) -> tuple[np.ndarray, np.ndarray]:
+        """A row has at most one value in a group. One without any has a 0 in the first place."""
+        place, value, known = np.zeros(count, np.int64), np.ones(count), np.ones(count, bool)
+        for factor in self._groups[index]:
+            if factor.is_categorical:
+                place = place * factor.width + self._read[factor][rows]
+                known &= self._read[factor][rows] >= 0
+            else:
+                value = value * self._read[factor][rows]
+        return np.where(known, place, 0), np.where(known, value, 0)
+
+
+def as_csr(columns: np.ndarray, values: np.ndarray, width: int) -> Any:
+    """The matrix whose rows have these entries, both (n, k)."""
+    from scipy.sparse import csr_array
+
+    starts = np.arange(len(values) + 1, dtype=np.int32 if values.size < 2**31 else np.int64) * values.shape[1]
+    return csr_array((values.ravel(), columns.ravel(), starts), shape=(len(values), width))

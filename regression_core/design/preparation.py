@@ -30,22 +30,24 @@ class Preparation:
     def changes_nothing(self) -> bool:
         return len(self.flagged) == 0 and len(self.named_after) == len(self.term_of)
 
-    def apply(self, encoded: np.ndarray, *, squared: bool = False) -> np.ndarray:
+    def apply(self, encoded: Any) -> Any:
         """Turns encoded columns, along the last axis, into the terms and the target."""
-        if self.changes_nothing:
-            return encoded
-        return np.asarray(encoded @ (self._matrix.power(2) if squared else self._matrix))
+        return encoded if self.changes_nothing else encoded @ self.matrix
 
     def encoded_coef(self, coef: np.ndarray) -> np.ndarray:
         """Turns the terms' coefficients (L, p) into those of the encoded columns, with 0 for the target."""
         padded = np.hstack([coef, np.zeros((len(coef), 1))])
-        return padded if self.changes_nothing else np.asarray(padded @ self._matrix.T)
+        return padded if self.changes_nothing else np.asarray(padded @ self.matrix.T)
 
     @cached_property
-    def _matrix(self) -> Any:
+    def matrix(self) -> Any:
+        """The sparse matrix by which `apply` multiplies."""
         from scipy.sparse import csr_array
 
         terms = np.concatenate([self.term_of, self.term_of[self.flagged], [len(self.named_after)]])
         weights = np.concatenate([np.ones(len(self.term_of)), self.fill[self.flagged] - self.stand_in, [1]])
-        used = np.flatnonzero(terms >= 0)
-        return csr_array((weights[used], (used, terms[used])), shape=(len(terms), len(self.named_after) + 1))
+        used = np.flatnonzero(terms >= 0).astype(np.int32)
+        return csr_array(
+            (weights[used], (used, terms[used].astype(np.int32))),
+            shape=(len(terms), len(self.named_after) + 1),
+        )

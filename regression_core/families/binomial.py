@@ -34,6 +34,8 @@ from regression_core.solvers.spectrum import RESOLUTION
 FEWEST_CELLS_THREADED = 4000
 MOST_CELLS_COPIED = 2**24  # by all threads together, unless that would leave fewer than two
 MOST_CELLS_REMEMBERED = 2**17  # of one solved path
+WIDEST_READ_IN_PASSES = 1700  # Each pass makes dense Hessians.
+MOST_SPARSE_TERMS_TRACED = 300  # Past this, the degrees of freedom of sparse rows are estimated.
 SUSPECT_LINK = 12.0  # A fit that gives some row such log-odds is searched for separation.
 
 
@@ -163,7 +165,15 @@ class BinomialTraining:
     def degrees_of_freedom(self, lambdas: np.ndarray) -> np.ndarray:
         """The trace of the hat matrix, with the rows weighted by their variance under each fit."""
         order, found = np.argsort(-lambdas), np.empty(len(lambdas))
-        _, weight, hessians = self._curvatures(self._solve(lambdas[order], 0.0)[0], self.varies, True)
+        b, access = self._solve(lambdas[order], 0.0)[0], self.family.access
+        if (
+            isinstance(access, HeldAccess)
+            and access.blocks.sparsity
+            and len(self.varies) > MOST_SPARSE_TERMS_TRACED
+        ):
+            found[order] = access.estimated_freedom(self, b, lambdas[order])
+            return found
+        _, weight, hessians = self._curvatures(b, self.varies, True)
         for place, hessian in zip(order, hessians, strict=True):
             system = hessian + np.diag(lambdas[place] * weight + RESOLUTION * hessian.diagonal() + 1e-300)
             found[place] = np.linalg.solve(system, hessian).trace() - self.family.objective.fit_intercept
@@ -283,7 +293,8 @@ class Binomial:
     def of(
         cls, rows: BlockedRows, objective: Objective, on_share: StepProgress = silent, as_rows: bool = False
     ) -> "Binomial":
-        return cls._around(Gaussian.of(rows, objective, on_share, as_rows or rows.can_be_held))
+        as_rows = as_rows or rows.can_be_held or rows.shape[1] > WIDEST_READ_IN_PASSES
+        return cls._around(Gaussian.of(rows, objective, on_share, as_rows))
 
     def redealt(self, rows: BlockedRows) -> "Binomial":
         return self._around(self.linear.redealt(rows))
@@ -291,7 +302,9 @@ class Binomial:
     @classmethod
     def _around(cls, linear: Gaussian) -> "Binomial":
         blocks = linear.blocks
-        return cls(linear, HeldAccess(blocks) if isinstance(blocks, RowBlocks) else PassingAccess(linear))
+        if isinstance(blocks, RowBlocks):
+            return cls(linear, HeldAccess(blocks, linear.objective.fit_intercept))
+        return cls(linear, PassingAccess(linear))
 
     @property
     def objective(self) -> Objective:

@@ -21,9 +21,9 @@ from regression_core.parallel import CORES
 from regression_core.progress import StepProgress, silent
 from regression_core.solvers.grid import default_grid
 from regression_core.solvers.knots import Knot, find_knots
-from regression_core.solvers.l1 import solve_on_kept
 from regression_core.solvers.problem import Objective, Problem
 from regression_core.solvers.solver import Solver
+from regression_core.solvers.sparse_problem import SparseProblem
 from regression_core.solvers.summary import Summary, squared_errors
 
 FEWEST_COLUMNS_THREADED = 41
@@ -76,7 +76,7 @@ class GaussianTraining:
         return default_grid(self.solver, l1_ratio)
 
     def refit(self, solutions: Solutions) -> Solutions:
-        coef = solve_on_kept(self.problem, solutions.coef) * self.problem.inverse_scale
+        coef = self.solver.solve_on_kept(solutions.coef) * self.problem.inverse_scale
         return replace(
             solutions, coef=coef, intercept=self.problem.target_centre - coef @ self.problem.centre
         )
@@ -101,8 +101,7 @@ class GaussianTraining:
         return find_knots(self.problem, l1_ratio, solutions.lambdas, solutions.coef * self.problem.scale)
 
     def degrees_of_freedom(self, lambdas: np.ndarray) -> np.ndarray:
-        curvatures, free = self.solver.ridge.curvatures(), self.varies & (self.problem.l2_weight == 0)
-        return free.sum() + (curvatures / (curvatures + lambdas[:, None])).sum(axis=1)
+        return self.solver.degrees_of_freedom(lambdas)
 
     @property
     def correlations(self) -> np.ndarray:
@@ -143,7 +142,7 @@ class Gaussian:
         cls, rows: BlockedRows, objective: Objective, on_share: StepProgress = silent, as_rows: bool = False
     ) -> "Gaussian":
         """Reads the rows once. With `as_rows`, even tall ones are kept as they are."""
-        form = RowBlocks if as_rows or not is_tall(*rows.shape) else SummarisedBlocks
+        form = RowBlocks if as_rows or not is_tall(rows) else SummarisedBlocks
         return cls(rows, form(rows, on_share), objective)
 
     def redealt(self, rows: BlockedRows) -> "Gaussian":
@@ -198,8 +197,11 @@ class Gaussian:
         preparation = preparation or self.rows.learn(summary.mean, summary.sums, summary.count)
         if isinstance(objective.penalty_factor, np.ndarray):
             objective = replace(objective, penalty_factor=objective.penalty_factor[preparation.named_after])
-        refactor = None if summary.factored else partial(self._factored, times, preparation)
-        return GaussianTraining(Problem(_of_terms(summary, preparation), objective, refactor), preparation)
+        form = Problem if self.rows.sparsity is None else SparseProblem
+        refactor = (
+            None if summary.factored and form is Problem else partial(self._factored, times, preparation)
+        )
+        return GaussianTraining(form(_of_terms(summary, preparation), objective, refactor), preparation)
 
     def score(self, training: GaussianTraining, block: int, solutions: Solutions) -> tuple[np.ndarray, float]:
         held_out, problem = _of_terms(self.blocks.block(block), training.preparation), training.problem
@@ -220,17 +222,4 @@ def _error_of_constant(rows: Summary, prediction: float) -> float:
 
 def _of_terms(summary: Summary, preparation: Preparation) -> Summary:
     """Turns a summary of encoded columns into that of the terms, which are linear in them."""
-    if preparation.changes_nothing:
-        return summary
-    spread = preparation.apply(summary.spread)
-    if not summary.factored:
-        spread = preparation.apply(spread.T)
-    prepared = replace(
-        summary, mean=preparation.apply(summary.mean), sums=preparation.apply(summary.sums), spread=spread
-    )
-    # Where columns cancel (the only observed value is also the fill), nothing but rounding is left.
-    cancelled = np.abs(prepared.squares()) < 1e-14 * preparation.apply(summary.squares(), squared=True)
-    spread[:, cancelled] = 0
-    if not summary.factored:
-        spread[cancelled] = 0
-    return prepared
+    return summary if preparation.changes_nothing else summary.combined(preparation.matrix)

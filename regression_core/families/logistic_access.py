@@ -15,9 +15,10 @@ from regression_core.families.logistic_passes import Points, derivatives, devian
 from regression_core.families.summaries import RowBlocks
 from regression_core.matrix import PREDICTORS
 from regression_core.progress import StepProgress, silent
-from regression_core.solvers.logistic import HeldRows
+from regression_core.solvers.logistic import HeldRows, LogisticRows
 from regression_core.solvers.newton_passes import Answer, Question, solve_in_passes
 from regression_core.solvers.newton_step import Penalty
+from regression_core.solvers.sparse_logistic import SparseRows
 
 MOST_HESSIAN_CELLS = 2**24  # on one pass
 MOST_FITS_TOGETHER = 12
@@ -73,13 +74,14 @@ class Task(NamedTuple):
 @dataclass(frozen=True)
 class HeldAccess:
     blocks: RowBlocks
+    has_intercept: bool
     shares_passes = False
 
     def solve(self, tasks: Sequence[Task], on_share: StepProgress = silent) -> list[Solved]:
         return [self._solve(self._rows(task.training), task) for task in tasks]
 
     @staticmethod
-    def _solve(rows: HeldRows, task: Task) -> Solved:
+    def _solve(rows: LogisticRows, task: Task) -> Solved:
         if task.start.ndim == 2:
             return rows.solve_on_kept(task.penalty, task.start)
         return rows.solve(task.penalty, task.l1s, task.l2s, task.start)
@@ -105,6 +107,8 @@ class HeldAccess:
     ) -> tuple[np.ndarray, np.ndarray, Iterator[np.ndarray]]:
         """Directions (r, q) that span these terms' fits, their L2 weights, and each b's Hessian in them."""
         rows, weight = self._rows(training), training.scaling.penalty.l2_weight
+        if isinstance(rows, SparseRows):
+            return _along(terms, len(weight)), weight[terms], (rows.hessian(one, terms) for one in b)
         if is_ridge and (weight[terms] > 0).sum() > len(rows.target):
             directions, weight = rows.directions(terms, weight)
             columns = directions @ rows.columns
@@ -112,8 +116,22 @@ class HeldAccess:
             directions, weight, columns = _along(terms, len(weight)), weight[terms], rows.columns[terms]
         return directions, weight, (rows.hessian(one, columns) for one in b)
 
-    def _rows(self, training: Trained) -> HeldRows:
-        return HeldRows.of(training.fresh_linear().problem, *self.blocks.target_and_shares(training.times))
+    def estimated_freedom(self, training: Trained, b: np.ndarray, lambdas: np.ndarray) -> np.ndarray:
+        """Ridge's degrees of freedom, for sparse rows whose Hessians are too large to be decomposed."""
+        rows, penalty = self._rows(training), training.scaling.penalty
+        assert isinstance(rows, SparseRows)
+        return np.array([rows.degrees_of_freedom(penalty, *fit) for fit in zip(b, lambdas, strict=True)])
+
+    def _rows(self, training: Trained) -> HeldRows | SparseRows:
+        outcomes, sparsity = self.blocks.target_and_shares(training.times), self.blocks.sparsity
+        if sparsity is None:
+            return HeldRows.of(training.fresh_linear().problem, *outcomes)
+        scaling = training.scaling
+        matrix = scaling.preparation.apply(self.blocks.rows_of(training.times))
+        is_dense = np.append(sparsity.is_dense[scaling.preparation.named_after], True)
+        return SparseRows.of(
+            matrix, scaling.centre, scaling.inverse_scale, is_dense, self.has_intercept, *outcomes
+        )
 
 
 class PassingAccess:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from regression_core.design.blocks import Run
-from regression_core.matrix import TARGET
+from regression_core.matrix import PREDICTORS, TARGET, as_dense, is_sparse, target_of, with_last_column
 from regression_core.progress import checkpoint
 from regression_core.solvers.kernel import compiled_responses
 from regression_core.solvers.logistic_rows import Rows
@@ -50,7 +51,7 @@ def derivatives(points: Points, curved: np.ndarray, runs: Iterator[Run]) -> tupl
     gradients, hessians = np.zeros(points.coef.shape), np.zeros((len(curved), width, width))
     places, respond = np.full(len(points.coef), -1), compiled_responses()
     places[curved] = np.arange(len(curved))
-    for block, chosen, values, target, weights in _slices(points, runs):
+    for block, chosen, values, target, weights in _slices(points, runs, keep_sparse=False):
         columns, times = np.ascontiguousarray(values.T), points.times[chosen, block].astype(float)
         rows = Rows(columns, target.copy(), weights.astype(float), *np.empty((2, len(target))))
         residuals = points.coef[chosen] @ columns
@@ -67,14 +68,21 @@ def farthest_links(points: Points, runs: Iterator[Run]) -> np.ndarray:
 
 
 def _slices(
-    points: Points, runs: Iterator[Run]
-) -> Iterator[tuple[int, np.ndarray, np.ndarray, np.ndarray, np.ndarray]]:
+    points: Points, runs: Iterator[Run], keep_sparse: bool = True
+) -> Iterator[tuple[int, np.ndarray, Any, np.ndarray, np.ndarray]]:
     for block, values, weights in runs:
         chosen = np.flatnonzero(points.times[:, block])
-        length = max(LINKS_AT_ONCE // (len(chosen) or 1), 1024)
-        for start in range(0, len(values) if len(chosen) else 0, length):
+        stays_sparse = keep_sparse and is_sparse(values) and not points.origin.any()
+        # Each slice reads all coefficients, of which sparse rows can have very many.
+        length = max(LINKS_AT_ONCE // (len(chosen) or 1), values.shape[1] if stays_sparse else 0, 1024)
+        for start in range(0, values.shape[0] if len(chosen) else 0, length):
             checkpoint()
             rows = slice(start, start + length)
-            centred, target = values[rows] - points.origin, values[rows, TARGET]
-            centred[:, TARGET] = 1
-            yield block, chosen, centred, target, np.ones(len(target)) if weights is None else weights[rows]
+            some = values[rows] if stays_sparse else as_dense(values[rows])
+            target, ones = target_of(some), np.ones(some.shape[0])
+            if stays_sparse:
+                centred = with_last_column(some[:, PREDICTORS], ones)
+            else:
+                centred = some - points.origin
+                centred[:, TARGET] = 1
+            yield block, chosen, centred, target, ones if weights is None else weights[rows]

@@ -10,10 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from regression_core.design.blocks import BlockedRows, Run
+from regression_core.design.blocks import BlockedRows, Run, Sparsity
 from regression_core.errors import InputError
-from regression_core.matrix import TARGET
+from regression_core.matrix import TARGET, as_dense, is_sparse, is_worth_crossing, target_of
 from regression_core.progress import StepProgress, silent
+from regression_core.solvers.sparse_summary import summarise_sparse
 from regression_core.solvers.summary import Summary, merge, summarise
 
 ByBlock = dict[int, Summary]
@@ -48,7 +49,11 @@ class SummarisedBlocks:
         return found
 
     def _scan(self, factored: bool, on_share: StepProgress) -> ByBlock:
-        found = self._rows.reduce(partial(_summarise, factored), _merge_by_block, on_share)
+        found = self._rows.reduce(
+            partial(_summarise, None if factored else self._rows.sparsity, factored),
+            _merge_by_block,
+            on_share,
+        )
         _require_finite(self._rows, np.array([summary.squares() for summary in found.values()]))
         return found
 
@@ -66,11 +71,19 @@ class SummarisedBlocks:
 class RowBlocks:
     def __init__(self, rows: BlockedRows, on_share: StepProgress, same: "RowBlocks | None" = None) -> None:
         values, self._row_weights, self._blocks = rows.whole(on_share)
-        _require_finite(rows, np.einsum("ij,ij->j", values, values)[None])
-        self._by_column: np.ndarray = same._by_column if same else np.ascontiguousarray(values.T)
+        self.sparsity = rows.sparsity
+        if same:
+            values = same._values
+        elif is_sparse(values):
+            _require_finite(rows, np.bincount(values.indices, values.data**2)[None])
+        else:
+            _require_finite(rows, np.einsum("ij,ij->j", values, values)[None])
+            values = np.asfortranarray(values)
+        self._values: Any = values
+        self._target = target = target_of(values)
         self.counts = np.bincount(self._blocks, minlength=rows.shape[2]).astype(float)
         self.weights = np.bincount(self._blocks, self._row_weights, rows.shape[2]).astype(float)
-        self.width, target = rows.shape[1], self._by_column[TARGET]
+        self.width = rows.shape[1]
         self.target_sums = np.bincount(self._blocks, target, rows.shape[2])
         weighted = np.bincount(
             self._blocks, target * (1 if self._row_weights is None else self._row_weights), rows.shape[2]
@@ -79,18 +92,27 @@ class RowBlocks:
 
     def summary(self, times: np.ndarray) -> Summary:
         chosen, weights = self._chosen(times)
-        return summarise(self._by_column.take(chosen, axis=1).T, weights, factored=True)
+        if self.sparsity:
+            return summarise_sparse(self._take(chosen), weights, self.sparsity.is_dense, factored=True)
+        return summarise(self._take(chosen), weights, factored=True)
+
+    def factored(self, times: np.ndarray) -> Summary:
+        chosen, weights = self._chosen(times)
+        return summarise(as_dense(self._take(chosen)), weights, factored=True)
+
+    def rows_of(self, times: np.ndarray) -> Any:
+        return self._take(self._chosen(times)[0])
 
     def target_and_shares(self, times: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         chosen, weights = self._chosen(times)
         shares = np.full(len(chosen), 1 / len(chosen)) if weights is None else weights / weights.sum()
-        return self._by_column[TARGET, chosen], shares
+        return self._target[chosen], shares
 
     def runs(self, blocks: Iterable[int]) -> Iterator[Run]:
         for block in blocks:
             rows = np.flatnonzero(self._blocks == block)
             weights = None if self._row_weights is None else self._row_weights[rows]
-            yield Run(block, self._by_column.take(rows, axis=1).T, weights)
+            yield Run(block, self._take(rows), weights)
 
     def _chosen(self, times: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
         repeats = times[self._blocks]
@@ -100,22 +122,32 @@ class RowBlocks:
             weights = repeats[chosen] * (1 if weights is None else weights)
         return chosen, weights
 
-    factored = summary
+    def _take(self, rows: np.ndarray) -> Any:
+        return self._values[rows] if self.sparsity else self._values.T.take(rows, axis=1).T
 
     def block(self, index: int) -> Summary:
         return self.summary((np.arange(len(self.counts)) == index).astype(float))
 
 
-def is_tall(rows: int, columns: int, blocks: int) -> bool:
+def is_tall(rows: BlockedRows) -> bool:
     """Whether summaries serve better than rows: they must be smaller than the rows, or small anyway."""
-    return rows > columns and blocks * columns**2 <= max(2.5 * rows * columns, CELLS_ALWAYS_AFFORDABLE)
+    count, columns, blocks = rows.shape
+    if rows.sparsity is None:
+        return count > columns and blocks * columns**2 <= max(2.5 * count * columns, CELLS_ALWAYS_AFFORDABLE)
+    is_dense, entries, pairs = rows.sparsity
+    dense = int(is_dense.sum())
+    is_affordable = blocks * dense * columns <= max(2.5 * count * dense, 2 * CELLS_ALWAYS_AFFORDABLE)
+    return is_affordable and is_worth_crossing(entries, pairs, columns - dense)
 
 
-def _summarise(factored: bool, runs: Iterator[Run]) -> ByBlock:
+def _summarise(sparsity: Sparsity | None, factored: bool, runs: Iterator[Run]) -> ByBlock:
     found: ByBlock = {}
     with np.errstate(invalid="ignore", over="ignore"):
         for block, values, weights in runs:
-            summary = summarise(values, weights, factored=factored)
+            if sparsity:
+                summary: Summary = summarise_sparse(values, weights, sparsity.is_dense)
+            else:
+                summary = summarise(as_dense(values), weights, factored=factored)
             if factored:
                 summary = merge([summary])  # Merging shrinks the rows to their triangular factor.
             found[block] = merge([found[block], summary]) if block in found else summary

@@ -25,18 +25,15 @@ def solve_l1_path(
     start = np.zeros(problem.terms) if start is None else start
     if problem.is_wide and problem.terms > MOST_TERMS_UNSCREENED:
         return _screened(problem, l1s, l2s, start)
+    if problem.is_sparse and problem.terms > MOST_TERMS_UNSCREENED:
+        return _on_violators(problem, l1s, l2s, start)
     return _run_kernel(problem, problem.gram, slice(None), l1s, l2s, start)
 
 
 def solve_on_kept(problem: Problem, kept: np.ndarray) -> np.ndarray:
     """For each row of `kept` (L, p), least squares on its non-zero terms, within the sign limits."""
     solutions, ever = np.zeros(kept.shape), np.flatnonzero(kept.any(axis=0))
-    if problem.is_wide:
-        columns = problem.root[0][ever]
-        gram = columns @ columns.T
-    else:
-        gram = problem.gram[np.ix_(ever, ever)]
-    found = np.zeros((len(kept), len(ever)))
+    gram, found = problem.products(ever, ever), np.zeros((len(kept), len(ever)))
     compiled_refit()(gram, problem.correlation[ever], np.ascontiguousarray(kept[:, ever]), found)
     solutions[:, ever] = found
     for point in np.flatnonzero((solutions[:, problem.positive] < 0).any(axis=1)):
@@ -48,18 +45,7 @@ def solve_on_kept(problem: Problem, kept: np.ndarray) -> np.ndarray:
     return solutions
 
 
-def largest_l1(problem: Problem) -> float:
-    """The L1 penalty at which the first penalised term enters."""
-    gradient, penalised = problem.correlation, problem.l1_weight > 0
-    if not penalised.all():
-        free_only, _ = solve_l1_path(problem, np.array([1e100]), np.zeros(1))
-        gradient = problem.gradient(free_only[0])
-        # The free terms may fit exactly, and then the gradient is only rounding.
-        gradient[np.abs(gradient) < 1000 * ROUNDING * np.abs(free_only).sum()] = 0
-    return float((_reach(problem, gradient)[penalised] / problem.l1_weight[penalised]).max(initial=0))
-
-
-def _reach(problem: Problem, gradient: np.ndarray) -> np.ndarray:
+def reach(problem: Problem, gradient: np.ndarray) -> np.ndarray:
     """How hard each term is pulled in a direction that it may take."""
     return (
         np.where(problem.positive, gradient, np.abs(gradient)) if problem.positive.any() else np.abs(gradient)
@@ -82,13 +68,29 @@ def _run_kernel(
     return solutions, converged
 
 
+def _on_violators(
+    problem: Problem, l1s: np.ndarray, l2s: np.ndarray, start: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Shows the kernel the terms in use, and then those that want to be, until there are no more."""
+    solutions, seen, missed = np.tile(start, (len(l1s), 1)), start != 0, np.ones(1, bool)
+    while missed.any():
+        terms = np.flatnonzero(seen)
+        solutions[:, terms], converged = _run_kernel(
+            problem, problem.products(terms, terms), terms, l1s, l2s, start
+        )
+        pull = reach(problem, problem.gradient(solutions))
+        missed = ~seen & (pull > (1 + TOLERANCE) * l1s[:, None] * problem.l1_weight).any(axis=0)
+        seen |= missed
+    return solutions, converged
+
+
 def _screened(
     problem: Problem, l1s: np.ndarray, l2s: np.ndarray, b: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     columns, target = problem.root
     solutions, converged = np.zeros((len(l1s), problem.terms)), np.zeros(len(l1s), bool)
     per_weight = 1 / np.maximum(problem.l1_weight, 1e-100)
-    priority = _reach(problem, problem.gradient(b) if b.any() else problem.correlation) * per_weight
+    priority = reach(problem, problem.gradient(b) if b.any() else problem.correlation) * per_weight
     has_dual = l2s[-1] > 0 and problem.l2_weight.min() > 0
     working, done, setbacks = WorkingSet(columns), 0, 0
     while done < len(l1s):
@@ -104,7 +106,7 @@ def _screened(
         ahead = slice(done, done + POINTS_PER_SCREENING)
         found, settled = _run_kernel(problem, working.gram, seen, l1s[ahead], l2s[ahead], b)
 
-        pull = _reach(problem, (target - found @ subset) @ columns.T)
+        pull = reach(problem, (target - found @ subset) @ columns.T)
         pull -= ROUNDING * (np.abs(found).sum(axis=1, keepdims=True) + np.sqrt(problem.total))
         pull *= per_weight
         priority = pull[-1].copy()

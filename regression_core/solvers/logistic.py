@@ -1,6 +1,7 @@
 """Logistic problems whose rows are in memory: what the kernel in `newton.py` is given, and how."""
 
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,41 +21,31 @@ def chance(links: np.ndarray) -> np.ndarray:
 def penalty_of(problem: Problem) -> Penalty:
     """The problem's terms, and then the intercept. Without one, that is a column of zeros."""
     l1_weight, l2_weight = np.append(problem.l1_weight, 0.0), np.append(problem.l2_weight, 0.0)
-    leeway = np.where(l1_weight > 0, np.append(problem.unit, 1), problem.unit.min())
+    leeway = np.where(l1_weight > 0, np.append(problem.unit, 1), min(problem.unit.min(), 1))
     return Penalty(l1_weight, l2_weight, np.append(problem.positive, False), leeway)
 
 
 @dataclass(frozen=True)
-class HeldRows:
-    columns: np.ndarray  # (q, n): the scaled terms, and the intercept's
+class LogisticRows(ABC):
+    """Rows of q columns: the scaled terms, and the intercept's."""
+
     target: np.ndarray
     shares: np.ndarray
 
-    @classmethod
-    def of(cls, problem: Problem, target: np.ndarray, shares: np.ndarray) -> "HeldRows":
-        """It takes over the problem's root, which must be its rows, since that is as large as the table."""
-        columns = problem.take_root()
-        if problem.objective.fit_intercept:
-            columns /= np.sqrt(shares)
-        else:
-            columns = columns[:, :-1] / np.sqrt(shares) + columns[:, -1:]
-        columns[-1] = problem.objective.fit_intercept
-        return cls(columns, target, shares)
+    @abstractmethod
+    def links(self, b: np.ndarray) -> np.ndarray: ...
 
+    @abstractmethod
+    def of_terms(self, terms: np.ndarray) -> "LogisticRows": ...
+
+    @abstractmethod
     def solve(
         self, penalty: Penalty, l1s: np.ndarray, l2s: np.ndarray, start: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         """Solutions (L, q) at falling penalties, and whether each converged."""
-        width, count = self.columns.shape
-        if width > count + 1 + (penalty.l2_weight == 0).sum() and not (l1s.any() or penalty.positive.any()):
-            return self._solve_wide_ridge(penalty, l2s, start)
-        rows, b = Rows(self.columns, self.target, self.shares, *np.empty((2, count))), start.copy()
-        solutions, converged = np.empty((len(l1s), width)), np.empty(len(l1s), bool)
-        gradients, done, kernel = np.empty((REMEMBERED, width)), 0, logistic_kernel()
-        while done < len(l1s):
-            checkpoint()
-            done = kernel(rows, penalty, l1s, l2s, done, b, gradients, solutions, converged)
-        return solutions, converged
+
+    @abstractmethod
+    def gradients(self, solutions: np.ndarray) -> np.ndarray: ...
 
     def solve_on_kept(self, penalty: Penalty, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Fits each start's non-zero terms without a penalty. It gives NaN if they separate every row."""
@@ -65,18 +56,50 @@ class HeldRows:
             if not (separating & ~is_kept).any():
                 continue
             terms = np.flatnonzero(is_kept)
-            rows, b, zeros = (
-                HeldRows(self.columns[terms], self.target, self.shares),
-                start[terms],
-                0.0 * terms,
-            )
-            if (b @ rows.columns * signs).min() <= 0:
+            rows, b, zeros = self.of_terms(terms), start[terms], 0.0 * terms
+            if (rows.links(b) * signs).min() <= 0:
                 own = Penalty(zeros, zeros, penalty.positive[terms], penalty.leeway[terms])
                 (b,), (converged[point],) = rows.solve(own, np.array([NO_ENTRY]), np.zeros(1), b)
-            if (b @ rows.columns * signs).min() > 0:
+            if (rows.links(b) * signs).min() > 0:
                 separating = is_kept
             else:
                 solutions[point], solutions[point, terms] = 0, b
+        return solutions, converged
+
+
+@dataclass(frozen=True)
+class HeldRows(LogisticRows):
+    columns: np.ndarray  # (q, n)
+
+    @classmethod
+    def of(cls, problem: Problem, target: np.ndarray, shares: np.ndarray) -> "HeldRows":
+        """It takes over the problem's root, which must be its rows, since that is as large as the table."""
+        columns = problem.take_root()
+        if problem.objective.fit_intercept:
+            columns /= np.sqrt(shares)
+        else:
+            columns = columns[:, :-1] / np.sqrt(shares) + columns[:, -1:]
+        columns[-1] = problem.objective.fit_intercept
+        return cls(target, shares, columns)
+
+    def links(self, b: np.ndarray) -> np.ndarray:
+        return b @ self.columns
+
+    def of_terms(self, terms: np.ndarray) -> "HeldRows":
+        return replace(self, columns=self.columns[terms])
+
+    def solve(
+        self, penalty: Penalty, l1s: np.ndarray, l2s: np.ndarray, start: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        width, count = self.columns.shape
+        if width > count + 1 + (penalty.l2_weight == 0).sum() and not (l1s.any() or penalty.positive.any()):
+            return self._solve_wide_ridge(penalty, l2s, start)
+        rows, b = Rows(self.columns, self.target, self.shares, *np.empty((2, count))), start.copy()
+        solutions, converged = np.empty((len(l1s), width)), np.empty(len(l1s), bool)
+        gradients, done, kernel = np.empty((REMEMBERED, width)), 0, logistic_kernel()
+        while done < len(l1s):
+            checkpoint()
+            done = kernel(rows, penalty, l1s, l2s, done, b, gradients, solutions, converged)
         return solutions, converged
 
     def gradients(self, solutions: np.ndarray) -> np.ndarray:
@@ -110,7 +133,7 @@ class HeldRows:
         # A direction mixes many terms, so it is held to a tighter tolerance than any one of them.
         leeway = np.full(len(weight), min(1.0, 5 / np.sqrt(len(start))))
         plain = Penalty(weight, weight, np.zeros(len(weight), bool), leeway)
-        smaller = HeldRows(directions @ self.columns, self.target, self.shares)
+        smaller = replace(self, columns=directions @ self.columns)
         start = directions @ (np.where(penalty.l2_weight > 0, penalty.l2_weight, 1) * start)
         solutions, converged = smaller.solve(plain, np.zeros(len(l2s)), l2s, start)
         return solutions @ directions, converged
