@@ -16,6 +16,7 @@ from regression_core.analysis.run import with_model
 from regression_core.locales import Message
 from regression_core.models.path import Fit, Path, solve_path
 from regression_core.models.penalties import LASSOS, PENALTIES
+from regression_core.models.training import can_relax
 from regression_core.models.validation import pooled
 from regression_core.once import once_for_all_models
 from regression_core.progress import Progress, silent
@@ -70,6 +71,8 @@ class Comparison:
 @once_for_all_models
 def compare(analysis: Analysis, *, progress: Progress = silent) -> Comparison:
     plain = ["ols", "ridge", *LASSOS] if analysis.least_squares else ["ridge", *LASSOS]
+    if not can_relax(analysis.family, analysis.training):
+        plain.remove("relaxed-lasso")
     step, steps = Message("compare.comparing"), len(plain) + len(MIXES) + 1
 
     def fitted(base: Analysis, done: int, **choices: Any) -> Analysis:

@@ -11,6 +11,7 @@ from regression_core.analysis.model import LEVELS, ExactInterval, Model
 from regression_core.analysis.study import Study
 from regression_core.design.design import Design
 from regression_core.design.rows import encode
+from regression_core.matrix import as_dense
 from regression_core.models.least_squares import Inference
 from regression_core.models.path import Fit
 from regression_core.reading.recipe import ColumnRecipe, Recipe
@@ -91,5 +92,5 @@ def _extremes(design: Design, times: np.ndarray, frame: pd.DataFrame, partition:
     extremes = np.full((2, design.encoder.width), np.nan)
     for rows in encode(design, frame, partition, times=times):
         values = rows.encoded[:, : design.encoder.width]
-        extremes = np.fmax(extremes, [-values.min(axis=0), values.max(axis=0)])
+        extremes = np.fmax(extremes, [-as_dense(values.min(axis=0)), as_dense(values.max(axis=0))])
     return extremes

@@ -7,7 +7,7 @@ import numpy as np
 from regression_core.analysis.model import Model
 from regression_core.analysis.result import Analysis, Result
 from regression_core.analysis.run import with_model
-from regression_core.analysis.study import LARGEST_DECOMPOSED
+from regression_core.limits import LARGEST_DECOMPOSED
 from regression_core.models import collinearity as theory
 from regression_core.models.method import Method
 from regression_core.models.ridge_trace import K_GRID, RidgeTrace, trace_with_suggestions
@@ -17,6 +17,7 @@ from regression_core.progress import Progress, silent
 
 # Where terms × the smaller of rows and terms is past this, fitting many more models would take minutes.
 LARGEST_REFITTED = 500_000
+MOST_FREE_TERMS_ORDERED = 500  # Each knot solves for all the unpenalised terms several times.
 
 
 @once
@@ -74,6 +75,8 @@ class Findings:
     @property
     def has_order(self) -> bool:
         """Whether terms enter and leave, at λs that are quick to find. A logistic path takes several more."""
+        if (self.analysis.training.l1_weight == 0).sum() > MOST_FREE_TERMS_ORDERED:
+            return False
         return self.analysis.selects and (self.can_refit or not self.analysis.traits.rereads_rows)
 
     @property

@@ -83,7 +83,7 @@ def held_out(study: Study, fit: Fit | None) -> HeldOut:
     Without a fit, every prediction is that of the model without terms.
     """
     design = study.design
-    rows = collect(study.source, design, min(MOST_ROWS, max(MOST_CELLS // design.width, 1000)))
+    rows = collect(study.source, design, min(MOST_ROWS, max(MOST_CELLS // design.cells_per_row, 1000)))
     block = rows.placement.block
     predicted = np.full(len(block), np.nan)
 

@@ -11,7 +11,6 @@ from regression_core.design.design import Design
 from regression_core.design.rows import Rows, encode
 from regression_core.families.choice import AnyFamily, AnyTraining
 from regression_core.families.family import Solutions
-from regression_core.matrix import TARGET
 from regression_core.models.validation import Fold
 from regression_core.parallel import in_parallel
 
@@ -72,6 +71,6 @@ def _of_partition(
             members = np.flatnonzero(blocks[repeat] == block)
             held_out[repeat][:, members] = coef @ columns[np.ix_(used, members)] + intercept
         weights = np.ones(len(placement.block)) if rows.weights is None else rows.weights
-        return columns[TARGET].copy(), weights, placement.unit, blocks, fitted, held_out
+        return rows.target.copy(), weights, placement.unit, blocks, fitted, held_out
 
     return list(map(of, encode(design, frame, partition, most_rows(len(whole[2])))))

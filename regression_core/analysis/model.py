@@ -12,12 +12,13 @@ import pandas as pd
 from regression_core.analysis.chances import chances_of
 from regression_core.analysis.model_file import pack, unpack
 from regression_core.design.amendments import with_stand_ins
-from regression_core.design.encoding import Encoder, Factor
+from regression_core.design.encoding import Encoder, Factor, Filler, as_csr
 from regression_core.design.outcome import Outcome, target_label
 from regression_core.errors import InputError
 from regression_core.files import write_atomically
 from regression_core.limits import MAX_TERMS
 from regression_core.locales import Translator
+from regression_core.matrix import as_dense, centred_product
 from regression_core.models.least_squares import t_quantile
 from regression_core.reading.new_rows import frame_like
 from regression_core.reading.recipe import ColumnRecipe, Recipe
@@ -197,7 +198,9 @@ class Model:
                 "setting.not_whole_between", name="level", low=LEVELS[0], high=LEVELS[-1], value=str(level)
             )
         frame = self._conformed(table)
-        length = max(CELLS_PER_SLICE // self.encoder.width, 1)
+        encoder = self.encoder
+        is_narrow = encoder.is_dense is not None and not isinstance(self.interval, ExactInterval)
+        length = max(CELLS_PER_SLICE // (len(encoder.groups) if is_narrow else encoder.width), 1)
         parts = [
             self._predict(frame.iloc[start : start + length], level)
             for start in range(0, len(frame) or 1, length)
@@ -206,19 +209,29 @@ class Model:
 
     def contributions(self, table: pd.DataFrame) -> np.ndarray:
         """How far each term moves each row's prediction from that of the average row, as (n, terms)."""
-        return (self._terms(self.encoder.values(self._conformed(table))) - self.centre) * self.coef
+        terms = self._terms(*self._entries(self._conformed(table)))
+        return (as_dense(terms) - self.centre) * self.coef
 
-    def _terms(self, values: np.ndarray) -> np.ndarray:
-        filled = np.where(np.isnan(values), self.fill, values)
+    def _entries(self, frame: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+        """Value columns, and each row's values in them. Of many dummies, only the row's own are given."""
+        if self.encoder.is_dense is None:
+            return np.arange(self.encoder.width), self.encoder.values(frame)
+        return Filler(self.encoder, frame).entries(slice(None))
+
+    def _terms(self, columns: np.ndarray, values: np.ndarray) -> Any:
+        filled = np.where(np.isnan(values), self.fill[columns], values)
+        if self.encoder.is_dense is not None:
+            places = self.term_of[columns]
+            return as_csr(places.clip(0), np.where(places < 0, 0, filled), len(self.coef))
         terms = filled[:, self.named_after]
         for pooled in np.setdiff1d(np.flatnonzero(self.term_of >= 0), self.named_after):
             terms[:, self.term_of[pooled]] += filled[:, pooled]
         return terms
 
     def _predict(self, frame: pd.DataFrame, level: int) -> pd.DataFrame:
-        values = self.encoder.values(frame)
+        columns, values = self._entries(frame)
         values[np.isinf(values)] = np.nan  # It is flagged as filled, so that one cell does not cost the file.
-        terms = self._terms(values)
+        terms = self._terms(columns, values)
         links = terms @ self.coef + self.intercept
         found = (
             self._amounts(links, terms, level) if self.outcome is None else self._chances(links, self.outcome)
@@ -228,8 +241,9 @@ class Model:
             [not any(f.is_categorical or f.transform == "mark" for f in g) for g in self.encoder.groups],
             np.diff(self.encoder.starts),
         )
-        outside = ((values < self.lowest) | (values > self.highest))[:, matters & is_amount].any(axis=1)
-        filled = np.isnan(values[:, matters]).any(axis=1)
+        is_beyond = (values < self.lowest[columns]) | (values > self.highest[columns])
+        outside = (is_beyond & (matters & is_amount)[columns]).any(axis=1)
+        filled = (np.isnan(values) & matters[columns]).any(axis=1)
         found = found.assign(outside_range=outside, unseen_level=self._unseen(frame), filled=filled)
         return found if self.smearing is None else found.assign(mean=found["prediction"] * self.smearing)
 
@@ -238,11 +252,12 @@ class Model:
         predicted = np.array(answers, object)[(chances >= self.threshold).astype(int)]
         return pd.DataFrame({"prediction": chances, "predicted": predicted})
 
-    def _amounts(self, prediction: np.ndarray, terms: np.ndarray, level: int) -> pd.DataFrame:
+    def _amounts(self, prediction: np.ndarray, terms: Any, level: int) -> pd.DataFrame:
         if isinstance(self.interval, ExactInterval):
             exact = self.interval
-            origin = self.centre if exact.base_leverage else 0
-            leverage = exact.base_leverage + np.square((terms - origin) @ exact.covariance_root.T).sum(axis=1)
+            origin = self.centre if exact.base_leverage else 0 * self.centre
+            scores = centred_product(terms, origin, exact.covariance_root.T)
+            leverage = exact.base_leverage + np.square(scores).sum(axis=1)
             half_width = t_quantile(level / 100, exact.residual_df) * np.sqrt(
                 exact.residual_variance * (1 + leverage)
             )

@@ -15,13 +15,14 @@ from regression_core.design.preparation import Preparation
 from regression_core.design.rows import Rows, encode
 from regression_core.families.choice import AnyFamily
 from regression_core.locales import Message
-from regression_core.matrix import PREDICTORS
+from regression_core.matrix import PREDICTORS, centred_product
 from regression_core.models.influence import hat_of, hat_root
 from regression_core.models.path import Fit
 from regression_core.once import once
-from regression_core.progress import Progress, silent
+from regression_core.progress import Progress, checkpoint, silent
 
 MOST_INFLUENTIAL = 20  # These are shown even when the sample misses them.
+MOST_SCORES_AT_ONCE = 2**23
 FULL_LEVERAGE = 1 - 1e-8
 
 
@@ -135,18 +136,24 @@ def _examine(analysis: Analysis, fit: Fit, robust: bool, progress: Progress) -> 
 
 
 def _of_partition(task: _Pass, frame: pd.DataFrame, partition: int) -> list[dict]:
-    return [_of_slice(task, rows) for rows in encode(task.design, frame, partition, times=task.times)]
+    length = MOST_SCORES_AT_ONCE // max(len(task.root), 1)
+    return [
+        _of_slice(task, rows.of(slice(start, start + length)))
+        for rows in encode(task.design, frame, partition, times=task.times)
+        for start in range(0, rows.encoded.shape[0], length)
+    ]
 
 
 def _of_slice(task: _Pass, rows: Rows) -> dict:
+    checkpoint()
     terms = task.preparation.apply(rows.encoded)[:, PREDICTORS]
-    weights = np.ones(len(terms)) if rows.weights is None else rows.weights / task.mean_weight
+    weights = np.ones(terms.shape[0]) if rows.weights is None else rows.weights / task.mean_weight
     links = terms @ task.fit.coef + task.fit.intercept
     fitted, variance = task.family.mean(links), np.maximum(task.family.variance(links), 1e-15)
     residuals = rows.target - fitted
     weighted = residuals * np.sqrt(weights / variance)
-    centred = terms[:, task.in_use] - task.centre
-    scores = centred @ task.root.T
+    in_use = terms[:, task.in_use]
+    scores = centred_product(in_use, task.centre, task.root.T)
     leverage = weights * variance * (task.base_leverage + np.einsum("ij,ij->i", scores, scores)) / task.count
     # A row that alone decides a coefficient has no residual to go by.
     room = np.where(leverage < FULL_LEVERAGE, 1 - leverage, np.nan)
@@ -161,7 +168,7 @@ def _of_slice(task: _Pass, rows: Rows) -> dict:
         "steps": np.square(np.diff(weighted)).sum(),
         "powers": np.array([weighted.sum(), squares.sum(), squares @ weighted, squares @ squares]),
         "leverage": leverage.sum(),
-        "with_squares": (weights * squares) @ centred,
+        "with_squares": (weights * squares) @ in_use - (weights @ squares) * task.centre,
         "log_weight": np.log(weights).sum(),
     }
     if task.robust:

@@ -16,6 +16,7 @@ from regression_core.analysis.study import Study
 from regression_core.errors import InputError
 from regression_core.locales import Message, Translator
 from regression_core.models.path import Fit, Path, fit_of, one_point, solve_at
+from regression_core.models.training import require_room_unpenalised
 from regression_core.models.validation import CrossValidation, narrowed, validate
 from regression_core.notices import Importance, Notice
 from regression_core.once import once
@@ -87,6 +88,7 @@ class Analysis(Study):
         if isinstance(lambda_, str):
             return Result(self, self.lambda_by(lambda_), lambda_)
         if lambda_ == 0:
+            require_room_unpenalised(self.family, len(self.training.varies))
             require_estimates(self.design, self.training)
         return Result(self, float(lambda_))
 

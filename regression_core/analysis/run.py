@@ -20,7 +20,7 @@ from regression_core.families.choice import FAMILIES, AnyFamily, AnyTraining
 from regression_core.limits import FEWEST_ROWS
 from regression_core.locales import Message
 from regression_core.models.penalties import PENALTIES, objective_of
-from regression_core.models.training import checked_training
+from regression_core.models.training import can_relax, checked_training, require_room_unpenalised
 from regression_core.models.validation import CrossValidation, Fold, validate
 from regression_core.once import once
 from regression_core.progress import Progress, StepProgress, silent
@@ -76,7 +76,7 @@ def analyse(
     folds = draw_folds(source, design, family, on_share)
     if not folds:
         raise InputError("fit.too_few_rows", count=training.moments.rows, fewest=FEWEST_ROWS)
-    validation = _validate(design, training, folds, settings, progress)
+    validation = _validate(design, family, training, folds, settings, progress)
     return Analysis(source, settings, roles, design, family, training, folds, validation)
 
 
@@ -90,7 +90,9 @@ def with_model(analysis: Analysis, progress: Progress = silent, **choices: Any) 
 
 @once
 def _with_settings(analysis: Analysis, settings: Settings, *, progress: Progress = silent) -> Analysis:
-    validation = _validate(analysis.design, analysis.training, analysis.folds, settings, progress)
+    validation = _validate(
+        analysis.design, analysis.family, analysis.training, analysis.folds, settings, progress
+    )
     return replace(analysis, settings=settings, validation=validation)
 
 
@@ -113,12 +115,15 @@ def _read_rows(roles: Roles, design: Design, on_share: StepProgress) -> AnyFamil
 
 def _validate(
     design: Design,
+    family: AnyFamily,
     training: AnyTraining,
     folds: list[Fold[AnyFamily]],
     settings: Settings,
     progress: Progress,
 ) -> CrossValidation:
     penalty = PENALTIES[settings.model]
+    if not penalty.has_lambda or (penalty.gammas and not can_relax(family, training)):
+        require_room_unpenalised(family, len(training.varies))
     if not penalty.has_lambda:
         require_estimates(design, training)
     return validate(

@@ -62,7 +62,8 @@ def _resampled(analysis: Analysis, lambdas: np.ndarray, progress: Progress) -> S
     """Whole groups are drawn where the split is by group. The terms stay those of the final model."""
     design, final = analysis.design, analysis.final_training
     banded = np.argsort(-analysis.final_strength, kind="stable")[:BANDED_TERMS]
-    by_row = design.split.count * design.width <= MOST_CELLS_DRAWN_BY_ROW or design.width > 300
+    is_small = design.split.count * design.width <= MOST_CELLS_DRAWN_BY_ROW
+    by_row = is_small or design.width > 300 or design.sparsity is not None
     bags = design.split.units if by_row else min(BAGS, design.split.units)
     rows = TableRows(analysis.source, design, bags + 1, partial(_bag_of, bags, analysis.final_times))
     family = analysis.family.of(rows, analysis.family.objective, as_rows=by_row or rows.outgrow_summaries)

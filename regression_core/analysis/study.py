@@ -7,6 +7,7 @@ Errors are those of the log if the target is logged.
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -22,6 +23,7 @@ from regression_core.families.binomial import BinomialTraining
 from regression_core.families.choice import AnyFamily, AnyTraining
 from regression_core.families.family import Family, Traits
 from regression_core.families.gaussian import GaussianTraining
+from regression_core.limits import LARGEST_DECOMPOSED
 from regression_core.locales import Message, Translator
 from regression_core.matrix import PREDICTORS
 from regression_core.models.criteria import criterion
@@ -29,13 +31,12 @@ from regression_core.models.least_squares import Inference, infer, least_squares
 from regression_core.models.logistic import LogisticInference, infer_logistic
 from regression_core.models.path import Path, solve_path
 from regression_core.models.penalties import PENALTIES
+from regression_core.models.training import most_unpenalised
 from regression_core.models.validation import CrossValidation, Fold, beats
 from regression_core.once import once
 
 MOST_ROWS_SHOWN = 2000
-# Past this many of both rows and terms, least squares would take far longer than a penalised path.
-LARGEST_DECOMPOSED = 1500
-MOST_WORK_UNPENALISED = 5e9  # rows × terms², past which the same holds of a logistic fit without a penalty
+MOST_WORK_UNPENALISED = 5e9  # rows × terms², past which a logistic fit without a penalty is the slow part
 # Under these settings every term is centred, standardised and penalised alike, as ridge's K assumes.
 TEXTBOOK = {"standardize": True, "intercept": True, "positive": False, "unpenalised": ()}
 
@@ -44,12 +45,12 @@ TEXTBOOK = {"standardize": True, "intercept": True, "positive": False, "unpenali
 class ShownRows:
     """Every used row or, past `MOST_ROWS_SHOWN`, a fixed random sample of them, in the table's order."""
 
-    terms: np.ndarray  # (n, p): the path's terms, in their own units
+    terms: Any  # (n, p): the path's terms, in their own units. They are sparse if the design is.
     target: np.ndarray
     is_test: np.ndarray
     number: np.ndarray  # in the table, from 1
     block: np.ndarray
-    encoded: np.ndarray  # as each fold prepares them for itself
+    encoded: Any  # as each fold prepares them for itself
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,13 +113,15 @@ class Study:
     def can_decompose(self) -> bool:
         """Whether the eigenvalues of the terms, and all that rests on them, can be had quickly."""
         terms = self.training.moments.deviation
-        return bool(terms.any()) and min(self.train_rows, len(terms)) <= LARGEST_DECOMPOSED
+        size = len(terms) if self.design.sparsity else min(self.train_rows, len(terms))
+        return bool(terms.any()) and size <= LARGEST_DECOMPOSED
 
     @property
     def has_least_squares(self) -> bool:
         """Whether the fit without a penalty is the model, or is quick enough to be shown beside it."""
         if isinstance(self.training, BinomialTraining) and self.has_lambda:
             is_quick = self.train_rows * len(self.training.varies) ** 2 <= MOST_WORK_UNPENALISED
+            is_quick &= len(self.training.varies) <= most_unpenalised(self.family)
             return is_quick and not has_too_many_terms(self.training)
         return self.can_decompose or not self.has_lambda
 

@@ -31,7 +31,8 @@ def show(visit: Visit) -> None:
     if not analysis.offers("ridge_trace"):
         del sections["ridge"]
     chosen = section(visit, "diagnose", sections)
-    if chosen != "residuals" and analysis.has_lambda and not analysis.can_decompose:
+    is_possible = visit.findings.can_examine if chosen == "residuals" else analysis.can_decompose
+    if analysis.has_lambda and not is_possible:
         st.info(visit.t("diagnose.too_large"))
     else:
         sections[chosen](visit)

@@ -11,9 +11,10 @@ from regression_core.design.guesses import DISTINCT_SHARE, ROOM_FOR_GAPS, Reason
 from regression_core.design.leaks import Leak, holds
 from regression_core.design.source import Source
 from regression_core.design.split import Split
+from regression_core.limits import MAX_TERMS
 
 MOST_VALUES_COUNTED = 500_000  # In a taller table, only the values with certain hashes are counted.
-MOST_LEVELS = 2500
+MOST_LEVELS = MAX_TERMS // 2
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from scipy import sparse
 from sklearn.base import BaseEstimator, MultiOutputMixin, RegressorMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils._param_validation import Interval
@@ -15,6 +14,7 @@ from sklearn.utils.validation import _check_sample_weight, check_is_fitted, vali
 from regression_core.design.arrays import ArrayRows
 from regression_core.families.gaussian import Gaussian
 from regression_core.locales import Message
+from regression_core.matrix import as_dense, is_sparse
 from regression_core.solvers.iterative import Iterated
 from regression_core.solvers.problem import Objective, Problem
 from regression_core.solvers.solver import Solver
@@ -59,9 +59,9 @@ class LinearEstimator(MultiOutputMixin, RegressorMixin, BaseEstimator):
         self._validate_params()
         # The engine finds a blank or an infinity in X without a pass of its own.
         X, y = validate_data(
-            self, X, y, accept_sparse=True, multi_output=True, y_numeric=True, ensure_all_finite=False
+            self, X, y, accept_sparse="csr", multi_output=True, y_numeric=True, ensure_all_finite=False
         )
-        X = X.toarray() if sparse.issparse(X) else X
+        X = as_dense(X) if is_sparse(X) and not ArrayRows(X, np.zeros(X.shape[0])).sparsity else X
         weights = sample_weight
         if weights is not None:
             weights = _check_sample_weight(weights, X, dtype=np.float64, ensure_non_negative=True)

@@ -17,7 +17,7 @@ from regression_core.estimators.base import (
     Fitted,
     LinearEstimator,
 )
-from regression_core.matrix import PREDICTORS, TARGET
+from regression_core.matrix import PREDICTORS, TARGET, is_sparse
 from regression_core.solvers.iterative import Iterated, descend
 from regression_core.solvers.problem import Objective, Problem
 from regression_core.solvers.solver import Solver
@@ -85,7 +85,7 @@ class ElasticNet(LinearEstimator):
     ) -> Fitted:
         """Where few columns can enter, only those are prepared, and the rest are checked afterwards."""
         is_plain = isinstance(self.precompute, str) and not (objective.standardize or self.warm_start)
-        if is_plain and X.shape[1] >= FEWEST_COLUMNS_SCREENED and X.dtype == np.float64:
+        if is_plain and not is_sparse(X) and X.shape[1] >= FEWEST_COLUMNS_SCREENED and X.dtype == np.float64:
             share = np.full(len(y), 1 / len(y)) if weights is None else weights / weights.sum()
             residuals, bound = y - share @ y if self.fit_intercept else y, self.alpha * self.l1_ratio
             seen, fitted = np.zeros(X.shape[1], bool), None
@@ -108,6 +108,8 @@ class ElasticNet(LinearEstimator):
     def _problem(
         self, X: np.ndarray, y: np.ndarray, weights: Any, objective: Objective, rows: bool = False
     ) -> Problem:
+        if is_sparse(X):
+            return super()._problem(X, y, weights, objective)
         if np.ndim(self.precompute) > 0:
             return Problem(
                 _with_gram(X, y, weights, np.asarray(self.precompute), self.fit_intercept), objective
@@ -125,6 +127,11 @@ class ElasticNet(LinearEstimator):
         if self.warm_start and np.size(getattr(self, "coef_", ())) == self._targets * problem.terms:
             start = self.coef_.reshape(self._targets, -1)[target] * problem.scale
             start = start.clip(0) if self.positive else start
+        if problem.is_sparse:
+            solutions, converged = solver.solve(
+                np.array([l1 + l2]), l1 / (l1 + l2 or 1), start if start.any() else None
+            )
+            return solutions[0], 1, converged[0]
         shuffler = check_random_state(self.random_state) if self.selection == "random" else None
         return descend(solver, l1 + l2, l1 / (l1 + l2 or 1), start, self.max_iter, self.tol, shuffler)
 

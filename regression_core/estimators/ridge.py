@@ -99,7 +99,11 @@ class Ridge(LinearEstimator):
         if self.positive and self.solver != "auto":
             raise InputError("fit.positive_needs_auto", solver=self.solver)
         lambda_ = alphas[target % len(alphas)] / (1 if problem.objective.standardize else problem.weight)
-        if self.solver == "auto" or (lambda_ == 0 and self.solver in ("svd", "cholesky")):
+        if (
+            self.solver == "auto"
+            or problem.is_sparse
+            or (lambda_ == 0 and self.solver in ("svd", "cholesky"))
+        ):
             solutions, converged = solver.solve(np.array([lambda_]), 0.0)
             return solutions[0], 1, converged[0]
         if self.solver == "cholesky":

@@ -10,6 +10,7 @@ from regression_core.errors import InputError
 from regression_core.export.spreadsheet import csv_bytes, zip_bytes
 from regression_core.export.templating import render
 from regression_core.locales import Translator
+from regression_core.matrix import as_dense
 from regression_core.models.equivalents import equivalents, tied_terms
 from regression_core.models.least_squares import dependent_terms
 
@@ -62,7 +63,7 @@ def _prepared(analysis: Analysis, names: list[str], t: Translator) -> pd.DataFra
     """The final rows: the terms, the target and, if there are any, the weights."""
     rows = collect(analysis.source, analysis.design)
     final = analysis.final_times[rows.placement.block] > 0
-    values = analysis.final_training.preparation.apply(rows.encoded[final])
+    values = analysis.final_training.preparation.apply(as_dense(rows.encoded[final]))
     names = [*names, analysis.target_label(t)]
     if rows.weights is not None:
         values = np.column_stack([values, rows.weights[final]])

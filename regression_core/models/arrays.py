@@ -19,7 +19,7 @@ from regression_core.locales import Message
 from regression_core.models.least_squares import Inference, least_squares
 from regression_core.models.method import Method
 from regression_core.models.path import Path, solve_path, warn_if_separated, warn_if_short
-from regression_core.models.training import checked_training, usable_folds
+from regression_core.models.training import checked_training, require_room_unpenalised, usable_folds
 from regression_core.models.validation import CrossValidation, Fold, validate
 from regression_core.solvers.iterative import ridge_by
 from regression_core.solvers.problem import Objective
@@ -45,7 +45,7 @@ def fit_path(
 
     Parameters
     ----------
-    X : array or DataFrame of shape (n, p)
+    X : array, DataFrame or sparse matrix of shape (n, p)
         Numbers without blanks. For text, dates or blanks, use `analyse`.
     y : array of shape (n,)
     l1_ratio : float, default 1
@@ -129,7 +129,7 @@ def cross_validate(
     """
     if not isinstance(repeats, int | np.integer) or repeats < 1:
         raise InputError("fit.bad_repeats")
-    y, count, drawn = _target(y, family), len(checks.as_matrix(X)), list[Fold[AnyFamily]]()
+    y, count, drawn = _target(y, family), checks.as_matrix(X).shape[0], list[Fold[AnyFamily]]()
     strata = checks.as_vector(y, "y", count) if family == "binomial" else np.zeros(count)
     for repeat in range(1 if np.ndim(folds) else repeats):
         rows = ArrayRows(X, y, weights, _fold_of_each_row(folds, strata, abs(int(seed)) + (repeat << 33)))
@@ -172,6 +172,7 @@ def fit_ols(
     """
     rows = ArrayRows(X, y, weights)
     family = Gaussian.of(rows, Objective(fit_intercept=fit_intercept))
+    require_room_unpenalised(family, rows.X.shape[1])
     fit = least_squares(family, _checked(family, rows, np.ones(1)).linear, np.ones(1))
     if fit.dependent.any():
         names = rows.names_of(np.flatnonzero(fit.dependent))

@@ -43,7 +43,8 @@ def collinearity(textbook: GaussianTraining, fitted: GaussianTraining, l2: float
     if penalty.any() and np.ptp(penalty) < 1e-12 * penalty[0]:
         penalised = eigenvalues + penalty[0]
     elif penalty.any() and len(penalty) <= MOST_TERMS_DECOMPOSED_AGAIN:
-        matrix = textbook.problem.products(np.flatnonzero(varies))[:, varies] + np.diag(penalty)
+        terms = np.flatnonzero(varies)
+        matrix = textbook.problem.products(terms, terms) + np.diag(penalty)
         # No eigenvalue can fall below this floor, though rounding beside a huge penalty may say so.
         penalised = np.maximum(np.linalg.eigvalsh(matrix)[::-1], eigenvalues + penalty.min())
     return Collinearity(eigenvalues, penalised, np.flatnonzero(dependent_terms(textbook)), weak)

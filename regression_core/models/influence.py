@@ -40,7 +40,8 @@ def hat_root(training: GaussianTraining, in_use: np.ndarray, l2: float) -> np.nd
         spectrum = from_root(columns[in_use] * stretch[:, None], target)
         root = spectrum.vectors * stretch / np.sqrt(spectrum.values + 1)[:, None]
     else:
-        system = problem.products(np.flatnonzero(in_use))[:, in_use] + np.diag(penalty)
+        terms = np.flatnonzero(in_use)
+        system = problem.products(terms, terms) + np.diag(penalty)
         unit = 1 / np.sqrt(system.diagonal())
         values, vectors = np.linalg.eigh(system * unit * unit[:, None])
         kept = values > RESOLUTION * values[-1]

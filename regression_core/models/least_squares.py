@@ -116,7 +116,7 @@ def infer(training: GaussianTraining, lambda_: float = 0.0) -> Inference:
         residual_df = np.nan
     solution = fit.coef * problem.scale
     error = float(problem.mean_squared_error(solution))
-    if error < 1e-6 * problem.total:
+    if error < 1e-6 * problem.total and problem.has_root:
         columns, target = problem.root  # Cross-products would leave few digits of so small an error.
         error = float(np.square(target - solution @ columns).sum())
     variance = rows * error / residual_df

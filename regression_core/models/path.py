@@ -59,7 +59,7 @@ class Fit:
 
         Parameters
         ----------
-        X : array or DataFrame of shape (n, p)
+        X : array, DataFrame or sparse matrix of shape (n, p)
             Where both it and the fit have column names, columns are matched by name, and others are
             ignored. Otherwise they are taken in order.
 

@@ -7,7 +7,7 @@ import numpy as np
 from regression_core.errors import InputError
 from regression_core.families.binomial import Binomial
 from regression_core.families.choice import AnyFamily, AnyTraining
-from regression_core.limits import FEWEST_EVENTS, FEWEST_ROWS
+from regression_core.limits import FEWEST_EVENTS, FEWEST_ROWS, LARGEST_DECOMPOSED, MAX_TERMS_WITHOUT_PENALTY
 from regression_core.models.validation import Fold, make_folds
 
 Naming = Callable[[AnyTraining, np.ndarray], list[str]]  # gives the columns behind some terms
@@ -28,9 +28,27 @@ def checked_training(family: AnyFamily, times: np.ndarray, target: str, names: N
     if isinstance(family, Binomial):
         whole = family.train(times)
         is_free = whole.l1_weight == 0
+        require_room_unpenalised(family, int(is_free.sum()))
         if is_free.any() and len(terms := whole.separating_terms(is_free)):
             raise InputError("chance.free_terms_separate", names=names(training, terms))
     return training
+
+
+def most_unpenalised(family: AnyFamily) -> float:
+    """Standard errors, and the search for separation, need a dense matrix even if the rows are sparse."""
+    if family.linear.rows.sparsity is None:
+        return np.inf
+    return LARGEST_DECOMPOSED if isinstance(family, Binomial) else MAX_TERMS_WITHOUT_PENALTY
+
+
+def require_room_unpenalised(family: AnyFamily, terms: int) -> None:
+    if terms > (limit := most_unpenalised(family)):
+        key = "fit.too_many_to_refit" if isinstance(family, Binomial) else "fit.too_many_without_penalty"
+        raise InputError(key, terms=terms, limit=limit)
+
+
+def can_relax(family: AnyFamily, training: AnyTraining) -> bool:
+    return not isinstance(family, Binomial) or len(training.varies) <= most_unpenalised(family)
 
 
 def usable_folds(

@@ -182,7 +182,7 @@ def test_an_infinity_is_named(column, rows):
         rc.analyse(table)
 
 
-def test_too_many_terms_are_refused_before_they_are_made():
+def test_too_many_terms_are_refused_before_they_are_made(monkeypatch):
     rows = np.arange(300_000)
     table = pd.DataFrame(
         {"a": (rows % 400).astype(str), "b": (rows % 401).astype(str), "c": rows.astype(str), "y": rows % 7}
@@ -191,6 +191,7 @@ def test_too_many_terms_are_refused_before_they_are_made():
         rc.analyse(table, include=["c"])
     with pytest.raises(rc.InputError, match="levels of a, b"):
         rc.analyse(table, interactions=[("a", "b")])
+    monkeypatch.setattr("regression_core.design.rows.MAX_CELLS", 10**6)
     with pytest.raises(rc.InputError, match="cells that may be in memory"):
         rc.analyse(table.assign(a=(rows % 40_000).astype(str)), include=["a"])
 

@@ -23,7 +23,7 @@ def test_whole_numbers_in_the_range_of_row_numbers_stay():
 
 
 def test_the_reason_for_leaving_out_a_column_is_true_and_no_detail():
-    found = tall(postcode=[f"P{code}" for code in RNG.integers(0, 20_000, ROWS)], flat=1.0)
+    found = tall(postcode=[f"P{code}" for code in np.arange(ROWS) % 26_000], flat=1.0)
     removals = {notice.code: notice.importance for notice in found.notices if "excluded" in notice.code}
     assert removals.keys() == {"excluded_many_levels", "excluded_constant"}
     assert Importance.DETAIL not in removals.values()

@@ -13,6 +13,7 @@ from regression_core.lessons.simulations.pairs import (
     curvature_of,
     standardised,
 )
+from regression_core.matrix import as_dense
 from regression_core.models.arrays import fit_path
 
 FRAMES = 151
@@ -48,13 +49,15 @@ def example() -> Geometry:
 def ranked_terms(rows: ShownRows) -> list[int]:
     """The terms that vary in the training rows, the most correlated with the target first."""
     terms, target = rows.terms[~rows.is_test], rows.target[~rows.is_test]
-    varying = np.flatnonzero(np.ptp(terms, axis=0) > 0)
-    strength = np.abs((target - target.mean()) @ standardised(terms[:, varying]))
+    varying = np.flatnonzero(as_dense(terms.max(axis=0)) > as_dense(terms.min(axis=0)))
+    # Sparse terms are made dense a few at a time.
+    some = (as_dense(terms[:, part]) for part in np.array_split(varying, len(varying) // 500 + 1))
+    strength = np.abs(np.concatenate([(target - target.mean()) @ standardised(one) for one in some]))
     return varying[np.argsort(-strength, kind="stable")].tolist()
 
 
 def of_terms(rows: ShownRows, pair: tuple[int, int]) -> Geometry:
-    return geometry(rows.terms[:, pair][~rows.is_test], rows.target[~rows.is_test])
+    return geometry(as_dense(rows.terms[:, list(pair)])[~rows.is_test], rows.target[~rows.is_test])
 
 
 def geometry(X: np.ndarray, y: np.ndarray) -> Geometry:
