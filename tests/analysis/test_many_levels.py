@@ -1,0 +1,97 @@
+"""A table with many levels is kept sparse, and must give all that it gives when it is made dense."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import regression_core as rc
+from regression_core.analysis import tables
+from regression_core.analysis.findings import Findings
+from regression_core.design import encoding
+from regression_core.export.html import html_report
+from regression_core.export.scripts import scripts_zip
+from regression_core.locales import Translator
+
+
+def shops(rows=2500, levels=230, seed=0):
+    rng = np.random.default_rng(seed)
+    shop = (levels * rng.random(rows) ** 1.3).astype(int)
+    size, day = rng.normal(size=rows), 1.7e9 + 1e6 * rng.normal(size=rows)
+    table = pd.DataFrame({"size": size, "day": day, "shop": [f"s{code}" for code in shop]})
+    table = table.assign(kind=rng.choice(list("abc"), rows), weight=rng.integers(1, 4, rows))
+    table["y"] = size + day / 2e6 - 850 + rng.normal(size=levels)[shop] + rng.normal(size=rows)
+    table.loc[rng.random(rows) < 0.05, "size"] = np.nan
+    table.loc[rng.random(rows) < 0.01, "shop"] = None
+    return table
+
+
+def both_ways(monkeypatch, work):
+    found = work(True)
+    monkeypatch.setattr(encoding, "FEWEST_SPARSE_COLUMNS", 10**9)
+    return found, work(False)
+
+
+@pytest.mark.parametrize(
+    "choices",
+    [
+        {},
+        {"model": "ridge", "weights": "weight", "test_size": 0.2},
+        {"model": "elastic-net", "interactions": [("size", "shop")]},
+        {"model": "ols", "intercept": False, "exclude": ["day"]},
+        {"model": "relaxed-lasso", "pool_below": 0},
+        {"model": "adaptive-lasso", "group_column": "kind"},
+        {"unpenalised": ["shop"]},
+        {"model": "elastic-net", "family": "binomial", "lambda_": 0.01},
+    ],
+    ids=str,
+)
+def test_results_are_those_of_dense_dummies(monkeypatch, choices):
+    table, new = shops(), shops(200, 260, seed=1)
+    if "family" in choices:
+        table["y"] = (table["y"] > 0) * 1
+
+    def work(is_sparse):
+        result = rc.analyse(table, target="y", folds=3, repeats=1, **choices).result
+        assert (result.analysis.design.sparsity is not None) == is_sparse and result.converged
+        found, wanted = Findings(result), ["accuracy", "errors", "residual_checks", "residuals", "summary"]
+        frames = [build(found).frame for name, build in tables.on_offer(found).items() if name in wanted]
+        return [result.coefficients, result.model.predict(new), *frames]
+
+    for ours, dense in zip(*both_ways(monkeypatch, work), strict=True):
+        pd.testing.assert_frame_equal(ours, dense, rtol=1e-4, atol=1e-5)
+
+
+def test_blanks_after_the_first_rows_and_parts_change_nothing(monkeypatch):
+    dask = pytest.importorskip("dask.dataframe")
+    table = shops(8000).fillna({"size": 0})
+    table.loc[7000:7050, "size"] = np.nan
+
+    def work(is_sparse):
+        source = dask.from_pandas(table, 3) if is_sparse else table
+        choices = {"interactions": [("size", "shop")], "model": "ridge", "lambda_": 0.1, "folds": 2}
+        return rc.analyse(source, target="y", repeats=1, **choices).result.final.coef
+
+    ours, dense = both_ways(monkeypatch, work)
+    assert ours == pytest.approx(dense, abs=1e-6)
+
+
+def test_reports_and_scripts_are_made():
+    result = rc.analyse(shops(), target="y", folds=3, repeats=1).result
+    assert b"shop=s" in html_report(Findings(result), Translator())
+    assert len(scripts_zip(result, Translator())) > 10_000
+
+
+def test_thousands_of_levels_are_used_and_what_cannot_finish_is_refused():
+    rng = np.random.default_rng(0)
+    code = rng.permutation(70_000) % 7000
+    table = pd.DataFrame({"postcode": [f"P{one}" for one in code], "x": rng.normal(size=len(code))})
+    table["y"] = rng.normal(size=7000)[code] + table["x"] + rng.normal(0, 0.3, len(code))
+    analysis = rc.analyse(table, target="y", folds=5)
+    assert analysis.features == ["postcode", "x"] and analysis.result.r_squared.test > 0.9
+    assert analysis.result.model.predict(table)["prediction"].corr(table["y"]) > 0.97
+    for attempt in (lambda: analysis.at(0), lambda: rc.analyse(table, target="y", model="ols")):
+        with pytest.raises(rc.InputError, match="at most 6,000 terms, and there are 7,000"):
+            attempt()
+    for choices in ({"model": "relaxed-lasso"}, {"model": "ols"}, {"unpenalised": ["postcode"]}):
+        with pytest.raises(rc.InputError, match="at most 1,500 terms"):
+            rc.analyse(table.assign(y=table["y"] > 0), target="y", **choices)
