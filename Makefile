@@ -22,6 +22,7 @@ bench: $(VENV)/.installed-bench
 	sh .ci/programs $(BIN)/python
 	$(BIN)/python -m benchmarks.paths
 	$(BIN)/python -m benchmarks.logistic
+	$(BIN)/python -m benchmarks.sparse
 
 bench-all: bench
 	for name in estimators choosing steadiness reading dragging waits features big limits classroom parts; do \

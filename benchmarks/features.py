@@ -1,9 +1,10 @@
 """Seconds for each feature in Python, on tables from a fresh seed, and at ten times the rows and columns."""
 
 import secrets
+import sys
 
 import regression_core as rc
-from benchmarks.measure import SHARED_DATA, heading, row, seconds, simulated_table
+from benchmarks.measure import SHARED_DATA, heading, row, seconds, simulated_table, table_with_levels
 from regression_core.analysis.comparison import compare
 from regression_core.analysis.findings import Findings, ridge_trace
 from regression_core.analysis.residuals import residuals_of
@@ -22,8 +23,8 @@ FEATURES = {
     "compare": lambda a, table: compare(a),
     "side by side": lambda a, table: side_by_side_scene(with_model(a, model="ridge"), a, t),
     "bootstrap": lambda a, table: bootstrap(a),
-    "residuals": lambda a, table: residuals_of(a.result),
-    "ridge trace": lambda a, table: a.offers("ridge_trace") and ridge_trace(a),
+    "residuals": lambda a, table: Findings(a.result).can_examine and residuals_of(a.result),
+    "ridge trace": lambda a, table: a.offers("ridge_trace") and a.can_decompose and ridge_trace(a),
     "final model": lambda a, table: a.result.model,
     "predict all rows": lambda a, table: a.result.model.predict(table),
     "suggest": lambda a, table: rc.suggest(a),
@@ -41,7 +42,8 @@ def tables():
     for rows in (1000, 100_000):
         table = simulated_table(rows, 50, secrets.randbelow(10**6))
         yield f"{rows:,} × 50, yes/no", table.assign(y=table["y"] > table["y"].median())
-    for file in ("ames_train.csv", "gasoline.csv") if SHARED_DATA.is_dir() else ():
+    yield "100,000 rows, 5,000 levels", table_with_levels(100_000, [5000], secrets.randbelow(10**6))
+    for file in ("ames_train.csv", "gasoline.csv", "beijing_listings.csv") if SHARED_DATA.is_dir() else ():
         yield file, rc.read_table(SHARED_DATA / file)
 
 
@@ -55,4 +57,5 @@ if __name__ == "__main__":
     timings(simulated_table(100, 20))  # loads the libraries
     heading("table", "analyse", *FEATURES)
     for name, table in tables():
-        row(name, *(f"{taken:.2f}" for taken in timings(table)))
+        if any(word in name for word in sys.argv[1:] or [""]):
+            row(name, *(f"{taken:.2f}" for taken in timings(table)))

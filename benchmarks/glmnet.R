@@ -3,8 +3,11 @@ suppressMessages(library(glmnet))
 exchange <- commandArgs(TRUE)
 input <- file(exchange, "rb")
 read <- function(count) readBin(input, "double", count)
-about <- read(6); is_logistic <- about[6] == 1; n <- about[1]; p <- about[2]; l1_ratio <- about[4]; cores <- about[5]
-x <- matrix(read(n * p), n); y <- read(n); folds <- read(n); lambdas <- read(about[3])
+about <- read(7); is_logistic <- about[6] == 1; n <- about[1]; p <- about[2]; l1_ratio <- about[4]; cores <- about[5]
+entries <- about[7]
+x <- if (entries == 0) matrix(read(n * p), n) else new("dgCMatrix", Dim = as.integer(c(n, p)),
+  p = as.integer(read(p + 1)), i = as.integer(read(entries)), x = read(entries))
+y <- read(n); folds <- read(n); lambdas <- read(about[3])
 close(input)
 
 family <- if (is_logistic) "binomial" else "gaussian"

@@ -51,6 +51,22 @@ def simulated_table(rows, columns, seed=0):
     return pd.DataFrame(X.round(4), columns=[f"x{j + 1}" for j in range(columns)]).assign(y=y.round(4))
 
 
+def table_with_levels(rows, levels, seed=0, cities=0):
+    """Five numbers, and a category for each count of `levels`, half of which have an effect.
+
+    The first category's levels can be nested in `cities`.
+    """
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(rows, 5))
+    table, y = pd.DataFrame(X.round(4)).add_prefix("x"), X @ rng.normal(0, 0.5, 5) + rng.normal(size=rows)
+    codes = [rng.permutation(rows) % count for count in levels]
+    for index, code in enumerate([*codes, codes[0] % cities] if cities else codes):
+        count = code.max() + 1
+        table[f"c{index}"] = pd.Categorical.from_codes(code, [f"L{level}" for level in range(count)])
+        y += (rng.normal(size=count) * (rng.random(count) < 0.5))[code]
+    return table.assign(y=y.round(4))
+
+
 def write_csv(table, path):
     import pyarrow
     from pyarrow import csv

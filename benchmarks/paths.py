@@ -16,6 +16,7 @@ from importlib.util import find_spec
 from statistics import geometric_mean
 
 import numpy as np
+from scipy import sparse
 
 import regression_core as rc
 from benchmarks.measure import SHARED_DATA, best_seconds, heading, megabytes, reset_peak, row, simulate
@@ -67,6 +68,13 @@ def shape_name(rows, columns, correlation):
     return f"{rows:,} × {columns:,}" + (f", correlated {correlation}" if correlation else "")
 
 
+def standardised(X):
+    """A sparse X is only scaled."""
+    if sparse.issparse(X):
+        return sparse.csr_array(X / np.sqrt(X.power(2).mean(axis=0) - X.mean(axis=0) ** 2))
+    return np.ascontiguousarray((X - X.mean(axis=0)) / X.std(axis=0))
+
+
 def _child(pipe, module, tool, problem, cores):
     os.setsid()
     assert len(os.sched_getaffinity(0)) >= CORES
@@ -75,7 +83,9 @@ def _child(pipe, module, tool, problem, cores):
     fit, found = getattr(import_module(module), tool), []
     if tool != "glmnet":
         some = np.linspace(0, len(y) - 1, 60).astype(int)
-        fit(X[some, :5], y[some], l1_ratio, lambdas[:3], np.arange(60) % 3, cores)  # loads the libraries
+        # This loads the libraries. A small X would be made dense, and so would not load all of ours.
+        warming = (X, y, l1_ratio, lambdas[:1], problem[-1] % 2) if sparse.issparse(X) else None
+        fit(*warming or (X[some, :5], y[some], l1_ratio, lambdas[:3], np.arange(60) % 3), cores)
     pipe.send("ready")
     if tool == "glmnet":
         lambdas, coef, seconds, peak = fit(*problem, cores)
@@ -120,7 +130,15 @@ def _cell(outcome):
     return f"{seconds:.3g} ({'–' if np.isnan(peak) else round(peak)} MB, {miss:.1g})"
 
 
-def main(wanted, cases=cases, tools=PEERS, module="benchmarks.peers", family="gaussian", first=None):
+def main(
+    wanted,
+    cases=cases,
+    tools=PEERS,
+    module="benchmarks.peers",
+    family="gaussian",
+    first=None,
+    longest=LONGEST_SECONDS,
+):
     first = first or len(SHAPES)
     os.environ["OMP_PROC_BIND"] = "false"  # or importing adelie pins every tool to one core
     print(
@@ -131,13 +149,13 @@ def main(wanted, cases=cases, tools=PEERS, module="benchmarks.peers", family="ga
     for name, (X, y) in cases():
         if wanted and not any(word in name for word in wanted):
             continue
-        X = np.ascontiguousarray((X - X.mean(axis=0)) / X.std(axis=0))
+        X = standardised(X)
         folds = np.random.default_rng(0).permutation(len(y)) % 10
         for model, l1_ratio in MODELS.items():
             problem = X, y, l1_ratio, rc.fit_path(X, y, l1_ratio, family=family).lambdas, folds
             ours, fastest, cells = (
-                measure(module, "lambdascope", problem, CORES, LONGEST_SECONDS),
-                LONGEST_SECONDS,
+                measure(module, "lambdascope", problem, CORES, longest),
+                longest,
                 [],
             )
             assert ours[2] < 1e-6, f"{name} is not exact"
@@ -152,11 +170,11 @@ def main(wanted, cases=cases, tools=PEERS, module="benchmarks.peers", family="ga
                         tool,
                         problem,
                         cores,
-                        min(1.1 * fastest + (3 if tool == "glmnet" else 1), LONGEST_SECONDS),
+                        min(1.1 * fastest + (3 if tool == "glmnet" else 1), longest),
                     )
                     if isinstance(outcome, str) or (not isinstance(found, str) and found[0] < outcome[0]):
                         outcome = found
-                    if isinstance(found, str) and len(X) * X.shape[1] > 10**6:
+                    if isinstance(found, str) and X.size > 10**6:
                         break  # a large problem is no quicker on one core
                     fastest = fastest if isinstance(found, str) else min(fastest, found[0])
                 cells.append(_cell(outcome))

@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+from scipy import sparse
 
 import regression_core as rc
 
@@ -100,9 +101,9 @@ def glmnet(X, y, l1_ratio, lambdas, folds, cores, is_logistic=False):
     """R times itself, so this also returns its seconds and its peak megabytes."""
     with tempfile.TemporaryDirectory() as folder:
         exchange = Path(folder) / "exchange"
-        np.concatenate(
-            [[*X.shape, len(lambdas), l1_ratio, cores, is_logistic], X.ravel("F"), y, folds + 1, lambdas]
-        ).tofile(exchange)
+        about = [*X.shape, len(lambdas), l1_ratio, cores, is_logistic, X.nnz if sparse.issparse(X) else 0]
+        cells = [(X := X.tocsc()).indptr, X.indices, X.data] if sparse.issparse(X) else [X.ravel("F")]
+        np.concatenate([about, *cells, y, folds + 1, lambdas]).tofile(exchange)
         subprocess.run(
             ["Rscript", Path(__file__).with_name("glmnet.R"), exchange], check=True, capture_output=True
         )
