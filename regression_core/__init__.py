@@ -15,7 +15,7 @@ _HOMES = {
     "models.least_squares": ["Inference"],
     "models.path": ["Fit", "Path"],
     "models.validation": ["CrossValidation"],
-    "estimators": ["ElasticNet", "Lasso", "LinearRegression", "Ridge"],
+    "estimators": ["ElasticNet", "ElasticNetCV", "Lasso", "LassoCV", "LinearRegression", "Ridge", "RidgeCV"],
     "analysis.model": ["Model", "load_model"],
     "analysis.result": ["Analysis", "Result"],
     "analysis.run": ["analyse"],
