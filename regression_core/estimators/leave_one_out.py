@@ -21,7 +21,7 @@ from regression_core.solvers.spectrum import HARMLESS_CONDITION, RESOLUTION, fro
 
 SPANNED_WITHIN = 1e-8
 
-# They are U, d, and the map from the coordinates (rank, any) in U of fitted values to their coefficients.
+# It holds U, d, and the map from the coordinates (rank, any) in U of fitted values to their coefficients.
 Decomposition = tuple[np.ndarray, np.ndarray, Callable[[np.ndarray], np.ndarray]]
 
 
@@ -79,21 +79,20 @@ def _decompose(
     stretch = problem.varies / problem.unit  # This takes unit-length columns to those that are penalised.
     scale, has_intercept = stretch * problem.inverse_scale, problem.objective.fit_intercept
     most = min(len(shares) - has_intercept, problem.varies.sum())
-    # Centring first keeps the digits of large values, but would fill a sparse matrix.
-    rows, offset = (X, problem.centre) if sparse.issparse(X) else (X - problem.centre, 0 * problem.centre)
+    rows, offset = _scaled(X, problem.centre, scale)
     roots = np.sqrt(shares)[:, None]
 
     def from_right(values: np.ndarray, vectors: np.ndarray) -> Decomposition:
-        directions = scale[:, None] * vectors / np.sqrt(values)
+        directions = vectors / np.sqrt(values)
         left = rows @ directions
         left -= offset @ directions
         left *= roots
-        return left, values, partial(np.matmul, directions)
+        return left, values, partial(np.matmul, scale[:, None] * directions)
 
     def from_left(values: np.ndarray, vectors: np.ndarray) -> Decomposition:
         def to_coef(fitted: np.ndarray) -> np.ndarray:
             dual = roots * (vectors @ (fitted / values[:, None]))
-            return scale[:, None] ** 2 * (rows.T @ dual - np.outer(offset, dual.sum(axis=0)))
+            return scale[:, None] * (rows.T @ dual - np.outer(offset, dual.sum(axis=0)))
 
         return vectors, values, to_coef
 
@@ -101,7 +100,7 @@ def _decompose(
         if len(shares) > problem.terms:
             products, finish = problem.gram * stretch * stretch[:, None], from_right
         else:
-            products, finish = _between_rows(rows, scale, shares, has_intercept), from_left
+            products, finish = _between_rows(rows, shares, has_intercept), from_left
         values, vectors = np.linalg.eigh(products)
         values, vectors = values[::-1][:most], vectors[:, ::-1][:, :most]
         largest = values.max(initial=0)
@@ -113,10 +112,19 @@ def _decompose(
     return from_right(spectrum.values[:most], spectrum.vectors[:most].T)
 
 
-def _between_rows(rows: Any, scale: np.ndarray, shares: np.ndarray, centred: bool) -> np.ndarray:
+def _scaled(X: Any, centre: np.ndarray, scale: np.ndarray) -> tuple[Any, np.ndarray]:
+    """The scaled rows, and what is still to be taken off them."""
+    # Centring first keeps the digits of large values, but would fill a sparse matrix.
+    if sparse.issparse(X):
+        return X.multiply(scale).tocsr(), centre * scale
+    rows = X - centre
+    rows *= scale
+    return rows, np.zeros_like(centre)
+
+
+def _between_rows(rows: Any, shares: np.ndarray, centred: bool) -> np.ndarray:
     """ZZᵀ (n, n), from rows that need not be centred yet."""
-    scaled = rows.multiply(scale) if sparse.issparse(rows) else rows * scale
-    products = safe_sparse_dot(scaled, scaled.T, dense_output=True)
+    products = safe_sparse_dot(rows, rows.T, dense_output=True)
     if centred:
         products -= shares @ products
         products -= (products @ shares)[:, None]

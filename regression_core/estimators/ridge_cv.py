@@ -20,7 +20,7 @@ from regression_core.families.family import Solutions
 from regression_core.families.gaussian import GaussianTraining
 from regression_core.solvers.problem import Objective
 
-MOST_ALPHAS_SOLVED_SINGLY = 12  # Up to here, a Cholesky factor for each costs less than one spectrum.
+MOST_ALPHAS_SOLVED_SINGLY = 10  # Up to here, a Cholesky factor for each costs no more than a spectrum.
 
 _FLAGS = ("fit_intercept", "normalize", "store_cv_results", "store_cv_values", "alpha_per_target")
 _FROM_SUMMARIES = (None, "r2", "neg_mean_squared_error")
