@@ -97,6 +97,11 @@ class ArrayRows:
             yield Run(block, _joined(X[rows], y[rows], "C"), None if weights is None else weights[rows])
 
 
+def dense_if_small(X: Any) -> Any:
+    """A sparse X that `ArrayRows` would make dense, as that array. Any other X stays as it is."""
+    return X.toarray() if is_sparse(X) and _sparsity_of(X.tocsr()) is None else X
+
+
 def _sparsity_of(X: Any) -> Sparsity | None:
     """There is none for a matrix that is small, or that would take little more room as an array."""
     count, columns = X.shape

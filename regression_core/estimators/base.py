@@ -11,10 +11,9 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils._param_validation import Interval
 from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
-from regression_core.design.arrays import ArrayRows
+from regression_core.design.arrays import ArrayRows, dense_if_small
 from regression_core.families.gaussian import Gaussian
 from regression_core.locales import Message
-from regression_core.matrix import as_dense, is_sparse
 from regression_core.solvers.iterative import Iterated
 from regression_core.solvers.problem import Objective, Problem
 from regression_core.solvers.solver import Solver
@@ -61,7 +60,7 @@ class LinearEstimator(MultiOutputMixin, RegressorMixin, BaseEstimator):
         X, y = validate_data(
             self, X, y, accept_sparse="csr", multi_output=True, y_numeric=True, ensure_all_finite=False
         )
-        X = as_dense(X) if is_sparse(X) and not ArrayRows(X, np.zeros(X.shape[0])).sparsity else X
+        X = dense_if_small(X)
         weights = sample_weight
         if weights is not None:
             weights = _check_sample_weight(weights, X, dtype=np.float64, ensure_non_negative=True)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import get_tags
 from sklearn.utils.validation import _check_sample_weight, validate_data
 
 from regression_core.design import checks
+from regression_core.design.arrays import dense_if_small
 from regression_core.errors import InputError
 from regression_core.estimators.base import LinearEstimator
 from regression_core.locales import Message
@@ -48,12 +48,12 @@ class LinearEstimatorCV(LinearEstimator):
             self,
             X,
             y,
-            accept_sparse=["csr", "csc"],
+            accept_sparse="csr",
             multi_output=get_tags(self).target_tags.multi_output,
             y_numeric=True,
             ensure_all_finite=False,
         )
-        X = X.toarray() if sparse.issparse(X) else X
+        X = dense_if_small(X)
         weights = sample_weight
         if weights is not None:
             weights = _check_sample_weight(weights, X, dtype=np.float64, ensure_non_negative=True)

@@ -17,7 +17,7 @@ from regression_core.estimators.lasso import ElasticNet
 from regression_core.estimators.splits import splits_of
 from regression_core.families.family import Solutions
 from regression_core.families.gaussian import GaussianTraining
-from regression_core.solvers.l1 import largest_l1
+from regression_core.solvers.grid import largest_l1
 from regression_core.solvers.problem import Objective
 
 DEFAULT_ALPHAS = 100
@@ -137,7 +137,7 @@ class ElasticNetCV(LinearEstimatorCV):
         if l1_ratio == 0:
             raise InputError("fit.ridge_needs_alphas")
         count = self.n_alphas or self.alphas or DEFAULT_ALPHAS
-        top = largest_l1(training.problem) / _penalties(training, l1_ratio)[0]
+        top = largest_l1(training.solver) / _penalties(training, l1_ratio)[0]
         if top <= NEGLIGIBLE_ALPHA:
             return np.full(count, NEGLIGIBLE_ALPHA)
         return np.sort(np.geomspace(top, top * self.eps, count))[::-1]

@@ -15,7 +15,9 @@ from scipy import sparse
 from sklearn.utils.extmath import safe_sparse_dot
 
 from regression_core.design.arrays import ArrayRows
+from regression_core.errors import InputError
 from regression_core.families.gaussian import Gaussian
+from regression_core.limits import MAX_CELLS, MAX_TERMS_WITHOUT_PENALTY
 from regression_core.solvers.problem import Objective, Problem
 from regression_core.solvers.spectrum import HARMLESS_CONDITION, RESOLUTION, from_root
 
@@ -31,6 +33,10 @@ class LeaveOneOut:
     def __init__(
         self, X: Any, Y: np.ndarray, weights: Any, objective: Objective, alphas: np.ndarray, by_svd: bool
     ) -> None:
+        if sparse.issparse(X) and (
+            min(X.shape) > MAX_TERMS_WITHOUT_PENALTY or len(Y) * min(X.shape) > MAX_CELLS
+        ):
+            raise InputError("fit.too_large_to_leave_out", rows=len(Y), columns=X.shape[1])
         problem = Gaussian.of(ArrayRows(X, Y[:, 0], weights), objective).train(np.ones(1)).problem
         self._shares = np.full(len(Y), 1 / len(Y)) if weights is None else weights / weights.sum()
         self._lambdas, self._has_intercept = ridge_lambdas(problem, alphas), objective.fit_intercept
@@ -96,7 +102,7 @@ def _decompose(
 
         return vectors, values, to_coef
 
-    if not by_svd:
+    if not (by_svd and problem.has_root):
         if len(shares) > problem.terms:
             products, finish = problem.gram * stretch * stretch[:, None], from_right
         else:
@@ -104,7 +110,9 @@ def _decompose(
         values, vectors = np.linalg.eigh(products)
         values, vectors = values[::-1][:most], vectors[:, ::-1][:, :most]
         largest = values.max(initial=0)
-        if largest <= HARMLESS_CONDITION * (values.min(initial=largest) + smallest_lambda):
+        if not problem.has_root or largest <= HARMLESS_CONDITION * (
+            values.min(initial=largest) + smallest_lambda
+        ):
             kept = values > RESOLUTION * largest
             return finish(values[kept], vectors[:, kept])
     columns, target = problem.root

@@ -14,6 +14,7 @@ import numpy as np
 from regression_core.solvers.active_set import State, Work, new_work, solve_point, start_from_b, without_noise
 from regression_core.solvers.cholesky import add_multiple, dot, solve_lower, solve_upper
 from regression_core.solvers.newton_step import Penalty, allowed_miss, miss_of
+from regression_core.solvers.trend import continue_trend
 
 MOST_ROUNDS = 2000
 MOST_ITERATIONS = 1000  # in one round
@@ -106,22 +107,6 @@ def solve_path(
 def copy_to(target: np.ndarray, source: np.ndarray) -> None:
     for j in range(len(target)):
         target[j] = source[j]
-
-
-def continue_trend(
-    penalty: Penalty, l1s: np.ndarray, l2s: np.ndarray, point: int, solutions: np.ndarray, b: np.ndarray
-) -> None:
-    """Moves the terms in use along the line through their last two solutions."""
-    now, last, earlier = (
-        l1s[point] + l2s[point],
-        l1s[point - 1] + l2s[point - 1],
-        l1s[point - 2] + l2s[point - 2],
-    )
-    reach = min((now - last) / (last - earlier), 1.0) if last < earlier else 0.0
-    for j in range(len(b)):
-        ahead = b[j] + reach * (b[j] - solutions[point - 2, j])
-        has_side = l1s[point] * penalty.l1_weight[j] > 0 or penalty.positive[j]
-        b[j] = 0.0 if b[j] == 0 or (has_side and ahead * b[j] < 0) else ahead
 
 
 def multiply(

@@ -21,6 +21,7 @@ from regression_core.solvers import (
     newton,
     newton_step,
     refit,
+    trend,
 )
 
 MOST_TERMS_INTERPRETED = 16
@@ -90,9 +91,7 @@ def compiled_sparse_steps() -> SimpleNamespace:
             respond=_compile(logistic_rows.respond, *[_VECTOR] * 4),
             miss_of=_compile(newton_step.miss_of, *point, *penalties),
             shortened=_compile(newton_step.shortened, *point, _VECTOR, _VECTOR, *penalties),
-            continue_trend=_compile(
-                conjugate.continue_trend, _PENALTY, _VECTOR, _VECTOR, 0, _MATRIX, _VECTOR
-            ),
+            continue_trend=_compile(trend.continue_trend, _PENALTY, _VECTOR, _VECTOR, 0, _MATRIX, _VECTOR),
         )
 
 
@@ -140,7 +139,7 @@ def _numba_with_helpers() -> Any:
     # The L1 kernel's are inlined, since handing each its `Work` would double the time of a small path.
     allocate = (active_set.new_work, logistic_rows.hessian_of, newton.choose_terms, newton_step.quadratic)
     called_from_python = ("solve_path", "advance", "respond_to_each")
-    for module in (cholesky, active_set, logistic_rows, newton_step, newton, conjugate):
+    for module in (cholesky, active_set, logistic_rows, newton_step, trend, newton, conjugate):
         for step in filter(isfunction, vars(module).values()):
             if step.__module__ == module.__name__ and step.__name__ not in called_from_python:
                 is_inlined = module is active_set or step is logistic_rows.lesser_chance

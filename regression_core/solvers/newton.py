@@ -27,6 +27,7 @@ from regression_core.solvers.newton_step import (
     shortened,
     smallest_pivot,
 )
+from regression_core.solvers.trend import points_in_trend, weight_in_trend
 
 REMEMBERED = 4  # λs whose trend is continued
 NEARLY_IN = 0.75  # A term joins the Hessian once its gradient is this share of its penalty.
@@ -170,18 +171,9 @@ def forecast(
     gradient: np.ndarray,
 ) -> bool:
     """Continues `b` and `gradient` by a polynomial in λ, through the last evenly spaced points."""
-    known = 1
-    while known < min(point, REMEMBERED) and lambdas[point] > 0:
-        spacing = lambdas[point - known] / lambdas[point - known - 1]
-        if not 0.6 < spacing < 1 or abs(lambdas[point] / lambdas[point - 1] - spacing) > 0.3 * (1 - spacing):
-            break
-        known += 1
+    known = points_in_trend(lambdas, point, REMEMBERED)
     for back in range(2, known + 1):
-        weight = 1.0
-        for other in range(1, known + 1):
-            if other != back:
-                at = lambdas[point - other]
-                weight *= (lambdas[point] - at) / (lambdas[point - back] - at)
+        weight = weight_in_trend(lambdas, point, known, back)
         earlier, last = gradients[(point - back) % REMEMBERED], gradients[(point - 1) % REMEMBERED]
         for j in terms:
             b[j] += weight * (solutions[point - back, j] - solutions[point - 1, j])

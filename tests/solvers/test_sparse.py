@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 from sklearn import linear_model
+from sklearn.base import clone
 
 import regression_core as rc
 from regression_core.solvers import solver
@@ -152,3 +153,14 @@ def test_a_large_matrix_is_never_made_dense():
     assert peak < 10_000 * 20_000  # An eighth of what the array would take.
     with pytest.raises(rc.InputError, match="at most 6,000 terms"):
         rc.fit_ols(X, y)
+    with pytest.raises(rc.InputError, match="cv=5"):
+        rc.RidgeCV().fit(X, y)
+
+
+@pytest.mark.parametrize("model", [rc.LassoCV(alphas=20), rc.RidgeCV(), rc.RidgeCV(cv=3)], ids=str)
+@pytest.mark.parametrize("kind", ["crossed", "wide"])
+def test_estimators_that_validate_choose_as_on_the_dense_matrix(kind, model):
+    X, y = made(kind)
+    ours, dense = clone(model).fit(X, y), clone(model).fit(X.toarray(), y)
+    assert ours.alpha_ == pytest.approx(dense.alpha_)
+    assert ours.predict(X) == pytest.approx(dense.predict(X), abs=1e-5)
