@@ -127,11 +127,8 @@ class HeldAccess:
         if sparsity is None:
             return HeldRows.of(training.fresh_linear().problem, *outcomes)
         scaling = training.scaling
-        matrix = scaling.preparation.apply(self.blocks.rows_of(training.times))
-        is_dense = np.append(sparsity.is_dense[scaling.preparation.named_after], True)
-        return SparseRows.of(
-            matrix, scaling.centre, scaling.inverse_scale, is_dense, self.has_intercept, *outcomes
-        )
+        terms = scaling.preparation.apply(self.blocks.rows_of(training.times))[:, PREDICTORS]
+        return SparseRows.of(terms, scaling.centre, scaling.inverse_scale, self.has_intercept, *outcomes)
 
 
 class PassingAccess:

@@ -55,6 +55,7 @@ class Vectors(NamedTuple):
 def solve_path(
     products: Products,
     correlation: np.ndarray,
+    is_gradient: bool,
     penalty: Penalty,
     l1s: np.ndarray,
     l2s: np.ndarray,
@@ -67,6 +68,7 @@ def solve_path(
     """Fills `solutions` (L, p) and `converged` (L,) from point `first` on, and gives where it has stopped.
 
     `b` is the start, and carries over to the next call. `accuracy` is the miss that is aimed at.
+    With `is_gradient`, `correlation` holds the gradient at `b`, and is overwritten.
     """
     k, room = len(products.head), np.zeros((11, len(b)))
     v = Vectors(
@@ -77,6 +79,9 @@ def solve_path(
     work = new_work(products.head, np.zeros(k), penalty.l1_weight, penalty.l2_weight, penalty.positive, b[:k])
     state, flops = (start_from_b(work)[0], -1.0, 0), 0.0
     cost = len(products.values) + products.border.size / 4 + 5 * len(b)
+    if is_gradient and first == 0:
+        renew_gradient(products, before, v)
+        add_multiple(correlation, -1.0, v.gradient)
     for point in range(first, len(l1s)):
         if flops > FLOPS_PER_CALL:
             return point

@@ -88,7 +88,7 @@ def compiled_sparse_steps() -> SimpleNamespace:
     point, penalties = (_PENALTY, _INDICES, _VECTOR, _VECTOR), (0.0, 0.0)
     with _loading_sparse:
         return SimpleNamespace(
-            respond=_compile(logistic_rows.respond, *[_VECTOR] * 4),
+            evaluate=_compile(logistic_rows.evaluate_sparse, _ROWS, *_CSR, 0.0, _VECTOR, _VECTOR),
             miss_of=_compile(newton_step.miss_of, *point, *penalties),
             shortened=_compile(newton_step.shortened, *point, _VECTOR, _VECTOR, *penalties),
             continue_trend=_compile(trend.continue_trend, _PENALTY, _VECTOR, _VECTOR, 0, _MATRIX, _VECTOR),
@@ -116,7 +116,7 @@ def _compiled_logistic() -> Callable[..., int]:
 
 @cache
 def _compiled_sparse() -> Callable[..., int]:
-    given = _PRODUCTS, _VECTOR, _PENALTY, _VECTOR, _VECTOR
+    given = _PRODUCTS, _VECTOR, True, _PENALTY, _VECTOR, _VECTOR
     return _compile(conjugate.solve_path, *given, 0, _VECTOR, 0.0, _MATRIX, _FLAGS)
 
 

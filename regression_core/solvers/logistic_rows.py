@@ -70,6 +70,39 @@ def evaluate(rows: Rows, b: np.ndarray, used: np.ndarray, wanted: np.ndarray, gr
         add_products(rows.columns, wanted, start, links, gradient)
 
 
+def evaluate_sparse(
+    rows: Rows,
+    starts: np.ndarray,
+    places: np.ndarray,
+    values: np.ndarray,
+    intercept: float,
+    b: np.ndarray,
+    gradient: np.ndarray,
+) -> None:
+    """As `evaluate`. The terms are those of `rows` and then those of a CSR matrix, with a row for each row.
+
+    It adds to `gradient`, whose last place is the intercept's.
+    """
+    dense, count = np.arange(len(rows.columns)), len(rows.target)
+    sparse_b, sparse_gradient = b[len(dense) :], gradient[len(dense) :]
+    for start in range(0, count, 1024):
+        stop = min(start + 1024, count)
+        links, own = rows.residuals[start:stop], starts[start : stop + 1]
+        combine(rows.columns, dense, start, b, links)
+        for i in range(len(links)):
+            total, at = intercept, own[i]
+            while at < own[i + 1]:  # A `for` would be vectorised, which is slower over so few entries.
+                total += values[at] * sparse_b[places[at]]
+                at += np.uint64(1)
+            links[i] += total
+        respond(links, rows.target[start:stop], rows.shares[start:stop], rows.curvatures[start:stop])
+        add_products(rows.columns, dense, start, links, gradient)
+        gradient[-1] += links.sum()
+        for i in range(len(links)):
+            for at in range(own[i], own[i + 1]):
+                sparse_gradient[places[at]] += values[at] * links[i]
+
+
 def combine(columns: np.ndarray, terms: np.ndarray, start: int, b: np.ndarray, links: np.ndarray) -> None:
     """Σ b_j·z_j over these terms, on the rows from `start`, four columns at a time."""
     stop, whole = start + len(links), len(terms) - len(terms) % 4

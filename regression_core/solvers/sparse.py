@@ -19,6 +19,7 @@ class SparseSolver:
     def __init__(self, problem: SparseProblem) -> None:
         self.problem = problem
         self.order, self.products = problem.for_kernel()
+        self._places = self.order.argsort()
 
     def solve(
         self, l1s: np.ndarray, l2s: np.ndarray, start: np.ndarray | None = None
@@ -57,15 +58,20 @@ class SparseSolver:
         l2s: np.ndarray,
         start: np.ndarray,
         accuracy: float,
+        is_gradient: bool = False,
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Takes any correlations and penalty weights, for a target of about unit length."""
+        """Takes any correlations and penalty weights, for a target of about unit length.
+
+        With `is_gradient`, it is given the gradient at `start` in place of the correlations.
+        """
         order, kernel, done = self.order, sparse_kernel(), 0
-        given = self.products, correlation[order], Penalty(*(part[order] for part in penalty)), l1s, l2s
+        penalty = Penalty(*(part[order] for part in penalty))
+        given = self.products, correlation[order], is_gradient, penalty, l1s, l2s
         b, solutions, converged = start[order], np.empty((len(l1s), len(order))), np.empty(len(l1s), bool)
         while done < len(l1s):
             checkpoint()
             done = kernel(*given, done, b, accuracy, solutions, converged)
-        return solutions.take(order.argsort(), axis=1), converged
+        return solutions.take(self._places, axis=1), converged
 
     def degrees_of_freedom(self, lambdas: np.ndarray, penalty: Penalty | None = None) -> np.ndarray:
         """Hutchinson's estimate of tr (G + λV)⁻¹G: the mean of zᵀ(G + λV)⁻¹Gz over random signs z."""

@@ -5,6 +5,7 @@ their curvature. Its Hessian is kept until the steps that it wastes cost more th
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,11 +14,12 @@ from regression_core.matrix import PREDICTORS
 from regression_core.progress import checkpoint
 from regression_core.solvers.kernel import compiled_sparse_steps
 from regression_core.solvers.logistic import LogisticRows
+from regression_core.solvers.logistic_rows import Rows
 from regression_core.solvers.newton_step import MOST_STEPS, Penalty
 from regression_core.solvers.problem import Objective
 from regression_core.solvers.sparse import SparseSolver
-from regression_core.solvers.sparse_problem import SparseProblem
-from regression_core.solvers.sparse_summary import summarise_sparse
+from regression_core.solvers.sparse_problem import SparseProblem, unsigned_indices
+from regression_core.solvers.sparse_summary import SparseSummary, summarise_split
 
 USUAL_STEPS = 3  # for one λ. Any more count against the Hessian.
 PRICE_OF_HESSIAN = 10  # in steps
@@ -26,83 +28,96 @@ ROUGHNESS = 0.01  # A quadratic is solved until its miss is this share of the lo
 
 @dataclass(frozen=True)
 class SparseRows(LogisticRows):
-    """The scaled terms are `matrix` less `offset`. Its last column is 0, and gives the intercept's."""
+    """The scaled terms that `is_dense` marks are `columns`. The others are `matrix`, less their `offset`."""
 
-    matrix: Any
-    offset: np.ndarray
-    is_dense: np.ndarray
+    is_dense: np.ndarray  # (p,)
+    columns: np.ndarray  # (k, n)
+    matrix: Any  # CSR (n, s)
+    offset: np.ndarray  # (p,)
     has_intercept: bool
 
     @classmethod
     def of(
         cls,
-        matrix: Any,
+        terms: Any,
         centre: np.ndarray,
         inverse_scale: np.ndarray,
-        is_dense: np.ndarray,
         has_intercept: bool,
         target: np.ndarray,
         shares: np.ndarray,
     ) -> "SparseRows":
-        """It takes over `matrix`, which has the terms and the target."""
-        centre, scale = np.append(centre, 0), np.append(inverse_scale, 0)
-        # A column without gaps can be centred, and may need to be, since it can lie far from zero.
-        is_full = np.bincount(matrix.indices, minlength=len(centre)) == matrix.shape[0]
-        matrix.data -= np.where(is_full, centre, 0)[matrix.indices]
-        matrix.data *= scale[matrix.indices]
-        offset = np.where(is_full, 0, centre * scale)
-        offset[-1] = -float(has_intercept)
-        return cls(target, shares, matrix, offset, is_dense, has_intercept)
+        """`terms` is a CSR matrix. A column that is mostly filled is centred, since it can lie far from 0."""
+        is_dense = 2 * np.bincount(terms.indices, minlength=len(centre)) > len(target)
+        columns, matrix = terms[:, is_dense].toarray("F").T, terms[:, ~is_dense]
+        columns -= centre[is_dense, None]
+        columns *= inverse_scale[is_dense, None]
+        matrix.data *= inverse_scale[~is_dense][matrix.indices]
+        return cls(
+            target, shares, is_dense, columns, matrix, centre * inverse_scale * ~is_dense, has_intercept
+        )
 
     def links(self, b: np.ndarray) -> np.ndarray:
-        return self.matrix @ b - self.offset @ b
+        slopes = b[PREDICTORS]
+        return slopes[self.is_dense] @ self.columns + self.matrix @ slopes[~self.is_dense] + self._lift(b)
 
     def of_terms(self, terms: np.ndarray) -> "SparseRows":
+        """The intercept must be among them."""
+        is_kept = np.isin(np.arange(len(self.offset)), terms)
+        columns, matrix = self.columns[is_kept[self.is_dense]], self.matrix[:, is_kept[~self.is_dense]]
         return replace(
-            self, matrix=self.matrix[:, terms], offset=self.offset[terms], is_dense=self.is_dense[terms]
+            self, is_dense=self.is_dense[is_kept], columns=columns, matrix=matrix, offset=self.offset[is_kept]
         )
 
     def gradients(self, solutions: np.ndarray) -> np.ndarray:
-        return np.array([self.evaluate(b, np.empty(len(self.target))) for b in solutions])
+        return np.array([self.evaluate(b) for b in solutions])
 
-    def evaluate(self, b: np.ndarray, curvatures: np.ndarray) -> np.ndarray:
-        """Gives the negated gradient, and fills in the rows' `curvatures`."""
+    def evaluate(self, b: np.ndarray) -> np.ndarray:
+        """Gives the negated gradient, and leaves the rows' curvatures for `summary`."""
         checkpoint()
-        residuals = self.links(b)
-        compiled_sparse_steps().respond(residuals, self.target, self.shares, curvatures)
-        return residuals @ self.matrix - residuals.sum() * self.offset
+        (order, arrays), found, gradient = self._for_kernel, np.zeros(len(b)), np.empty(len(b))
+        compiled_sparse_steps().evaluate(*arrays, self._lift(b), b[order], found)
+        gradient[order] = found
+        gradient[PREDICTORS] -= found[-1] * self.offset
+        gradient[-1] *= self.has_intercept
+        return gradient
+
+    def summary(self) -> SparseSummary:
+        """That of the terms before their offsets, weighted by the curvatures that `evaluate` has left."""
+        dense = np.vstack([self.columns, self.target]).T
+        curvatures, is_dense = self._for_kernel[1][0].curvatures, np.append(self.is_dense, True)
+        return summarise_split(dense, self.matrix.copy(), curvatures, is_dense, factored=True)
 
     def hessian(self, b: np.ndarray, terms: np.ndarray) -> np.ndarray:
         """The loss's Hessian at `b` among these terms, as a dense matrix."""
-        summary = summarise_sparse(self.matrix, self._curvatures(b), self.is_dense, factored=True)
-        mean = (summary.mean - self.offset)[terms]
-        return summary.products(terms, terms) + summary.weight * np.outer(mean, mean)
+        self.evaluate(b)
+        summary, is_term = self.summary(), terms < len(self.offset)
+        mean = np.append(summary.mean[PREDICTORS] - self.offset, 1)[terms]
+        return summary.products(terms, terms) * np.outer(is_term, is_term) + summary.weight * np.outer(
+            mean, mean
+        )
 
     def degrees_of_freedom(self, penalty: Penalty, b: np.ndarray, lambda_: float) -> float:
-        model = _Quadratic(self, penalty, self._curvatures(b))
+        self.evaluate(b)
+        model = _Quadratic(self, penalty)
         return float(model.solver.degrees_of_freedom(np.array([lambda_]), model.penalty)[0])
 
     def solve(
         self, penalty: Penalty, l1s: np.ndarray, l2s: np.ndarray, start: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        compiled, terms, curvatures = (
-            compiled_sparse_steps(),
-            np.arange(len(start)),
-            np.empty(len(self.target)),
-        )
+        compiled, terms = compiled_sparse_steps(), np.arange(len(start))
         solutions, converged = np.empty((len(l1s), len(start))), np.empty(len(l1s), bool)
         b, model, wasted = start.copy(), None, 0
         for point, (l1, l2) in enumerate(zip(l1s.tolist(), l2s.tolist(), strict=True)):
             if point >= 2:
                 compiled.continue_trend(penalty, l1s, l2s, point, solutions, b)
-            gradient, steps = self.evaluate(b, curvatures), 0
+            gradient, steps = self.evaluate(b), 0
             least = miss = compiled.miss_of(penalty, terms, b, gradient, l1, l2)
             while miss > 1 and steps < MOST_STEPS:
                 if model is None or wasted > PRICE_OF_HESSIAN:
-                    model, wasted = _Quadratic(self, penalty, curvatures), 0
+                    model, wasted = _Quadratic(self, penalty), 0
                 trial, before = model.minimum(b, gradient, l1, l2, max(ROUGHNESS * miss, 0.3)), miss
                 for _ in range(40):
-                    trial_gradient = self.evaluate(trial, curvatures)
+                    trial_gradient = self.evaluate(trial)
                     miss = compiled.miss_of(penalty, terms, trial, trial_gradient, l1, l2)
                     if miss < max(0.9 * least, 1) or not compiled.shortened(
                         penalty, terms, b, gradient, trial, trial_gradient, l1, l2
@@ -113,19 +128,26 @@ class SparseRows(LogisticRows):
             solutions[point], converged[point] = b, miss <= 1
         return solutions, converged
 
-    def _curvatures(self, b: np.ndarray) -> np.ndarray:
-        self.evaluate(b, curvatures := np.empty(len(self.target)))
-        return curvatures
+    def _lift(self, b: np.ndarray) -> float:
+        return float(b[-1] * self.has_intercept - self.offset @ b[PREDICTORS])
+
+    @cached_property
+    def _for_kernel(self) -> tuple[np.ndarray, tuple]:
+        """The order that puts the dense terms first and the intercept last, and the kernel's arrays."""
+        order = np.argsort(np.append(~self.is_dense, True), kind="stable")
+        rows = Rows(
+            np.ascontiguousarray(self.columns), self.target, self.shares, *np.empty((2, len(self.target)))
+        )
+        return order, (rows, *unsigned_indices(self.matrix), self.matrix.data)
 
 
 class _Quadratic:
-    """The loss with some curvatures held. The intercept is solved away, and each term has unit curvature."""
+    """The loss with the rows' last curvatures held. The intercept is solved away, and each term has unit curvature."""
 
-    def __init__(self, rows: SparseRows, penalty: Penalty, curvatures: np.ndarray) -> None:
-        summary = summarise_sparse(rows.matrix, curvatures, rows.is_dense, factored=True)
-        problem = SparseProblem(summary, Objective(fit_intercept=rows.has_intercept))
+    def __init__(self, rows: SparseRows, penalty: Penalty) -> None:
+        problem = SparseProblem(rows.summary(), Objective(fit_intercept=rows.has_intercept))
         self.solver, self.has_intercept = SparseSolver(problem), rows.has_intercept
-        self.mean = problem.centre - rows.offset[PREDICTORS]
+        self.mean = problem.centre - rows.offset
         self.scale = scale = np.where(problem.varies, np.sqrt(problem.weight) * problem.scale, 1)
         l1_weight, l2_weight, positive, leeway = (part[PREDICTORS] for part in penalty)
         self.penalty = Penalty(l1_weight / scale, l2_weight / scale**2, positive, leeway / scale)
@@ -137,9 +159,7 @@ class _Quadratic:
         problem, start = self.solver.problem, b[PREDICTORS] * self.scale
         pull = (gradient[PREDICTORS] - gradient[-1] * self.mean) / self.scale * problem.varies
         penalties = np.array([l1]), np.array([l2])
-        (found,), _ = self.solver.run(
-            pull + problem.multiply(start), self.penalty, *penalties, start, accuracy
-        )
+        (found,), _ = self.solver.run(pull, self.penalty, *penalties, start, accuracy, is_gradient=True)
         found /= self.scale
         lift = gradient[-1] / problem.weight - self.mean @ (found - b[PREDICTORS])
         trial = np.append(found, b[-1] + lift if self.has_intercept else b[-1])

@@ -54,9 +54,12 @@ class SparseProblem(Problem):
             spread.take(dense, axis=1),
             spread.take(others, axis=1),
             np.sqrt(summary.weight) * summary.mean[others] * scale,
-            # Unsigned indices spare the kernel a test for negative ones.
-            matrix.indptr.astype(np.uint64),
-            matrix.indices.astype(np.uint32),
+            *unsigned_indices(matrix),
             values if summary.factored else values * scale[matrix.indices],
             np.empty(matrix.shape[1] if summary.factored else 0),
         )
+
+
+def unsigned_indices(matrix: Any) -> tuple[np.ndarray, np.ndarray]:
+    """Those of a CSR matrix, in the types that spare a compiled loop its test for negative ones."""
+    return matrix.indptr.astype(np.uint64), matrix.indices.astype(np.uint32)

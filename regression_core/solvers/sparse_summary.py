@@ -132,14 +132,21 @@ def summarise_sparse(
 
 
 def _summarise_slice(rows: Any, weights: np.ndarray | None, is_dense: np.ndarray, factored: bool) -> Any:
+    return summarise_split(rows[:, is_dense].toarray(), rows[:, ~is_dense], weights, is_dense, factored)
+
+
+def summarise_split(
+    dense_rows: np.ndarray, rest: Any, weights: np.ndarray | None, is_dense: np.ndarray, factored: bool
+) -> SparseSummary:
+    """The same for rows whose dense and sparse columns are apart. It overwrites both."""
     checkpoint()
-    dense, rest = summarise(rows[:, is_dense].toarray(), weights, factored=True), rows[:, ~is_dense]
+    dense = summarise(dense_rows, weights, factored=True)
     mean, sums, spread = (
         np.empty(len(is_dense)),
         np.empty(len(is_dense)),
         np.empty((len(dense.mean), len(is_dense))),
     )
-    sums[is_dense], sums[~is_dense] = dense.sums, np.ones(rows.shape[0]) @ rest
+    sums[is_dense], sums[~is_dense] = dense.sums, np.ones(len(dense_rows)) @ rest
     mean[is_dense], mean[~is_dense] = (
         dense.mean,
         (sums[~is_dense] if weights is None else weights @ rest) / dense.weight,
@@ -154,4 +161,9 @@ def _summarise_slice(rows: Any, weights: np.ndarray | None, is_dense: np.ndarray
 
 
 def _crossed(rows: Any) -> Any:
-    return rows.T.tocsr() @ rows
+    if np.diff(rows.indptr).max(initial=0) > 1:
+        return rows.T.tocsr() @ rows
+    from scipy.sparse import diags_array
+
+    # No two dummies of one category share a row.
+    return diags_array(np.bincount(rows.indices, rows.data**2, rows.shape[1]), format="csr")
