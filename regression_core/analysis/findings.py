@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from regression_core.analysis.model import Model
+from regression_core.analysis.residuals import can_find_leverage
 from regression_core.analysis.result import Analysis, Result
 from regression_core.analysis.run import with_model
-from regression_core.limits import LARGEST_DECOMPOSED
 from regression_core.models import collinearity as theory
 from regression_core.models.method import Method
 from regression_core.models.ridge_trace import K_GRID, RidgeTrace, trace_with_suggestions
@@ -81,9 +81,7 @@ class Findings:
 
     @property
     def can_examine(self) -> bool:
-        return (
-            self.analysis.can_decompose or int(np.count_nonzero(self.result.final.coef)) <= LARGEST_DECOMPOSED
-        )
+        return can_find_leverage(self.analysis, self.result.final)
 
     @property
     def has_spare_rows(self) -> bool:

@@ -14,6 +14,7 @@ from regression_core.design.design import Design
 from regression_core.design.preparation import Preparation
 from regression_core.design.rows import Rows, encode
 from regression_core.families.choice import AnyFamily
+from regression_core.limits import LARGEST_DECOMPOSED
 from regression_core.locales import Message
 from regression_core.matrix import PREDICTORS, centred_product
 from regression_core.models.influence import hat_of, hat_root
@@ -46,6 +47,12 @@ class Residuals:
     checks: list[Check]
     robust_errors: np.ndarray | None  # the HC3 standard errors, starting with the intercept's
     log_weight: float  # Σ log(weight / mean weight), for the likelihood
+    has_leverage: bool  # If not, leverage and cook are NaN, and every leverage is taken to be 0.
+
+    @property
+    def prominence(self) -> pd.Series:
+        """What the rows are ranked by."""
+        return self.rows["cook"] if self.has_leverage else self.rows["standardized_residual"].abs()
 
 
 @dataclass(frozen=True)
@@ -64,6 +71,7 @@ class _Pass:
     robust: bool
     family: type[AnyFamily]
     base_leverage: float  # the intercept's share, as a multiple of one over the count
+    has_leverage: bool
 
 
 @once
@@ -77,13 +85,34 @@ def least_squares_residuals(analysis: Analysis, *, progress: Progress = silent) 
     return _examine(analysis, analysis.inference, True, progress)
 
 
+def can_find_leverage(analysis: Analysis, fit: Fit) -> bool:
+    """It needs a decomposition of the terms in use, which least squares has made anyway."""
+    is_quick = analysis.can_decompose or np.count_nonzero(fit.coef) <= LARGEST_DECOMPOSED
+    return bool(is_quick or not analysis.has_lambda)
+
+
 def _examine(analysis: Analysis, fit: Fit, robust: bool, progress: Progress) -> Residuals:
     training, design, count = analysis.final_training, analysis.design, analysis.final_rows
     in_use, has_intercept = training.varies & ((fit.coef != 0) | robust), analysis.settings.intercept
-    centre, root, base = hat_of(training, fit, in_use, fit.lambda_ * (1 - analysis.path.l1_ratio))
+    if has_leverage := robust or can_find_leverage(analysis, fit):
+        centre, root, base = hat_of(training, fit, in_use, fit.lambda_ * (1 - analysis.path.l1_ratio))
+    else:
+        in_use, centre, root, base = in_use & False, np.zeros(0), np.zeros((0, 0)), 0.0
     times, weight, family = analysis.final_times, training.moments.weight / count, type(analysis.family)
     task = _Pass(
-        design, times, training.preparation, fit, in_use, centre, root, weight, count, robust, family, base
+        design,
+        times,
+        training.preparation,
+        fit,
+        in_use,
+        centre,
+        root,
+        weight,
+        count,
+        robust,
+        family,
+        base,
+        has_leverage,
     )
     on_share = partial(progress, Message("diagnose.examining"))
     parts = list(chain(*analysis.source.map(partial(_of_partition, task), design.columns, on_share)))
@@ -132,7 +161,9 @@ def _examine(analysis: Analysis, fit: Fit, robust: bool, progress: Progress) -> 
     shown = rows[["row", "fitted", "residual", "standardized_residual", "leverage", "cook"]].reset_index(
         drop=True
     )
-    return Residuals(shown, count, totals["leverage"], checks, errors, totals["log_weight"])
+    if not has_leverage:
+        shown = shown.assign(leverage=np.nan, cook=np.nan)
+    return Residuals(shown, count, totals["leverage"], checks, errors, totals["log_weight"], has_leverage)
 
 
 def _of_partition(task: _Pass, frame: pd.DataFrame, partition: int) -> list[dict]:
@@ -157,7 +188,7 @@ def _of_slice(task: _Pass, rows: Rows) -> dict:
     leverage = weights * variance * (task.base_leverage + np.einsum("ij,ij->i", scores, scores)) / task.count
     # A row that alone decides a coefficient has no residual to go by.
     room = np.where(leverage < FULL_LEVERAGE, 1 - leverage, np.nan)
-    sway = weighted**2 * leverage / room**2
+    sway = weighted**2 * (leverage / room**2 if task.has_leverage else 1)
     sampled = task.design.split.in_sample(rows.placement.rank, MOST_ROWS_SHOWN)
     worst = np.argpartition(-np.nan_to_num(sway), min(MOST_INFLUENTIAL, len(sway) - 1))[:MOST_INFLUENTIAL]
     kept, squares = np.union1d(np.flatnonzero(sampled), worst), weighted**2

@@ -31,8 +31,7 @@ def show(visit: Visit) -> None:
     if not analysis.offers("ridge_trace"):
         del sections["ridge"]
     chosen = section(visit, "diagnose", sections)
-    is_possible = visit.findings.can_examine if chosen == "residuals" else analysis.can_decompose
-    if analysis.has_lambda and not is_possible:
+    if chosen != "residuals" and analysis.has_lambda and not analysis.can_decompose:
         st.info(visit.t("diagnose.too_large"))
     else:
         sections[chosen](visit)
@@ -68,7 +67,8 @@ def _residuals(visit: Visit) -> None:
         row.rename(columns={analysis.target: analysis.target_label(t)}) if analysis.roles.outcome else row,
     )
     model = t(f"model.{analysis.settings.model}")
-    rests_on = t("diagnose.rests_on", model=model, value=result.lambda_, count=residuals.count)
+    key = "diagnose.rests_on" if residuals.has_leverage else "diagnose.rests_on_without_leverage"
+    rests_on = t(key, model=model, value=result.lambda_, count=residuals.count)
     sampled = t("diagnose.sampled", shown=len(numbers)) if len(numbers) < residuals.count else None
     st.caption(prose([rests_on, sampled], t))
     if analysis.offers("residual_checks"):
@@ -83,8 +83,9 @@ def _columns_to_show(visit: Visit) -> list[str]:
 
 def _row_controls(visit: Visit, residuals: Residuals) -> int:
     t, left_out = visit.t, visit.settings.leave_out
-    cook = residuals.rows.set_index("row")["cook"].sort_values(ascending=False).to_dict()
-    rows = {row: t("diagnose.row_with_cook", number=str(row), value=value) for row, value in cook.items()}
+    key = "diagnose.row_with_cook" if residuals.has_leverage else "diagnose.row_with_residual"
+    sizes = residuals.prominence.set_axis(residuals.rows["row"]).sort_values(ascending=False).to_dict()
+    rows = {row: t(key, number=str(row), value=value) for row, value in sizes.items()}
     picked = kept(visit, st.selectbox, "row", t("diagnose.choose_row"), rows, width=290)
     st.button(t("diagnose.leave_out"), on_click=visit.change, kwargs={"leave_out": (*left_out, picked)})
     if left_out:

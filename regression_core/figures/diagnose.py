@@ -50,18 +50,22 @@ def residual_scatters(result: Result, t: Translator) -> dict[str, Scatter]:
     quantiles[known[standardized[known].argsort()]] = normal_scores(np.arange(len(known)), len(known))
     fitted = Message("explore.fitted", name=shorten(result.analysis.target_label(t), 24))
     plain, scaled = Message("heading.residual"), Message("heading.standardized_residual")
+    influence, by_row = {}, Scatter(rows["row"], standardized, Message("heading.row"), scaled)
+    if residuals_of(result).has_leverage:
+        influence = {
+            "influence": Scatter(rows["leverage"], standardized, Message("heading.leverage"), scaled)
+        }
+        by_row = replace(by_row, y=rows["cook"], y_title=Message("heading.cook"))
     if not result.analysis.offers("residual_checks"):
         return {
             "against_fitted": Scatter(rows["fitted"], standardized, fitted, scaled),
-            "influence": Scatter(rows["leverage"], standardized, Message("heading.leverage"), scaled),
-            "against_order": Scatter(
-                rows["row"], rows["cook"], Message("heading.row"), Message("heading.cook")
-            ),
+            **influence,
+            "against_order": by_row,
         }
     return {
         "against_fitted": Scatter(rows["fitted"], residual, fitted, plain),
         "quantiles": Scatter(quantiles, standardized, Message("explore.normal_quantile"), scaled),
-        "influence": Scatter(rows["leverage"], standardized, Message("heading.leverage"), scaled),
+        **influence,
         "scale_location": Scatter(
             rows["fitted"], np.sqrt(np.abs(standardized)), fitted, Message("diagnose.root")
         ),
@@ -73,7 +77,7 @@ def residual_scene(result: Result, t: Translator, feature: Any = None, picked: i
     """`feature` is a column of the table, on the residuals' rows, to plot them against."""
     residuals, scatters = residuals_of(result), residual_scatters(result, t)
     number = residuals.rows["row"].to_numpy()
-    named = np.argsort(-np.nan_to_num(residuals.rows["cook"].to_numpy()))[:NAMED_ROWS]
+    named = np.argsort(-np.nan_to_num(residuals.prominence.to_numpy()))[:NAMED_ROWS]
     size = float(np.interp(np.log10(len(number)), [1.3, 3.3], [9, 4.5]))
     hover = f"<b>{t('explore.row')} %{{customdata}}</b><br>%{{x:,.4~g}}, %{{y:,.4~g}}"
 
@@ -99,13 +103,14 @@ def residual_scene(result: Result, t: Translator, feature: Any = None, picked: i
         return Chart(title, [View(figure, layers)])
 
     low, high = span(scatters["quantiles"].x) if "quantiles" in scatters else (0, 0)
-    leverage_axis = axis(t("heading.leverage"), scatters["influence"].x, 0)
-    contours = _cook_contours(leverage_axis["range"][1], residuals.parameters, t)
     extras: dict[str, Any] = {
         "quantiles": {"shapes": [_LINE | {"x0": low, "x1": high, "y0": low, "y1": high}]},
-        "influence": {"x_axis": leverage_axis, "data": contours},
         "scale_location": {"shapes": []},
     }
+    if residuals.has_leverage:
+        leverage_axis = axis(t("heading.leverage"), scatters["influence"].x, 0)
+        contours = _cook_contours(leverage_axis["range"][1], residuals.parameters, t)
+        extras["influence"] = {"x_axis": leverage_axis, "data": contours}
     charts = [chart(t(f"diagnose.{name}"), one, **extras.get(name, {})) for name, one in scatters.items()]
     if feature is not None:
         x, x_axis = _feature_axis(feature, t)

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from regression_core.matrix import PREDICTORS, TARGET
-from regression_core.solvers.summary import Summary
+from regression_core.solvers.summary import Summary, triangular_factor
 
 EPSILON = float(np.finfo(float).eps)
 
@@ -89,8 +89,9 @@ class Problem:
     def __getstate__(self) -> dict[str, Any]:
         """A pickled problem takes its small root along, and not the table from which that comes."""
         if self.refactor is not None:
-            self.root  # noqa: B018  (Asking for it computes it.)
-        return vars(self) | {"refactor": None}
+            root = triangular_factor(np.vstack(self.root).T)
+            return vars(self) | {"refactor": None, "_root": np.ascontiguousarray(root.T)}
+        return vars(self)
 
     @property
     def terms(self) -> int:

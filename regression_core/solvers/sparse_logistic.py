@@ -142,7 +142,7 @@ class SparseRows(LogisticRows):
 
 
 class _Quadratic:
-    """The loss with the rows' last curvatures held. The intercept is solved away, and each term has unit curvature."""
+    """The loss with the rows' last curvatures held, in terms of unit curvature and without the intercept."""
 
     def __init__(self, rows: SparseRows, penalty: Penalty) -> None:
         problem = SparseProblem(rows.summary(), Objective(fit_intercept=rows.has_intercept))

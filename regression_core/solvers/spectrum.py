@@ -34,12 +34,16 @@ class Spectrum:
 
 def decompose(problem: Problem, smallest_lambda: float) -> Spectrum:
     """A spectrum that is accurate for every λ from `smallest_lambda` up."""
-    spectrum = _from_cross_products(problem)
+    spectrum, flat = _from_cross_products(problem)
     if smallest_lambda >= spectrum.exact_from:
         return spectrum
     if not problem.has_root:
         return replace(spectrum, exact_from=0.0)
     columns, target = problem.root
+    if len(flat) and len(spectrum.values) and _are_null(flat, spectrum, columns):
+        spectrum = replace(spectrum, exact_from=_exact_from(spectrum.values[0], spectrum.values[-1]))
+        if smallest_lambda >= spectrum.exact_from:
+            return spectrum
     # A column far from zero has spent digits on its offset, so dependence is judged on those it has left.
     rounding = np.abs(problem.centre) * problem.inverse_scale
     return from_root(columns, target, rounding)
@@ -56,7 +60,22 @@ def from_root(columns: np.ndarray, target: np.ndarray, rounding: np.ndarray | No
     return Spectrum(singular[kept] ** 2, right.T[kept], (singular * (left @ factor[:, TARGET]))[kept])
 
 
-def _from_cross_products(problem: Problem) -> Spectrum:
+def _are_null(flat: np.ndarray, rest: Spectrum, columns: np.ndarray) -> bool:
+    """Whether the rows, too, have nothing along these directions. Dependent dummies then need no SVD."""
+    image = flat @ columns
+    # The eigenvectors' own rounding leaves a trace of the other directions, which one correction removes.
+    image -= ((image @ columns.T) @ rest.vectors.T / rest.values) @ rest.vectors @ columns
+    return bool(np.linalg.norm(image) <= EPSILON * max(len(columns), 100) * np.sqrt(rest.values[0]))
+
+
+def _exact_from(largest: float, smallest: float) -> float:
+    if largest <= HARMLESS_WITHOUT_PENALTY * smallest:
+        return 0.0
+    return max(largest / HARMLESS_CONDITION - smallest, 1e-300)
+
+
+def _from_cross_products(problem: Problem) -> tuple[Spectrum, np.ndarray]:
+    """For tall data it also gives the directions that were too flat to be told from zero."""
     if problem.is_wide:
         columns, target = problem.root
         values, vectors = np.linalg.eigh(columns.T @ columns)
@@ -64,6 +83,7 @@ def _from_cross_products(problem: Problem) -> Spectrum:
         values, vectors = np.linalg.eigh(problem.gram)
     largest = float(values[-1])
     rank = int((values > RESOLUTION * largest).sum())
+    flat = vectors.T[: 0 if problem.is_wide else len(values) - rank]
     values, vectors = values[::-1][:rank], np.ascontiguousarray(vectors.T[::-1][:rank])
     if problem.is_wide:
         projection = np.sqrt(values) * (vectors @ target)
@@ -72,6 +92,4 @@ def _from_cross_products(problem: Problem) -> Spectrum:
         projection = vectors @ problem.correlation
     full_rank = min(problem.varies.sum(), problem.count - problem.objective.fit_intercept)
     smallest = float(values[-1]) if 0 < full_rank <= rank else 0.0
-    if largest <= HARMLESS_WITHOUT_PENALTY * smallest:
-        return Spectrum(values, vectors, projection)
-    return Spectrum(values, vectors, projection, max(largest / HARMLESS_CONDITION - smallest, 1e-300))
+    return Spectrum(values, vectors, projection, _exact_from(largest, smallest)), flat

@@ -12,6 +12,9 @@ import numpy as np
 from regression_core.matrix import PREDICTORS, TARGET
 from regression_core.progress import checkpoint
 
+SHORT_STACK = 12  # rows for each column
+MOST_CELLS_STACKED = 2**19
+
 
 @dataclass(frozen=True)
 class Summary:
@@ -65,7 +68,10 @@ class Summary:
         """The fields that `merge` leaves to each form. `between` has the parts' weighted, centred means."""
         if self.factored:
             stacked = [np.sqrt(time) * part.spread for time, part in zip(times, parts, strict=True)]
-            return {"spread": triangular_factor(np.vstack([*stacked, between]))}
+            rows = np.vstack([*stacked, between])
+            # A short stack is cheaper to use as it stands, and is often only multiplied by.
+            is_short = len(rows) <= SHORT_STACK * rows.shape[1] and rows.size <= MOST_CELLS_STACKED
+            return {"spread": rows if is_short else triangular_factor(rows)}
         spread = between.T @ between
         for time, part in zip(times.tolist(), parts, strict=True):
             checkpoint()

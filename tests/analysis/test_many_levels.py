@@ -7,9 +7,11 @@ import pytest
 import regression_core as rc
 from regression_core.analysis import tables
 from regression_core.analysis.findings import Findings
+from regression_core.analysis.residuals import residuals_of
 from regression_core.design import encoding
 from regression_core.export.html import html_report
 from regression_core.export.scripts import scripts_zip
+from regression_core.figures.diagnose import residual_scene
 from regression_core.locales import Translator
 
 
@@ -95,3 +97,16 @@ def test_thousands_of_levels_are_used_and_what_cannot_finish_is_refused():
     for choices in ({"model": "relaxed-lasso"}, {"model": "ols"}, {"unpenalised": ["postcode"]}):
         with pytest.raises(rc.InputError, match="at most 1,500 terms"):
             rc.analyse(table.assign(y=table["y"] > 0), target="y", **choices)
+
+
+def test_residuals_are_shown_without_leverage_where_too_many_terms_are_in_use():
+    table = shops(30_000, 1700).fillna({"size": 0})
+    table.loc[77, "y"] += 30
+    result = rc.analyse(table, target="y", model="ridge", folds=2, exclude=["weight"]).result
+    found = residuals_of(result)
+    misses = (table["y"] - result.model.predict(table)["prediction"]).to_numpy()
+    assert found.rows["row"][found.prominence.idxmax()] == 78 and found.rows["cook"].isna().all()
+    assert found.rows["standardized_residual"].to_numpy() == pytest.approx(
+        misses[found.rows["row"] - 1] / misses.std()
+    )
+    assert len(residual_scene(result, Translator()).charts) == 4
