@@ -14,6 +14,7 @@ import numpy as np
 from regression_core.solvers.cholesky import (
     add_multiple,
     append_term,
+    begin_columns,
     dot,
     remove_term,
     solve_lower,
@@ -105,10 +106,9 @@ def solve_point(
     """Moves b to the solution at these penalties, and gives whether it got there."""
     size, shift, wasted = state
     for attempt in range(100 + 20 * len(work.b)):
-        if l2 != shift and (size <= SMALL_SYSTEM or 3 * wasted > size or not l2 <= shift <= 100 * l2):
+        if l2 != shift and (size <= SMALL_SYSTEM or 6 * wasted > size or not l2 <= shift <= 100 * l2):
             shift, wasted = l2, 0
-            for place in range(size):
-                extend_factor(work, place, shift)
+            factor_afresh(work, size, shift)
         settled, rounding = measure_slack(work, size, l1, l2, largest_correlation)
         waiting = 0
         if settled or attempt == 0:
@@ -156,10 +156,18 @@ def refresh_gradient(work: Work, size: int) -> None:
         add_multiple(gradient, -b[active[i]], gram[active[i]])
 
 
-def extend_factor(work: Work, place: int, shift: float) -> float:
-    """Adds the term at this place to the factor, and gives its pivot. Its column is left in `scratch[0]`."""
-    j, column = work.active[place], work.scratch[0]
-    return append_term(work.factor, work.gram[j], work.active[: place + 1], shift * work.l2_weight[j], column)
+def factor_afresh(work: Work, size: int, shift: float) -> None:
+    for first in range(0, size, 4):
+        coming = work.active[first : min(first + 4, size)]
+        done = begin_columns(work.factor, work.gram, work.active[:first], coming, work.scratch)
+        for turn in range(len(coming)):
+            extend_factor(work, first + turn, shift, work.scratch[turn], done)
+
+
+def extend_factor(work: Work, place: int, shift: float, column: np.ndarray, done: int) -> float:
+    """Adds the term at this place to the factor, and gives its pivot."""
+    j, active = work.active[place], work.active[: place + 1]
+    return append_term(work.factor, work.gram[j], active, shift * work.l2_weight[j], column, done)
 
 
 def measure_slack(
@@ -199,16 +207,15 @@ def find_candidates(work: Work, l1: float, rounding: float, lookahead: float, is
     return waiting
 
 
-def pop_most_urgent(work: Work, waiting: int, rounding: float) -> int:
+def bring_most_urgent_to(work: Work, place: int, waiting: int, rounding: float) -> None:
     """Of duplicate columns the first wins, so that every route finds the same solution."""
-    candidates, urgency, first = work.candidates, work.urgency, 0
-    for i in range(waiting):
+    candidates, urgency, first = work.candidates, work.urgency, place
+    for i in range(place, waiting):
         lead = urgency[i] - urgency[first]
         if lead > rounding or (lead >= -rounding and candidates[i] < candidates[first]):
             first = i
-    chosen = candidates[first]
-    candidates[first], urgency[first] = candidates[waiting - 1], urgency[waiting - 1]
-    return chosen
+    candidates[first], candidates[place] = candidates[place], candidates[first]
+    urgency[first], urgency[place] = urgency[place], urgency[first]
 
 
 def admit_candidates(
@@ -223,14 +230,22 @@ def admit_candidates(
         slack[i] = step[i] = 0.0 if settled else slack[i]
     if not settled:
         solve_lower(work.factor, step[:size])
-    while waiting > 0 and refusals < 2:
-        j = work.active[size] = pop_most_urgent(work, waiting, rounding)
-        waiting -= 1
-        pivot, sign = extend_factor(work, size, shift), work.wanted_sign[j]
+    done = 0
+    for turn in range(waiting):
+        if refusals == 2:
+            break
+        if turn % 4 == 0:  # The next four have their columns begun together.
+            coming = work.candidates[turn : min(turn + 4, waiting)]
+            for place in range(turn, turn + len(coming)):
+                bring_most_urgent_to(work, place, waiting, rounding)
+            done = begin_columns(work.factor, work.gram, work.active[:size], coming, work.scratch)
+        j = work.active[size] = work.candidates[turn]
+        column = work.scratch[turn % 4]
+        pivot, sign = extend_factor(work, size, shift, column, done), work.wanted_sign[j]
         slack[size] = work.gradient[j] - l1 * work.l1_weight[j] * sign
         work.tolerance[size] = TOLERANCE * l1 * work.l1_weight[j] + rounding
         # Its claim is the slack that is left once the terms before it have moved. A duplicate has none.
-        claim = slack[size] - dot(work.scratch[0, :size], step[:size])
+        claim = slack[size] - dot(column[:size], step[:size])
         # Along a dependent column, a claim made of rounding would send the step off to infinity.
         # So the claim must be clear, and come from a fresh gradient.
         is_dependent = pivot < DEPENDENT_PIVOT

@@ -23,7 +23,7 @@ def refit_path(gram: np.ndarray, correlation: np.ndarray, kept: np.ndarray, solu
         for j in range(terms):
             if kept[point, j] != 0 and not is_active[j]:
                 active[size], is_active[j], size = j, True, size + 1
-                append_term(factor, gram[j], active[:size], 0.0, column)
+                append_term(factor, gram[j], active[:size], 0.0, column, 0)
         for place in range(size):
             column[place] = correlation[active[place]]
         solve_lower(factor, column[:size])
