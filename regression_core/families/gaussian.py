@@ -24,9 +24,12 @@ from regression_core.solvers.knots import Knot, find_knots
 from regression_core.solvers.problem import Objective, Problem
 from regression_core.solvers.solver import Solver
 from regression_core.solvers.sparse_problem import SparseProblem
+from regression_core.solvers.sparse_summary import SparseSummary
 from regression_core.solvers.summary import Summary, squared_errors
+from regression_core.solvers.wide import RowsInPlace, WideProblem
 
 FEWEST_COLUMNS_THREADED = 41
+PROBLEMS: dict[type, type[Problem]] = {SparseSummary: SparseProblem, RowsInPlace: WideProblem}
 
 
 class GaussianTraining:
@@ -197,11 +200,12 @@ class Gaussian:
         preparation = preparation or self.rows.learn(summary.mean, summary.sums, summary.count)
         if isinstance(objective.penalty_factor, np.ndarray):
             objective = replace(objective, penalty_factor=objective.penalty_factor[preparation.named_after])
-        form = Problem if self.rows.sparsity is None else SparseProblem
+        summary = _of_terms(summary, preparation)
+        form = PROBLEMS.get(type(summary), Problem)
         refactor = (
             None if summary.factored and form is Problem else partial(self._factored, times, preparation)
         )
-        return GaussianTraining(form(_of_terms(summary, preparation), objective, refactor), preparation)
+        return GaussianTraining(form(summary, objective, refactor), preparation)
 
     def score(self, training: GaussianTraining, block: int, solutions: Solutions) -> tuple[np.ndarray, float]:
         held_out, problem = _of_terms(self.blocks.block(block), training.preparation), training.problem

@@ -13,13 +13,17 @@ import numpy as np
 from regression_core.design.blocks import BlockedRows, Run, Sparsity
 from regression_core.errors import InputError
 from regression_core.matrix import TARGET, as_dense, is_sparse, is_worth_crossing, target_of
+from regression_core.once import once
 from regression_core.progress import StepProgress, silent
+from regression_core.solvers.l1 import MOST_TERMS_UNSCREENED
 from regression_core.solvers.sparse_summary import summarise_sparse
 from regression_core.solvers.summary import Summary, merge, summarise
+from regression_core.solvers.wide import Margins, RowsInPlace, SharedColumns
 
 ByBlock = dict[int, Summary]
 
 CELLS_ALWAYS_AFFORDABLE = 2**24
+MOST_BLOCKS_IN_PLACE = 21  # With more, merging their margins costs as much as copying the rows.
 
 
 class SummarisedBlocks:
@@ -80,6 +84,7 @@ class RowBlocks:
             _require_finite(rows, np.einsum("ij,ij->j", values, values)[None])
             values = np.asfortranarray(values)
         self._values: Any = values
+        self._shared: SharedColumns = same._shared if same else SharedColumns(values.T)
         self._target = target = target_of(values)
         self.counts = np.bincount(self._blocks, minlength=rows.shape[2]).astype(float)
         self.weights = np.bincount(self._blocks, self._row_weights, rows.shape[2]).astype(float)
@@ -94,7 +99,20 @@ class RowBlocks:
         chosen, weights = self._chosen(times)
         if self.sparsity:
             return summarise_sparse(self._take(chosen), weights, self.sparsity.is_dense, factored=True)
-        return summarise(self._take(chosen), weights, factored=True)
+        if (
+            self.width > max(MOST_TERMS_UNSCREENED, len(chosen)) + 1
+            and len(self.counts) <= MOST_BLOCKS_IN_PLACE
+        ):
+            used = np.flatnonzero(times * self.counts)
+            where = {"table": self._shared, "chosen": chosen, "weights": weights}
+            return RowsInPlace.of_blocks(
+                [self._margins(block) for block in used.tolist()], times[used], **where
+            )
+        return self.factored(times)
+
+    @once
+    def _margins(self, block: int) -> Margins:
+        return Margins.of(self.block(block))
 
     def factored(self, times: np.ndarray) -> Summary:
         chosen, weights = self._chosen(times)
@@ -126,7 +144,8 @@ class RowBlocks:
         return self._values[rows] if self.sparsity else self._values.T.take(rows, axis=1).T
 
     def block(self, index: int) -> Summary:
-        return self.summary((np.arange(len(self.counts)) == index).astype(float))
+        times = (np.arange(len(self.counts)) == index).astype(float)
+        return self.summary(times) if self.sparsity else self.factored(times)
 
 
 def is_tall(rows: BlockedRows) -> bool:

@@ -98,7 +98,12 @@ def begin_columns(
 
 
 def append_term(
-    factor: np.ndarray, products: np.ndarray, active: np.ndarray, penalty: float, column: np.ndarray, done: int
+    factor: np.ndarray,
+    products: np.ndarray,
+    active: np.ndarray,
+    penalty: float,
+    column: np.ndarray,
+    done: int,
 ) -> float:
     """Extends R to the last of `active`, whose row of G is `products`, and gives its pivot.
 

@@ -87,27 +87,27 @@ def _on_violators(
 def _screened(
     problem: Problem, l1s: np.ndarray, l2s: np.ndarray, b: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    columns, target = problem.root
     solutions, converged = np.zeros((len(l1s), problem.terms)), np.zeros(len(l1s), bool)
     per_weight = 1 / np.maximum(problem.l1_weight, 1e-100)
-    priority = reach(problem, problem.gradient(b) if b.any() else problem.correlation) * per_weight
+    working, done, setbacks, gradient = WorkingSet(problem), 0, 0, problem.correlation
+    if b.any():
+        working.add(np.flatnonzero(b))
+        gradient = problem.pulls(working.residuals(b[None, working.terms]))[0][0]
+    priority = reach(problem, gradient) * per_weight
     has_dual = l2s[-1] > 0 and problem.l2_weight.min() > 0
-    working, done, setbacks = WorkingSet(columns), 0, 0
     while done < len(l1s):
         in_use = np.flatnonzero(b)
-        if has_dual and len(in_use) > max(2.5 * len(target), 400):
+        if has_dual and len(in_use) > max(2.5 * problem.count, 400):
             solutions[done:], converged[done:] = solve_dual_path(problem, l1s[done:], l2s[done:], b)
             break
         priority[in_use] = np.inf
         # Each time that a λ fails its check, the kernel is shown more columns, and in the end all of them.
         size = min(len(in_use) + (64 + int(SPARE_COLUMNS * len(in_use))) * (1 + setbacks // 3), problem.terms)
         working.add(np.argpartition(-priority, size - 1)[:size])
-        seen, subset = working.terms, working.columns
-        ahead = slice(done, done + POINTS_PER_SCREENING)
+        seen, ahead = working.terms, slice(done, done + POINTS_PER_SCREENING)
         found, settled = _run_kernel(problem, working.gram, seen, l1s[ahead], l2s[ahead], b)
 
-        pull = reach(problem, (target - found @ subset) @ columns.T)
-        pull -= ROUNDING * (np.abs(found).sum(axis=1, keepdims=True) + np.sqrt(problem.total))
+        pull = _checked_pulls(problem, working, found, l1s[ahead])
         pull *= per_weight
         priority = pull[-1].copy()
         pull[:, seen] = 0
@@ -120,3 +120,17 @@ def _screened(
         b[seen] = found[min(good, len(found) - 1)]
         done, setbacks = done + good, 0 if good else setbacks + 1
     return solutions, converged
+
+
+def _checked_pulls(problem: Problem, working: WorkingSet, found: np.ndarray, l1s: np.ndarray) -> np.ndarray:
+    """Each term's reach beyond rounding. It is exact wherever its error could put it across its bound."""
+    residuals = working.residuals(found)
+    gradients, error = problem.pulls(residuals)
+    pull = reach(problem, gradients)
+    is_doubtful = (np.abs(pull - l1s[:, None] * problem.l1_weight) < error).any(axis=0)
+    is_doubtful[working.terms] = False
+    if len(terms := np.flatnonzero(is_doubtful)):
+        exact = residuals @ problem.columns(terms).T
+        pull[:, terms] = np.where(problem.positive[terms], exact, np.abs(exact))
+    pull -= ROUNDING * (np.abs(found).sum(axis=1, keepdims=True) + np.sqrt(problem.total))
+    return pull

@@ -64,13 +64,14 @@ class Problem:
         self.l2_weight = self.l1_weight * unit
         self.positive = np.full(len(unit), objective.positive, dtype=bool)
 
+        self.is_wide = False
         self._hold(summary)
-        self.is_wide = self._root is not None and self._root.shape[1] < self.terms
 
     def _hold(self, summary: Summary) -> None:
         if summary.factored:
             self._root = self._scaled_root(summary)
             self.correlation = self._root[TARGET] @ self._root[PREDICTORS].T
+            self.is_wide = self._root.shape[1] < self.terms
         else:
             products = summary.spread
             if not self.objective.fit_intercept:
@@ -123,6 +124,7 @@ class Problem:
 
     def take_root(self) -> np.ndarray:
         """Hands over Zᵀ with t under it, after which the problem cannot be solved."""
+        self.root  # noqa: B018  (Asking for it computes it.)
         root, self._root = self._root, None
         assert root is not None
         return root
@@ -134,6 +136,15 @@ class Problem:
         columns = np.ascontiguousarray(rows.T)
         columns *= self._multiplier[:, None]
         return columns
+
+    def columns(self, terms: np.ndarray) -> np.ndarray:
+        """Those rows of a wide problem's Zᵀ. `TARGET` among them gives t."""
+        assert self._root is not None
+        return self._root[terms]
+
+    def pulls(self, residuals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The product (L, p) of some residuals with all `columns`, and a bound on its error."""
+        return residuals @ self.root[0].T, np.zeros(1)
 
     def products(self, terms: np.ndarray, among: np.ndarray | None = None) -> np.ndarray:
         """Those rows of ZᵀZ, or only their columns `among`, without forming the others."""

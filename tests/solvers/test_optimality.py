@@ -129,3 +129,20 @@ def test_free_terms_that_fit_exactly_leave_nothing_to_enter(seed):
     path = rc.fit_path(X, y, standardize=False, penalty_factor=np.arange(37) >= 4)
     assert path.converged.all() and not path.coef[:, 4:].any()
     np.testing.assert_allclose(path.at(1e-30).predict(X), y, atol=1e-8)
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+def test_single_precision_screening_hides_no_term(intercept):
+    """Near-copies of a term in use sit closer to their bound than single precision can tell."""
+    rng = np.random.default_rng(0)
+    X, weights = rng.normal(size=(60, 1200)), rng.integers(1, 4, 60) * 1.0
+    X[:, 600:] = X[:, :3].repeat(200, axis=1) + 1e-6 * X[:, 600:]
+    X[:, 5], X[0, 6], X[:, 7] = 1.7e9 + X[:, 5], 1e12, 0.1
+    y, folds = X[:, :3].sum(axis=1) + rng.normal(size=60), np.arange(60) % 3
+    lambdas, options = np.geomspace(1, 0.02, 30), {"weights": weights, "fit_intercept": intercept}
+    found = rc.cross_validate(X, y, 1, lambdas, folds, **options)
+    assert optimality_miss(X, y, found.path.coef, lambdas, 1, weights=weights, intercept=intercept) < 1e-8
+    trains = folds != 0
+    alone = rc.fit_path(X[trains], y[trains], 1, lambdas, weights=weights[trains], fit_intercept=intercept)
+    misses = alone.coef @ X[~trains].T + alone.intercept[:, None] - y[~trains]
+    assert found.fold_errors[0] == pytest.approx(np.average(misses**2, 1, weights[~trains]), rel=1e-5)
