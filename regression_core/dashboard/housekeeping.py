@@ -31,7 +31,7 @@ def start() -> None:
 def _keep_house() -> None:
     time.sleep(1.5)  # The browser needs the cores to draw its first chart.
     kernel.load()
-    threading.Thread(target=kernel.logistic_kernel, daemon=True).start()  # Its first compilation is slow.
+    threading.Thread(target=kernel.load_others, daemon=True).start()  # Their first compilation is slow.
     has_dropped = False
     while Runtime.exists():
         time.sleep(SECONDS_BETWEEN_ROUNDS)

@@ -110,10 +110,9 @@ def _decompose(
         values, vectors = np.linalg.eigh(products)
         values, vectors = values[::-1][:most], vectors[:, ::-1][:, :most]
         largest = values.max(initial=0)
-        if not problem.has_root or largest <= HARMLESS_CONDITION * (
-            values.min(initial=largest) + smallest_lambda
-        ):
-            kept = values > RESOLUTION * largest
+        kept, smallest = values > RESOLUTION * largest, values.min(initial=largest)
+        is_harmless = kept.all() and largest <= HARMLESS_CONDITION * (smallest + smallest_lambda)
+        if is_harmless or not problem.has_root:
             return finish(values[kept], vectors[:, kept])
     columns, target = problem.root
     spectrum = from_root(columns * stretch[:, None], target)

@@ -101,7 +101,7 @@ class RowBlocks:
             return summarise_sparse(self._take(chosen), weights, self.sparsity.is_dense, factored=True)
         if (
             self.width > max(MOST_TERMS_UNSCREENED, len(chosen)) + 1
-            and len(self.counts) <= MOST_BLOCKS_IN_PLACE
+            and 1 < len(self.counts) <= MOST_BLOCKS_IN_PLACE
         ):
             used = np.flatnonzero(times * self.counts)
             where = {"table": self._shared, "chosen": chosen, "weights": weights}

@@ -53,6 +53,13 @@ def load() -> None:
     _turns = iter(())
 
 
+def load_others() -> None:
+    """Those that a yes/no target and many levels need."""
+    logistic_kernel()
+    sparse_kernel()
+    compiled_sparse_steps()
+
+
 def kernel_for(terms: int) -> Callable[..., None]:
     if terms <= MOST_TERMS_INTERPRETED and next(_turns, False):
         return active_set.solve_path
@@ -150,7 +157,5 @@ def _numba_with_helpers() -> Any:
 if __name__ == "__main__":
     load()
     compiled_refit()
-    logistic_kernel()
-    sparse_kernel()
-    compiled_sparse_steps()
+    load_others()
     compiled_sweep()

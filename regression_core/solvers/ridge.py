@@ -4,7 +4,7 @@ One decomposition serves every λ. Sign limits are the active-set solver's job.
 """
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from regression_core.solvers.spectrum import (
     HARMLESS_WITHOUT_PENALTY,
     Spectrum,
     decompose,
+    from_cross_products,
     from_root,
 )
 
@@ -39,7 +40,7 @@ class RidgeSolver:
         spectrum, weight = self.spectrum(), self.problem.l2_weight
         along = spectrum.projection / spectrum.values
         if len(along) in (0, self.problem.varies.sum()) or np.ptp(weight) == 0 or weight.min() == 0:
-            return along @ spectrum.vectors
+            return spectrum.solve(np.zeros(1))[0]
         stretch = self.problem.varies / np.sqrt(weight)
         stretched = spectrum.vectors * stretch
         if weight.max() < HARMLESS_WITHOUT_PENALTY * weight.min():
@@ -55,6 +56,8 @@ class RidgeSolver:
             return self.by_cholesky(lambdas[0] * weight)[None]
         if np.ptp(weight) == 0 and weight[0] > 0:
             return self.spectrum(smallest).solve(lambdas * weight[0])
+        if weight.min() > 0 and lambdas.min() >= self._stretched.exact_from:
+            return self._stretched.solve(lambdas) / np.sqrt(weight)
         penalised, columns, target = self._reduced(smallest)
         free = weight == 0
         solutions = np.zeros((len(lambdas), problem.terms))
@@ -83,6 +86,11 @@ class RidgeSolver:
         # The n × n form loses digits to whatever no column can fit. One correction wins them back.
         lack = (problem.gradient(b) - penalty * b) / penalty
         return b + lack - columns @ solve(lack @ columns) / penalty
+
+    @cached_property
+    def _stretched(self) -> Spectrum:
+        """The spectrum in the units in which all terms are penalised alike."""
+        return from_cross_products(self.problem, 1 / np.sqrt(self.problem.l2_weight))[0]
 
     def _reduced(self, smallest_lambda: float) -> tuple[Spectrum, np.ndarray, np.ndarray]:
         """Turns unequal penalties into plain ridge, by rescaling terms and projecting out the free ones.

@@ -5,6 +5,7 @@ of the centred, scaled columns.
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -23,25 +24,33 @@ RESOLUTION = 1e-13
 @dataclass(frozen=True)
 class Spectrum:
     values: np.ndarray  # (rank,), descending and positive
-    vectors: np.ndarray  # (rank, p)
+    basis: np.ndarray  # the `vectors` themselves or, with `columns`, the combinations of rows that make them
     projection: np.ndarray  # (rank,): vectors · Zᵀt
     exact_from: float = 0.0  # the smallest λ at which it is accurate
+    columns: np.ndarray | None = None  # Zᵀ, of wide data
+
+    @cached_property
+    def vectors(self) -> np.ndarray:
+        """(rank, p). Of wide data they are as large as the table, and a fold never needs them."""
+        return self.basis if self.columns is None else self.basis @ self.columns.T
 
     def solve(self, lambdas: np.ndarray) -> np.ndarray:
         """Ridge solutions (L, p). At λ = 0, the shortest least squares solution."""
-        return (self.projection / (self.values + lambdas[:, None])) @ self.vectors
+        found = (self.projection / (self.values + lambdas[:, None])) @ self.basis
+        return found if self.columns is None else found @ self.columns.T
 
 
 def decompose(problem: Problem, smallest_lambda: float) -> Spectrum:
     """A spectrum that is accurate for every λ from `smallest_lambda` up."""
-    spectrum, flat = _from_cross_products(problem)
+    spectrum, flat = from_cross_products(problem)
     if smallest_lambda >= spectrum.exact_from:
         return spectrum
     if not problem.has_root:
         return replace(spectrum, exact_from=0.0)
     columns, target = problem.root
-    if len(flat) and len(spectrum.values) and _are_null(flat, spectrum, columns):
-        spectrum = replace(spectrum, exact_from=_exact_from(spectrum.values[0], spectrum.values[-1]))
+    if not problem.is_wide and len(flat) and len(spectrum.values) and _are_null(flat, spectrum, columns):
+        exact_from = _exact_from(spectrum.values[0], spectrum.values[-1])
+        spectrum = replace(spectrum, exact_from=exact_from)
         if smallest_lambda >= spectrum.exact_from:
             return spectrum
     # A column far from zero has spent digits on its offset, so dependence is judged on those it has left.
@@ -74,22 +83,31 @@ def _exact_from(largest: float, smallest: float) -> float:
     return max(largest / HARMLESS_CONDITION - smallest, 1e-300)
 
 
-def _from_cross_products(problem: Problem) -> tuple[Spectrum, np.ndarray]:
-    """For tall data it also gives the directions that were too flat to be told from zero."""
+def from_cross_products(problem: Problem, stretch: np.ndarray | None = None) -> tuple[Spectrum, np.ndarray]:
+    """That of the columns, times any `stretch`. It also gives the directions that look flat."""
+    columns = None
     if problem.is_wide:
         columns, target = problem.root
+        columns = columns if stretch is None else columns * stretch[:, None]
         values, vectors = np.linalg.eigh(columns.T @ columns)
     else:
-        values, vectors = np.linalg.eigh(problem.gram)
+        values, vectors = np.linalg.eigh(
+            problem.gram if stretch is None else problem.gram * stretch * stretch[:, None]
+        )
     largest = float(values[-1])
     rank = int((values > RESOLUTION * largest).sum())
-    flat = vectors.T[: 0 if problem.is_wide else len(values) - rank]
+    flat = vectors.T[: len(values) - rank]
     values, vectors = values[::-1][:rank], np.ascontiguousarray(vectors.T[::-1][:rank])
-    if problem.is_wide:
-        projection = np.sqrt(values) * (vectors @ target)
-        vectors = (vectors / np.sqrt(values)[:, None]) @ columns.T
+    correlation = problem.correlation * (1 if stretch is None else stretch)
+    if columns is not None:
+        projection, lost = np.sqrt(values) * (vectors @ target), columns @ (flat @ target @ flat)
+        vectors /= np.sqrt(values)[:, None]
     else:
-        projection = vectors @ problem.correlation
+        projection, lost = vectors @ correlation, flat @ correlation
     full_rank = min(problem.varies.sum(), problem.count - problem.objective.fit_intercept)
-    smallest = float(values[-1]) if 0 < full_rank <= rank else 0.0
-    return Spectrum(values, vectors, projection, _exact_from(largest, smallest)), flat
+    if 0 < full_rank <= rank:
+        return Spectrum(values, vectors, projection, _exact_from(largest, values[-1]), columns), flat
+    # A copy that was rounded is flat, yet the target pulls along it. That pull must be negligible beside λ.
+    share_lost = np.linalg.norm(lost) / (np.linalg.norm(correlation) or 1)
+    exact_from = max(_exact_from(largest, 0.0), HARMLESS_CONDITION * share_lost * largest)
+    return Spectrum(values, vectors, projection, float(exact_from), columns), flat

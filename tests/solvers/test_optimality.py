@@ -146,3 +146,16 @@ def test_single_precision_screening_hides_no_term(intercept):
     alone = rc.fit_path(X[trains], y[trains], 1, lambdas, weights=weights[trains], fit_intercept=intercept)
     misses = alone.coef @ X[~trains].T + alone.intercept[:, None] - y[~trains]
     assert found.fold_errors[0] == pytest.approx(np.average(misses**2, 1, weights[~trains]), rel=1e-5)
+
+
+@pytest.mark.parametrize("standardize", [True, False])
+@pytest.mark.parametrize("shape", [(40, 6), (12, 40)])
+def test_ridge_keeps_a_direction_too_flat_for_the_cross_products(shape, standardize):
+    """A copy that was rounded to seven digits is such a direction."""
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=shape) * rng.uniform(1, 3, shape[1]), rng.normal(size=shape[0])
+    copied = X.T if shape[0] > shape[1] else X
+    copied[1] = copied[0] * (1 + 2e-7 * rng.normal(size=max(shape)))
+    lambdas = np.geomspace(1, 1e-5, 6)
+    path = rc.fit_path(X, y, 0, lambdas, standardize)
+    assert optimality_miss(X, y, path.coef, lambdas, 0, standardize=standardize) < 1e-6
