@@ -50,10 +50,11 @@ class Summary:
 
     def combined(self, matrix: Any) -> "Summary":
         """The summary of the columns that a sparse `matrix` (q, any) combines from these."""
-        spread = self.spread @ matrix
-        if not self.factored:
-            spread = spread.T @ matrix
-        found = replace(self, mean=self.mean @ matrix, sums=self.sums @ matrix, spread=spread)
+        # SciPy is quickest with the sparse matrix on the left, and the other in C order.
+        by_term = matrix.T
+        spread = by_term @ self.spread.T if self.factored else by_term @ self.spread
+        spread = spread.T if self.factored else by_term @ spread.T
+        found = replace(self, mean=by_term @ self.mean, sums=by_term @ self.sums, spread=spread)
         cancelled = self.cancelled_in(found, matrix)
         spread[:, cancelled] = 0
         if not self.factored:
