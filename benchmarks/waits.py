@@ -26,15 +26,29 @@ PEER_APP = """
 import plotly.express as px, streamlit as st
 st.plotly_chart(px.line(x=range(100), y=range(100)))
 """
-# From the click to the frame in which the first chart has been drawn anew.
-REPAINT = """target => new Promise(resolve => {
-    const first = () => document.querySelector('.ls-plot .scatterlayer')?.innerHTML;
-    const before = first(), start = performance.now();
-    const check = () => first() && first() !== before
-        ? requestAnimationFrame(() => resolve((performance.now() - start) / 1000))
+# From the click until the screen shows other curves in the first chart, and every chart with its marks.
+# A dot is added to that frame, since Chromium tells when an element's first frame was presented.
+REPAINT = """target => new Promise((resolve, reject) => {
+    const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+    const curves = () => all('.ls-chart:first-child :is(.js-line, .xtick)')
+        .map(node => node.getAttribute('d') ?? '').join();
+    const isDrawn = chart => chart.querySelector('.xtick') && (chart.matches('.ls-moving')
+        ? chart.querySelector('canvas').hasAttribute('width')
+        : chart.querySelector('.trace path'));
+    const dot = Object.assign(document.createElement('div'), { textContent: '.', elementTiming: 'repaint' });
+    dot.style = 'position: fixed; top: 0; left: 0; z-index: 9999999';
+    const check = () => curves() && curves() !== before && all('.ls-chart').every(isDrawn)
+        ? document.body.append(dot)
         : requestAnimationFrame(check);
+    new PerformanceObserver((entries, observer) => {
+        observer.disconnect();
+        dot.remove();
+        resolve((entries.getEntries()[0].renderTime - start) / 1000);
+    }).observe({ type: 'element' });
+    const before = curves(), start = performance.now();
+    setTimeout(reject, 45_000, 'nothing was repainted');
     target.click();
-    check();
+    requestAnimationFrame(check);
 })"""
 
 
@@ -86,21 +100,37 @@ def refits(browser, folder):
             serve([*LAMBDASCOPE, write_csv(table, folder / "refit.csv"), *flags]) as server,
             Visitor(browser, server.url) as visitor,
         ):
-            page = visitor.open().page
-            page.wait_for_timeout(2500)
-            models = [page.get_by_role("radio", name=model) for model in ("Ridge", "Elastic net", "Lasso")]
-            waits = [(model.evaluate(REPAINT), visitor.settle())[0] for model in models]
-            row(f"Another model, {name}", max(waits), "", "", "1 s")
-            box = page.get_by_role("combobox", name="Take a feature out")
-            box.click()
-            box.fill("x1")
-            row(
-                f"One feature fewer, {name}",
-                page.get_by_role("option", name="x1", exact=True).evaluate(REPAINT),
-                "",
-                "",
-                "1 s",
-            )
+            changes(visitor.open(), name)
+
+
+def changes(visitor, name):
+    """Each row is the longest of its waits."""
+    page = visitor.page
+
+    def repaint(target):
+        page.wait_for_timeout(1500)  # as a person looks at the picture
+        wait = target.evaluate(REPAINT)
+        visitor.settle()
+        return wait
+
+    def model(title):
+        return repaint(page.get_by_role("radio", name=title, exact=True))
+
+    def turn_to(title):
+        return repaint(page.locator("header").get_by_role("link", name=title))
+
+    def take_out(feature):
+        box = page.get_by_role("combobox", name="Take a feature out")
+        box.click()
+        box.fill(feature)
+        return repaint(page.get_by_role("option", name=feature, exact=True))
+
+    page.wait_for_timeout(2500)
+    row(f"Another model, {name}", max(map(model, ("Ridge", "Elastic net"))), "", "", "0.3 s")
+    row(f"A model already seen, {name}", max(map(model, ("Ridge", "Lasso"))), "", "", "0.15 s")
+    row(f"One feature fewer, {name}", take_out("x1"), "", "", "0.3 s")
+    turn_to("Diagnose")
+    row(f"A page already seen, {name}", max(map(turn_to, ("Explore", "Diagnose"))), "", "", "0.15 s")
 
 
 if __name__ == "__main__":
