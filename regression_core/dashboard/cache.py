@@ -94,5 +94,7 @@ def size_of(value: Any, seen: set[int]) -> int:
         value = list(getattr(value, "__dict__", {}).values())
     if not isinstance(value, list | tuple):
         return 0
+    if value and isinstance(value[0], str) and set(map(type, value)) == {str}:
+        return sum(map(len, value))
     step = len(value) // 300 + 1  # A sample will do, since a long list's items are all alike.
     return step * sum(size_of(item, seen) for item in value[::step])

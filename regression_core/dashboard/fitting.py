@@ -22,6 +22,9 @@ from regression_core.workspace.choices import Choices, Origin
 from regression_core.workspace.copies import inherited, likeness_of, named_alike
 from regression_core.workspace.desk import Desk
 
+MOST_RECENT = 6  # analyses of the table on show, so that going back to one needs no fit
+MOST_BYTES_WITH_RECENT = 256 * 1024**2  # A larger cache holds only the analysis on show.
+
 
 @dataclass(frozen=True)
 class Fitted:
@@ -84,8 +87,17 @@ class Fitting:
     def _keep(self, fitted: Fitted) -> None:
         before = self.cache.peek("good")
         if before is None or before.analysis is not fitted.analysis:
-            self.cache.drop(lambda slot: not isinstance(slot, str))
+            room = MOST_RECENT - 1 if self.cache.size < MOST_BYTES_WITH_RECENT else 0
+            earlier = [old for old in self._recent(fitted.source) if old is not fitted.analysis][:room]
+            recent = [fitted.analysis, *earlier] if fitted.analysis else []
+            # What is derived from an analysis is in a slot that starts with it.
+            self.cache.drop(lambda slot: not isinstance(slot, str) and slot[0] not in recent)
+            self.cache.put("recent", recent)
         self.cache.put("good", fitted if fitted.analysis else None)
+
+    def _recent(self, source: Source | None) -> list[Analysis]:
+        """The latest comes first."""
+        return [analysis for analysis in self.cache.peek("recent") or [] if analysis.source is source]
 
     def _prepare_present(self) -> Fitted:
         origin, workspace = self.desk.origin, self.desk.workspace
@@ -106,8 +118,8 @@ class Fitting:
         try:
             source = self._source(origin, choices.options, **choices.simulation)
             fitted = Fitted(origin, choices.limited_to(source.kinds), source)
-            if (good := self._with_same_terms(fitted)) is not None:
-                return replace(fitted, roles=good.roles)
+            if (alike := self._with_same_terms(fitted)) is not None:
+                return replace(fitted, roles=alike.roles)
             on_terms = _without_model(fitted.choices.settings)
             roles = self.cache.get("roles", (source, on_terms), lambda: assign_roles(source, on_terms))
         except InputError as refusal:
@@ -119,8 +131,8 @@ class Fitting:
             return fitted
         settings = replace(fitted.choices.settings, lambda_="min")
         try:
-            if (good := self._with_same_terms(fitted)) is not None:
-                analysis = with_model(good, self.progress, model=settings.model, mix=settings.mix)
+            if (alike := self._with_same_terms(fitted)) is not None:
+                analysis = with_model(alike, self.progress, model=settings.model, mix=settings.mix)
             else:
                 analysis = analyse(fitted.source, settings, progress=self.progress, roles=fitted.roles)
         except InputError as refusal:
@@ -128,11 +140,11 @@ class Fitting:
         return replace(fitted, analysis=analysis)
 
     def _with_same_terms(self, fitted: Fitted) -> Analysis | None:
-        good = self.good
-        if good is None or good.source is not fitted.source:
-            return None
-        is_same = _without_model(good.choices.settings) == _without_model(fitted.choices.settings)
-        return good.analysis if is_same else None
+        """A recent analysis that differs at most in its model, and if possible not even in that."""
+        settings = replace(fitted.choices.settings, lambda_="min")
+        terms = _without_model(settings)
+        alike = [old for old in self._recent(fitted.source) if _without_model(old.settings) == terms]
+        return min(alike, key=lambda old: old.settings != settings, default=None)
 
     def _source(self, origin: Origin, options: ReadOptions, **simulation: Any) -> Source:
         def read() -> Source:

@@ -92,7 +92,7 @@ class Visit:
         """The analysis at the chosen λ."""
         analysis, lambda_ = self.analysis, self.shown_choices.settings.lambda_
         try:
-            return self.cache.get(("result",), (analysis, lambda_), lambda: analysis.at(lambda_))
+            return self.cache.get((analysis, "result"), lambda_, lambda: analysis.at(lambda_))
         except InputError as refusal:  # Where the outcomes are separated, λ = 0 has no fit.
             st.toast(plain(self.t(refusal.message)), duration="long")
             self.adjust(lambda_="min")
@@ -137,7 +137,7 @@ class Visit:
 
     def remember(self, key: Hashable, build: Callable[[], Value], varying: Hashable = None) -> Value:
         """Something derived from the analysis, in this language. Only the latest `varying` is kept."""
-        return self.cache.get(("derived", key), (self.analysis, self.t, varying), build)
+        return self.cache.get((self.analysis, "derived", key), (self.t, varying), build)
 
     def progress(self, step: Message, share: float) -> None:
         """Shows a bar once a run is long."""
