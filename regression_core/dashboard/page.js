@@ -44,18 +44,22 @@ function keepOneStepForEachPage() {
 /** Streamlit names a widget by its label's Markdown, in which `plain` has escaped all punctuation. */
 function unescapeNames() {
   const repaired = new WeakMap();
-  const repair = () => {
-    for (const node of document.querySelectorAll('[aria-label*="\\\\"]:not(.ls-player *, [data-tag] *)')) {
-      const name = node.getAttribute("aria-label");
-      if (repaired.get(node) === name) continue;
-      repaired.set(node, name.replace(/\\([!-/:-@[-`{-~])/g, "$1").replaceAll("\u2060", ""));
-      node.setAttribute("aria-label", repaired.get(node));
-    }
+  const escaped = '[aria-label*="\\\\"]:not(.ls-player *, [data-tag] *)';
+  const repair = (node) => {
+    const name = node.getAttribute("aria-label");
+    if (repaired.get(node) === name) return;
+    repaired.set(node, name.replace(/\\([!-/:-@[-`{-~])/g, "$1").replaceAll("\u2060", ""));
+    node.setAttribute("aria-label", repaired.get(node));
   };
-  const isInChart = ({ target }) => target.closest?.(".ls-player");
+  const search = (part) => {
+    if (!(part instanceof HTMLElement)) return;
+    if (part.matches(escaped)) repair(part);
+    part.querySelectorAll(escaped).forEach(repair);
+  };
+  const follow = (change) => (change.attributeName ? [change.target] : change.addedNodes).forEach(search);
   const watched = { subtree: true, childList: true, attributeFilter: ["aria-label"] };
-  new MutationObserver((changes) => changes.every(isInChart) || repair()).observe(document.body, watched);
-  repair();
+  new MutationObserver((changes) => changes.forEach(follow)).observe(document.body, watched);
+  search(document.body);
 }
 
 export default function ({ data, setStateValue }) {

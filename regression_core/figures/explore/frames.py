@@ -13,6 +13,7 @@ from regression_core.figures.paths import DrawnTerms
 from regression_core.locales import Translator
 from regression_core.models.validation import CrossValidation, joined, narrowed
 from regression_core.once import once
+from regression_core.parallel import one_blas_thread
 
 # With 2,000 rows shown, this many frames keep the scene under 5 MB.
 MOST_FRAMES = 110
@@ -92,7 +93,9 @@ class Frames:
         path = self.validation.path
         used = np.flatnonzero(path.coef.any(axis=0))
         terms = used if 2 * len(used) < path.coef.shape[1] else slice(None)
-        return path.coef[:, terms] @ self.analysis.shown.terms[:, terms].T + path.intercept[:, None]
+        # BLAS's threads would go on spinning for longer than this takes, while the browser needs the cores.
+        with one_blas_thread():
+            return path.coef[:, terms] @ self.analysis.shown.terms[:, terms].T + path.intercept[:, None]
 
     @property
     def is_steep(self) -> bool:
