@@ -16,6 +16,7 @@ from regression_core.dashboard import allocator, browser, housekeeping, launch, 
 from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
 from regression_core.errors import InputError
+from regression_core.figures.player import player_css
 from regression_core.notices import Importance
 from regression_core.progress import cancelled_by, checkpoint
 from regression_core.solvers import kernel
@@ -24,7 +25,8 @@ PAGES = ("explore", "data", "compare", "diagnose", "predict", "export", "lessons
 SECONDS_TO_MAKE_WAY = 1.0
 _LEAST_NOTICE = {"explore": Importance.DETAIL, "data": Importance.DETAIL, "lessons": None}
 _FOLDER = Path(__file__).parent
-_STYLE = (_FOLDER / "app.css").read_text(encoding="utf-8")
+# One sheet serves all pages, since adding or removing one has the browser work out every style again.
+_STYLE = (_FOLDER / "app.css").read_text(encoding="utf-8") + player_css()
 
 # `launch` does this too, but `streamlit run` does not come by way of it.
 launch.keep_private()

@@ -25,13 +25,6 @@ from regression_core.locales import Translator, prose
 from regression_core.models.penalties import VARIANTS
 
 _SINGLE_SPLIT = ("test_size", "repeats", "seed", "time_column", "keep_order")
-_STYLE = """<style>
-.explore-sentence { margin: 1rem 0 0; font-size: 1.3rem; font-weight: 600; line-height: 1.35; }
-.explore-expected { margin: 0; font-size: 1.1rem; }
-.explore-equation { padding: 0.7rem 1rem; border-radius: 0.6rem; background: #8391A51A; font-size: 1.1rem; }
-.explore-equation span { display: inline-block; }
-.explore-equation b { font-weight: 600; }
-</style>"""
 
 
 def show(visit: Visit) -> None:
@@ -50,7 +43,7 @@ def show(visit: Visit) -> None:
         visit.set_lambda(news.value, news.mark)
     result = visit.result
 
-    st.html(f'{_STYLE}<p class="explore-sentence">{escape(sentence(result, t))}</p>')
+    st.html(f'<p class="explore-sentence">{escape(sentence(result, t))}</p>')
     if not analysis.test_rows:
         st.html(f'<p class="explore-expected">{escape(t(expectation(result)))}</p>')
     _ways_on(visit)

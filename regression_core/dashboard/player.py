@@ -1,7 +1,9 @@
 """Puts a `Scene` on a page. Every chart in the dashboard goes through `play`."""
 
 import hashlib
+import json
 import math
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -11,19 +13,21 @@ import numpy as np
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
-from regression_core.figures.payload import frame_json, scene_json
-from regression_core.figures.player import player_css, player_source, plotly_folder, read_asset, words
+from regression_core.figures.payload import Parcels, frame_json, scene_parcels
+from regression_core.figures.player import player_source, plotly_folder, read_asset, words
 from regression_core.figures.scene import Scene
 from regression_core.locales import Translator
+
+# What follows a new picture is mostly out of sight. Sent at once, it would be rendered before the picture.
+SECONDS_OF_HEAD_START = 0.08
 
 _player = st.components.v2.component(
     "lambdascope_player",
     js=f"{player_source()}\n{read_asset('streamlit.js')}",
-    css=player_css(),
     isolate_styles=False,
 )
 _cue = st.components.v2.component("lambdascope_cue", js=read_asset("cue.js"), isolate_styles=False)
-_packed: WeakKeyDictionary[Scene, tuple[str, str]] = WeakKeyDictionary()
+_packed: WeakKeyDictionary[Scene, tuple[Parcels, str]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -53,23 +57,50 @@ def play(
     # A browser that reconnects to a new session repeats what it last told the old one.
     heard = st.session_state.setdefault(f"{key}_heard", sent.get("serial"))
     news = _read(sent) if sent.get("serial") != heard else News()
-    if scene not in _packed:
-        text = scene_json(scene)
-        _packed[scene] = text, hashlib.sha1(text.encode(), usedforsecurity=False).hexdigest()
-    text, digest = _packed[scene]
+    parcels, digest = _pack(scene)
     identity = {"key": key, "revision": digest + t.language}
     if news.value is not None:
         value = news.value
+    shown, opening = st.session_state.get(f"{key}_shown", (None, 0))
+    is_new = key not in st.session_state or shown != identity
+    if is_new:  # The opening frame then stays, so that the scene is not sent again.
+        opening = _frame_at(scene, value)
+        st.session_state[f"{key}_shown"] = identity, opening
     with st.container(gap=None):
         if scene.control is not None:
             cue = {"serial": sent.get("serial"), "value": value, "frame": _extra_frame(scene, value, solve)}
             _cue(key=f"{key}_cue", data=identity | cue)
         height = f"{scene.row_height}px" if scene.row_height else f"calc(100vh - {scene.reserve}px)"
-        content = {"scene": text, "height": height, "words": words(t), "plotly": _plotly_path()}
-        _player(key=key, data=identity | content, on_news_change=lambda: None)
+        heading = {"opening": opening, "height": height, "words": words(t), "plotly": _plotly_path()}
+        data = _headed(identity | heading, [parcels.first(opening)])
+        _player(key=key, data=data, on_news_change=lambda: None)
+        if is_new:
+            time.sleep(SECONDS_OF_HEAD_START)
+        if parcels.large:
+            _player(key=f"{key}_rest", data=_headed(identity | {"is_rest": True}, parcels.large))
     # This comes last, so that a run which is cancelled part-way leaves the news for the next one.
     st.session_state[f"{key}_heard"] = sent.get("serial")
     return news
+
+
+def _pack(scene: Scene) -> tuple[Parcels, str]:
+    if scene not in _packed:
+        parcels, digest = scene_parcels(scene), hashlib.sha1(usedforsecurity=False)
+        for part in (parcels.start, *parcels.large):
+            digest.update(part)
+        _packed[scene] = parcels, digest.hexdigest()
+    return _packed[scene]
+
+
+def _headed(heading: dict[str, Any], parts: list[bytes]) -> bytes:
+    """Streamlit passes bytes on as they are, but it would write and read a dict several times over."""
+    return b"".join([json.dumps(heading).encode(), b"\n", *parts])
+
+
+def _frame_at(scene: Scene, value: float | None) -> int:
+    if scene.control is None:
+        return 0
+    return scene.control.start if value is None else int(_distances(scene, value).argmin())
 
 
 def _last_sent(key: str) -> dict[str, Any]:
@@ -90,7 +121,7 @@ def _extra_frame(scene: Scene, value: float | None, solve: Callable[[float], Sce
     if value is None or solve is None or _distances(scene, value).min() <= 1e-12 * abs(value):
         return None
     solved = solve(value)
-    return frame_json(solved, int(_distances(solved, value).argmin()))
+    return frame_json(solved, _frame_at(solved, value))
 
 
 def _distances(scene: Scene, value: float) -> np.ndarray:

@@ -1,10 +1,11 @@
-"""A scene as the JSON that the player reads. Each distinct array is sent once, as base64 float32."""
+"""A scene as the player reads it: JSON, with each distinct array once, in single precision."""
 
 import json
 import math
 from base64 import b64encode
-from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields, is_dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -14,12 +15,33 @@ from regression_core.figures.theme import FONT_STACK, PALETTES, TEMPLATE
 from regression_core.locales.numbers import format_number
 
 MOST_TICKS = 9
+MOST_BYTES_AT_ONCE = 150_000  # A layer's array that is larger is sent at one frame first.
+_THEME = {"theme": {"palettes": PALETTES, "template": TEMPLATE, "font": FONT_STACK}}
 
 
 def scene_json(scene: Scene) -> str:
+    """For a page's own text. The arrays are base64."""
     packer = _Packer()
-    theme = {"palettes": PALETTES, "template": TEMPLATE, "font": FONT_STACK}
-    return packer.json(packer.pack(scene) | {"theme": theme})
+    return packer.json(packer.pack(scene) | _THEME)
+
+
+@dataclass(frozen=True)
+class Parcels:
+    """A scene for a connection, with its arrays as bytes. The picture need not wait for the large ones."""
+
+    start: bytes  # a line of JSON, and then the small arrays
+    large: list[bytes]
+    frames: int
+
+    def first(self, frame: int) -> bytes:
+        """All that this frame needs."""
+        sizes = [(data, len(data) // self.frames) for data in self.large]
+        return b"".join([self.start, *(data[frame * size : (frame + 1) * size] for data, size in sizes)])
+
+
+def scene_parcels(scene: Scene) -> Parcels:
+    packer = _Packer()
+    return packer.parcels(packer.pack(scene) | _THEME, np.size(scene.control.values) if scene.control else 1)
 
 
 def frame_json(scene: Scene, frame: int) -> str:
@@ -70,14 +92,31 @@ def _ticks(control: Control) -> list[tuple[float, str]]:
 
 class _Packer:
     def __init__(self) -> None:
-        self._arrays: dict[tuple[str, tuple[int, ...], float], int] = {}
+        self._arrays: dict[tuple[bytes, tuple[int, ...], float], int] = {}
+        self._moving: set[int] = set()  # those that have a row for each frame
 
     def json(self, content: dict[str, Any]) -> str:
-        text = json.dumps(content | {"arrays": list(self._arrays)}, ensure_ascii=False, allow_nan=False)
+        text = self._text(content, (b64encode(data).decode() for data, _, _ in self._arrays))
         return text.replace("<", "\\u003c")  # so that it can stand inside a script element
+
+    def parcels(self, content: dict[str, Any], frames: int) -> Parcels:
+        parts = [data for data, _, _ in self._arrays]
+        is_large = [
+            frames > 1 and index in self._moving and len(data) > MOST_BYTES_AT_ONCE
+            for index, data in enumerate(parts)
+        ]
+        small = (data for data, later in zip(parts, is_large, strict=True) if not later)
+        start = b"".join([self._text(content, is_large).encode(), b"\n", *small])
+        return Parcels(start, list(compress(parts, is_large)), frames)
+
+    def _text(self, content: dict[str, Any], sources: Iterable[str | bool]) -> str:
+        arrays = [(source, *array[1:]) for source, array in zip(sources, self._arrays, strict=True)]
+        return json.dumps(content | {"arrays": arrays}, ensure_ascii=False, allow_nan=False)
 
     def pack(self, value: Any) -> Any:
         if isinstance(value, str | int | None):
+            return value
+        if isinstance(value, list) and set(map(type, value)) == {str}:  # There may be thousands.
             return value
         if isinstance(value, np.ndarray):
             return self._array(value) if value.dtype.kind in "fiub" else value.tolist()
@@ -89,17 +128,20 @@ class _Packer:
             return {"$repeat": list(value.texts), "times": value.times}
         if is_dataclass(value):
             parts = {part.name: getattr(value, part.name) for part in fields(value)}
-            return self.pack(parts | _prepared(value))
+            packed = self.pack(parts := parts | _prepared(value))
+            if isinstance(value, Layer):
+                self._moving |= {packed[side]["$array"] for side in "xy" if np.ndim(parts[side]) == 2}
+            return packed
         if isinstance(value, Mapping):
             return {name: self.pack(part) for name, part in value.items()}
         return [self.pack(part) for part in value]
 
     def _array(self, values: np.ndarray) -> dict[str, int]:
-        finite = values[np.isfinite(values)].astype(float, copy=False)
-        low, high = (finite.min(), finite.max()) if finite.size else (0.0, 0.0)
+        finite = values if (is_finite := np.isfinite(values)).all() else values[is_finite]
+        low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 0.0)
         # Single precision would lose small differences between large numbers, such as timestamps.
-        offset = float(low) if high - low < 1e-2 * abs(high) else 0.0
-        data = b64encode((values - offset).astype("<f4").tobytes()).decode()
+        offset = low if high - low < 1e-2 * abs(high) else 0.0
+        data = (values - offset if offset else values).astype("<f4", order="C").tobytes()
         return {"$array": self._arrays.setdefault((data, values.shape, offset), len(self._arrays))}
 
 

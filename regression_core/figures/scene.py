@@ -86,7 +86,7 @@ def figures_column(texts: Sequence[Sequence[str]]) -> tuple[Layer, dict[str, Any
     count, longest = len(padded[0]), max((len(text) for row in padded for text in row), default=0)
     layer = Layer("text", np.ones(count), np.arange(count), texts=padded, align="left", axes=("x2", "y"))
     beside = {"overlaying": "x", "range": [0, 1], "visible": False, "fixedrange": True}
-    return layer, {"xaxis2": beside, "margin": {"t": 4, "r": 8 * longest}}
+    return layer, {"xaxis2": beside, "margin": {"t": 4, "b": 42, "r": 8 * longest}}
 
 
 @dataclass(frozen=True)

@@ -41,15 +41,15 @@ class Charts:
         self.page.keyboard.press("Enter")
 
     def rest(self):
-        """Waits until plotly has taken every chart back from the canvas."""
+        """Waits until plotly has taken every chart back from the canvas, but for crowds of points."""
         self.page.wait_for_function(
-            "root => !root.player.isBusy && !root.querySelector('.ls-moving:not([hidden])')",
-            arg=self.root.element_handle(),
+            "root => !root.player.isBusy && !root.player.stale.size", arg=self.root.element_handle()
         )
 
     def layers(self, index):
         """The x and y that plotly holds for each layer of a chart."""
         self.rest()
+        self.chart(index).locator(".ls-stage").hover(position={"x": 1, "y": 1})
         read = "plot => plot.data.filter(d => d.meta === 'layer').map(d => [[...d.x], [...d.y]])"
         return [np.array(pair, dtype=float) for pair in self.chart(index).locator(".ls-plot").evaluate(read)]
 

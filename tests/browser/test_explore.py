@@ -69,7 +69,7 @@ def test_an_upload_moves_under_the_hand_with_the_engines_numbers(visitor, table)
     box = charts.root.bounding_box()
     assert box["y"] + box["height"] <= 768
     assert sorted(charts.chart(1).locator(".ytick text").all_text_contents()) == sorted(NAMES)
-    assert set(NAMES) <= set(charts.chart(0).locator(".annotation-text").all_text_contents())
+    assert set(NAMES) <= set(charts.chart(0).locator(".ls-labels text").all_text_contents())
     assert "<b>y</b>" in page.locator(".explore-equation").inner_text()
 
     sentence = page.locator(".explore-sentence")

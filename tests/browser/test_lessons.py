@@ -22,7 +22,7 @@ def test_each_picture_moves_on_one_screen_and_the_derivation_is_typeset(visitor,
     expect(page.locator(".lesson-question")).to_have_text(t(f"lesson.question_{name}"))
     for part in LESSONS[name].parts:
         page.get_by_text(t(f"lesson.part_{part}"), exact=True).click()
-        expect(page.locator(".ls-caption")).to_contain_text(t(f"lesson.text_{part}")[:30])
+        expect(page.locator(".ls-caption:visible")).to_contain_text(t(f"lesson.text_{part}")[:30])
         visitor.settle()
         before = charts.readouts()
         charts.hold(0.9)

@@ -1,5 +1,7 @@
 """The player by itself, in an offline page."""
 
+from xml.etree import ElementTree
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -103,11 +105,23 @@ def test_a_finger_drags_the_control(charts):
 
 
 def test_names_stay_text_and_apart_and_follow_the_theme(charts):
-    labels = charts.chart(0).locator(".annotation-text")
+    labels = charts.chart(0).locator(".ls-labels text")
     assert labels.all_text_contents() == NAMES
     assert np.diff([label.bounding_box()["y"] for label in labels.all()]).min() >= 13
     charts.page.emulate_media(color_scheme="dark")
     expect(labels.first).to_have_css("fill", f"rgb{tuple(bytes.fromhex(PALETTES['dark']['ink'][1:]))}")
+
+
+def test_names_follow_a_zoom_and_go_into_a_download(charts):
+    labels = charts.chart(0).locator(".ls-labels text")
+    with charts.page.expect_download() as pending:
+        charts.chart(0).get_by_role("button", name="Download as SVG").click()
+    texts = ElementTree.parse(pending.value.path()).iterfind(".//*[@class='annotation-text']")
+    assert ["".join(text.itertext()) for text in texts] == NAMES
+    charts.zoom(0, (0.2, 0.05), (0.8, 0.4))
+    expect(labels).to_have_count(0)
+    charts.chart(0).get_by_role("button", name="Zoom out").click()
+    expect(labels).to_have_text(NAMES)
 
 
 def test_downloads_show_the_view_and_the_value_on_screen(charts):

@@ -4,7 +4,7 @@ from base64 import b64decode
 import numpy as np
 import pytest
 
-from regression_core.figures.payload import frame_json, scene_json
+from regression_core.figures.payload import frame_json, scene_json, scene_parcels
 from regression_core.figures.scene import Chart, Control, Layer, Readout, Scene, View, band
 
 MOVING = np.arange(12.0).reshape(3, 4)
@@ -43,6 +43,16 @@ def test_users_text_cannot_close_a_script_element():
     text = scene_json(scene_of(title=title))
     assert "<" not in text
     assert json.loads(text)["charts"][0]["title"] == title
+
+
+def test_only_the_large_arrays_of_layers_wait_for_the_second_parcel():
+    large = np.arange(90_000, dtype="<f4").reshape(3, -1)
+    view = View({"data": [{"z": -large}]}, [Layer("points", large[0], large)])
+    parcels = scene_parcels(Scene([Chart("Chart", [view])], Control("λ", [0.1, 1.0, 10.0])))
+    text, _, numbers = parcels.first(2).partition(b"\n")
+    assert [is_large for is_large, _, _ in json.loads(text)["arrays"]] == [False, False, True]
+    assert numbers == (-large).tobytes() + large[0].tobytes() + large[2].tobytes()
+    assert parcels.large == [large.tobytes()]
 
 
 def test_one_frame_carries_only_what_moves():

@@ -15,6 +15,8 @@ from regression_core.locales import Translator
 
 # An overfitted end may be thousands of times worse than the mean, and would flatten the rest.
 WORST_SHOWN = 2.0
+# Margins, in px, that plotly need not widen. It would draw the whole chart again to do so.
+BELOW_LAMBDA_AXIS, ABOVE_TOP_AXIS = 50, 33
 DASHES = {"train": "solid", "test": "dash", "cv": "solid"}
 
 
@@ -74,7 +76,7 @@ def _view(measure: str, grid: Frames, shown: Frames, margin: int, t: Translator)
     layout = {
         "xaxis": lambda_axis(grid, t),
         "yaxis": (log_axis if is_log else axis)(title, extent, pad=0.05, side="right"),
-        "margin": {"l": margin, "r": RIGHT_MARGIN, "t": 20},
+        "margin": {"l": margin, "r": RIGHT_MARGIN, "t": 20, "b": BELOW_LAMBDA_AXIS},
         "shapes": chosen_lines(grid),
         "annotations": _chosen_names(grid, t) + _criterion_name(grid),
     }

@@ -8,7 +8,13 @@ from regression_core.analysis.result import Analysis, Result
 from regression_core.design.settings import CRITERIA
 from regression_core.figures.explore.chances import ChanceViews
 from regression_core.figures.explore.coefficients import coefficient_chart, interval_chart
-from regression_core.figures.explore.errors import chosen_lines, error_chart, lambda_axis
+from regression_core.figures.explore.errors import (
+    ABOVE_TOP_AXIS,
+    BELOW_LAMBDA_AXIS,
+    chosen_lines,
+    error_chart,
+    lambda_axis,
+)
 from regression_core.figures.explore.frames import Frames, grid_frames, ranked_terms
 from regression_core.figures.explore.residuals import ResidualViews
 from regression_core.figures.explore.summary import error_text
@@ -76,6 +82,7 @@ def _paths_chart(grid: Frames, shown: Frames, terms: DrawnTerms, margin: int, t:
     curves, frames = Curves(grid.lambdas, grid.per_sd, terms), (shown.lambdas, shown.per_sd)
     view = paths_view(curves, lambda_axis(grid, t), t, frames=frames, top=top, margin=margin)
     layout = view.figure["layout"] | {"shapes": chosen_lines(grid)}
+    layout["margin"] = layout["margin"] | {"t": ABOVE_TOP_AXIS, "b": BELOW_LAMBDA_AXIS}
     notes = [view.note] if view.note else []
     if PENALTIES[grid.analysis.settings.model].gammas:
         gamma = grid.analysis.path.method.gamma

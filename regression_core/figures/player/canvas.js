@@ -1,8 +1,10 @@
 // Draws layers on a canvas above plotly's axes, which is many times faster than asking plotly to.
 
+const axisName = (id) => `${id[0]}axis${id.slice(1)}`;
+
 /** Pixel positions of a plotly axis such as "x" or "y2". These fields are private to plotly. */
 function pixelAxis(plot, id) {
-  const axis = plot._fullLayout[`${id[0]}axis${id.slice(1)}`];
+  const axis = plot._fullLayout[axisName(id)];
   const [origin, slope] = [axis._offset + axis._b, axis._m];
   const at =
     axis.type === "log" ? (value) => origin + slope * Math.log10(value) : (value) => origin + slope * value;

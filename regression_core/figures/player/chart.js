@@ -9,13 +9,24 @@ const PLOTLY_CONFIG = {
   showAxisRangeEntryBoxes: false,
 };
 
+// Plotly takes longer over a crowd of points than over all the rest of a chart, and they then slow the
+// whole page. So a crowd stays on the canvas until the chart is pointed at, downloaded or printed.
+const CROWD = 300;
+
+const isCrowd = (layer) => layer.kind === "points" && layer.x.length > CROWD;
+// One point that is nowhere keeps the layer's entry in the legend.
+const NOWHERE = { x: [NaN], y: [NaN], texts: [], ids: null };
+const withoutCrowd = (layer) => (isCrowd(layer) ? { ...layer, ...NOWHERE } : layer);
+
 class ChartPanel {
-  constructor(player, chart, index, viewIndex) {
-    Object.assign(this, { player, chart, index, viewIndex, annotations: [], zoom: 0, extents: new Map() });
-    const { words } = player;
+  constructor(chart, index, words) {
+    Object.assign(this, { chart, index, viewIndex: 0, zoom: 0, extents: new Map() });
+    // What plotly's picture is of. It has no `frame` while it lacks some of the layers' marks.
+    this.drawn = {};
     this.plot = element("div", "ls-plot");
     this.canvas = element("canvas", "ls-canvas");
-    this.stage = element("div", "ls-stage", this.plot, this.canvas);
+    this.labels = svgElement("svg", { class: "ls-labels" });
+    this.stage = element("div", "ls-stage", this.plot, this.labels, this.canvas);
     this.note = element("div", "ls-note");
     this.tabs =
       chart.views.length < 2
@@ -34,7 +45,7 @@ class ChartPanel {
       "div",
       "ls-tools",
       ...downloads,
-      iconButton("alone", words, () => player.presenter.enter(index)),
+      iconButton("alone", words, () => this.player.presenter.enter(index)),
     );
     const title = withAttributes(element("div", "ls-title", chart.title), { title: chart.title });
     const heading = element(
@@ -43,7 +54,7 @@ class ChartPanel {
       element("div", "ls-names", title, this.note),
       this.unzoom,
       ...Object.entries(chart.actions).map(([action, label]) =>
-        button("ls-action", () => player.report({ action }), label),
+        button("ls-action", () => this.player.report({ action }), label),
       ),
       element("div", "ls-tabs", ...this.tabs),
     );
@@ -51,7 +62,21 @@ class ChartPanel {
     withAttributes(this.root, { role: "figure", "aria-label": chart.title });
     this.root.style.gridArea = `span ${chart.down} / span ${chart.across}`;
     this.plot.addEventListener("click", (event) => this.seek(event));
+    this.stage.addEventListener("pointerenter", () => this.player.isMoving || this.settle());
     this.describeView();
+  }
+
+  /** Becomes one of a player's charts, without a zoom, in the view of this name or else the first. */
+  join(player, viewName) {
+    const index = Math.max(
+      this.chart.views.findIndex(({ name }) => name === viewName),
+      0,
+    );
+    if (index !== this.viewIndex || !this.unzoom.hidden) this.turnTo(index);
+    this.player = player;
+    if (this.plot._fullLayout) player.Plotly.Fx.unhover(this.plot);
+    // Hidden from the start, a crowd that was drawn earlier costs the browser nothing.
+    this.root.classList.toggle("ls-moving", this.isCrowded);
   }
 
   get view() {
@@ -64,6 +89,33 @@ class ChartPanel {
     return this.view.layers.map((layer, i) => ({ ...layerAt(layer, frame), ...exact?.[i] }));
   }
 
+  get placedLabels() {
+    return placeLabels(this.view.labels, this.plot, this.player.look);
+  }
+
+  get isCrowded() {
+    return this.layers.some(isCrowd);
+  }
+
+  /** All but the frame that plotly's picture depends on. */
+  get setting() {
+    return String([this.room, this.zoom]);
+  }
+
+  get isUpToDate() {
+    const { drawn, player } = this;
+    return drawn.setting === this.setting && drawn.frame === player.frame && drawn.extra === player.extra;
+  }
+
+  /** Returns whether the chart's size or look has changed. */
+  measure() {
+    const { dark, look } = this.player;
+    const before = this.room;
+    Object.assign(this, { width: this.stage.clientWidth, height: this.stage.clientHeight });
+    this.room = String([dark, look.lineScale, window.devicePixelRatio, this.width, this.height]);
+    return this.room !== before;
+  }
+
   describeView() {
     this.tabs.forEach((tab, i) => tab.setAttribute("aria-pressed", i === this.viewIndex));
     this.note.textContent = this.note.title = this.view.note;
@@ -71,19 +123,29 @@ class ChartPanel {
     this.unzoom.hidden = true;
   }
 
-  setView(index) {
+  turnTo(index) {
     this.viewIndex = index;
     this.zoom++;
     this.describeView();
-    this.draw();
   }
 
-  figure() {
-    const { view, layers } = this;
+  setView(index) {
+    this.turnTo(index);
+    this.measure();
+    this.refresh();
+  }
+
+  figure(layers) {
+    const { view } = this;
     const { look } = this.player;
-    if (!this.extents.has(view)) this.extents.set(view, view.layers.map(extentTrace));
     const isCursor = (layer) => layer.kind === "cursor";
     const still = view.figure.layout ?? {};
+    if (!this.extents.has(view)) {
+      const isLoose = (layer) => layer.axes.some((id) => !still[axisName(id)]?.range);
+      // Plotly draws only the axes that have a trace, which a cursor is not.
+      const needed = (layer) => isLoose(layer) || (isCursor(layer) && !view.figure.data?.length);
+      this.extents.set(view, view.layers.filter(needed).map(extentTrace));
+    }
     const data = [
       ...(view.figure.data ?? []).map((trace) => ({ showlegend: Boolean(trace.name), ...trace })),
       ...this.extents.get(view),
@@ -99,42 +161,69 @@ class ChartPanel {
         // On a touch screen a swipe must scroll the page.
         dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom",
         ...layout,
-        annotations: [...(layout.annotations ?? []), ...(view.labels.length ? this.annotations : [])],
         template: look.template,
         uirevision: `view ${this.zoom}`,
-        width: this.stage.clientWidth,
-        height: this.stage.clientHeight,
+        width: this.width,
+        height: this.height,
       },
       config: PLOTLY_CONFIG,
     };
   }
 
-  /** Has plotly draw everything, the current frame included. */
-  draw() {
-    if (!this.stage.clientWidth || !this.stage.clientHeight) return;
-    const { Plotly, look } = this.player;
-    const isFirst = !this.plot._fullLayout;
-    Plotly.react(this.plot, this.figure());
-    const annotations = labelAnnotations(this.view.labels, this.plot, look);
-    if (JSON.stringify(annotations) !== JSON.stringify(this.annotations)) {
-      this.annotations = annotations;
-      Plotly.react(this.plot, this.figure());
-    }
-    if (isFirst) this.listen();
-    this.tag();
+  /** Shows the current frame in the quickest way, which may be on the canvas. */
+  refresh() {
+    if (!this.width || !this.height) return;
+    const { isCrowded } = this;
+    if (this.drawn.setting !== this.setting) this.draw(isCrowded);
+    if (isCrowded || !this.isUpToDate) {
+      this.paint();
+      this.player.rest([this]);
+    } else this.settle();
+  }
+
+  /** For when these arrays have got their other frames. An axis without a range must now fit those too. */
+  takeFrames(arrays) {
+    const isLoose = this.extents.get(this.view)?.length;
+    this.extents.clear();
+    if (!this.view.layers.some(({ x, y }) => arrays.includes(x) || arrays.includes(y))) return;
+    this.drawn = isLoose ? {} : { setting: this.drawn.setting };
+    if (this.root.isConnected) this.refresh();
+  }
+
+  /** Nothing moves any more. */
+  rest() {
+    if (!this.isCrowded || this.stage.matches(":hover")) this.settle();
+    else this.paint();
+  }
+
+  /** Has plotly show everything, the current frame included. */
+  settle() {
+    if (!this.width || !this.height) return;
+    if (!this.isUpToDate) this.draw();
     this.root.classList.remove("ls-moving");
   }
 
-  tag() {
+  draw(leavesCrowds = false) {
+    const { Plotly, frame, extra } = this.player;
+    const isFirst = !this.plot._fullLayout;
+    const layers = leavesCrowds ? this.layers.map(withoutCrowd) : this.layers;
+    Plotly.react(this.plot, this.figure(layers));
+    if (isFirst) this.listen();
+    this.finish();
+    this.drawn = { setting: this.setting, frame: leavesCrowds ? null : frame, extra };
+  }
+
+  /** What follows each of plotly's drawings, including those for a zoom. */
+  finish() {
     tagLayerNodes(this.plot, this.view.figure.layout?.shapes?.length ?? 0);
     thinTicks(this.plot);
+    this.labels.replaceChildren(...this.placedLabels.flatMap((label) => labelShapes(label, this.plot)));
   }
 
   listen() {
-    this.plot.on("plotly_afterplot", () => this.tag());
+    this.plot.on("plotly_afterplot", () => this.finish());
     this.plot.on("plotly_relayout", (change) => {
       this.unzoom.hidden = !Object.keys(change).some((key) => key.endsWith("range[0]"));
-      this.player.rest([this]);
     });
     this.plot.on("plotly_click", ({ points: [point] }) => {
       if (point.data.meta === "layer" && point.customdata !== undefined)
@@ -158,7 +247,7 @@ class ChartPanel {
   }
 
   download(format) {
-    this.draw();
+    this.settle();
     const { Plotly, look, control } = this.player;
     const { width, height, margin } = this.plot._fullLayout;
     const heading = [this.chart.title, this.tabs.length && this.view.name, control?.statement]
@@ -176,8 +265,10 @@ class ChartPanel {
       y: 1 - (22 * look.scale) / (height + room),
       yanchor: "bottom",
     };
+    const labels = this.placedLabels.map((label) => labelAnnotation(label, this.plot));
     const layout = {
       ...this.plot.layout,
+      annotations: [...(this.plot.layout.annotations ?? []), ...labels],
       title,
       margin: { l: margin.l, r: margin.r, b: margin.b, t: margin.t + room },
     };

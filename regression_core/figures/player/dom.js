@@ -26,11 +26,13 @@ function withAttributes(target, attributes) {
   return target;
 }
 
+function svgElement(tag, attributes) {
+  return withAttributes(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes);
+}
+
 function icon(name) {
-  const shape = (tag, attributes) =>
-    withAttributes(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes);
-  const picture = shape("svg", { viewBox: "0 0 24 24", class: "ls-icon", "aria-hidden": true });
-  picture.append(shape("path", { d: ICONS[name] }));
+  const picture = svgElement("svg", { viewBox: "0 0 24 24", class: "ls-icon", "aria-hidden": true });
+  picture.append(svgElement("path", { d: ICONS[name] }));
   return picture;
 }
 

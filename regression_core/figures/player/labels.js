@@ -25,7 +25,8 @@ function heightInView(label, plot, look) {
   return first > 0 ? curve.y[first] : label.y;
 }
 
-function labelAnnotations(labels, plot, look) {
+/** Each label that is in view, with its look, the pixel that it points at, and its own place from there. */
+function placeLabels(labels, plot, look) {
   if (!labels.length) return [];
   const y = pixelAxis(plot, "y");
   const shown = labels
@@ -42,22 +43,45 @@ function labelAnnotations(labels, plot, look) {
     high,
   );
   return shown.map((label, i) => ({
-    name: "end-label",
+    ...label,
+    colour: look.colour(label.colour),
+    lineColour: look.colour(`${label.colour}/0.5`),
+    lineWidth: look.scale,
+    size: gap / 1.15,
+    standoff: 3 * look.scale,
+    across: -14 * look.scale,
+    down: Math.round(placed[i] - label.pixel),
+  }));
+}
+
+/** On the page. As annotations they would take plotly longer than the curves, and need a second drawing. */
+function labelShapes({ text, pixel, colour, lineColour, lineWidth, size, standoff, across, down }, plot) {
+  const edge = pixelAxis(plot, "x").start;
+  const reach = 1 - standoff / Math.hypot(across, down);
+  const name = svgElement("text", { x: edge + across - 1, y: pixel + down, fill: colour, "font-size": size });
+  name.textContent = text;
+  const d = `M${edge},${pixel}l${reach * across},${reach * down}`;
+  return [svgElement("path", { d, stroke: lineColour, "stroke-width": lineWidth }), name];
+}
+
+/** In a download, which plotly draws by itself. */
+function labelAnnotation(label, plot) {
+  return {
     text: plotlyText(label.text),
-    font: { color: look.colour(label.colour), size: gap / 1.15, weight: 600 },
+    font: { color: label.colour, size: label.size, weight: 600 },
     xref: "paper",
     x: 0,
     y: plot._fullLayout.yaxis.d2r(label.y),
     xanchor: "right",
     borderpad: 0,
-    startstandoff: 3 * look.scale,
+    startstandoff: label.standoff,
     showarrow: true,
     arrowhead: 0,
-    arrowwidth: look.scale,
-    arrowcolor: look.colour(`${label.colour}/0.5`),
-    ax: -14 * look.scale,
-    ay: Math.round(placed[i] - label.pixel),
-  }));
+    arrowwidth: label.lineWidth,
+    arrowcolor: label.lineColour,
+    ax: label.across,
+    ay: label.down,
+  };
 }
 
 /** Hides each upright label of an x axis that would run into the one before it, or off the chart. */

@@ -6,7 +6,7 @@ document.addEventListener("DOMContentLoaded", () => {
     const player = new Player(holder, window.Plotly);
     const isPageDark = () => isDark(getComputedStyle(document.body).backgroundColor);
     player.dark = isPageDark();
-    player.load(scene, words);
+    player.load(decode(scene), words);
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
       player.dark = isPageDark();
       player.fit();

@@ -1,13 +1,16 @@
 // Plays a scene (see scene.py). It holds no statistics: it only chooses a frame and draws it.
 //
 //   const player = new Player(holder, Plotly, onReport);
-//   player.load(scene, words);
+//   player.load(decode(packed), words);
 //
 // `onReport` hears {value, mark} when the control comes to rest or is typed into, {point} and {action}.
 
 const REST_MS = 200;
 const PLAY_MS = 8000;
 const GLIDE_MS = 2400;
+
+// A scene that is loaded again gets its charts back as they were drawn.
+const panelsOf = new WeakMap();
 
 class Player {
   constructor(holder, Plotly, onReport = null) {
@@ -31,27 +34,31 @@ class Player {
     });
     this.keyListener = (event) => routeKey(this, event);
     window.addEventListener("keydown", this.keyListener, true);
+    this.printListener = () => this.panels.forEach((panel) => panel.settle());
+    window.addEventListener("beforeprint", this.printListener);
   }
 
-  load(packed, words) {
-    const scene = decode(packed);
+  /** `cue` is where to open, as the method of that name takes it. */
+  load(scene, words, cue = null) {
     const views = this.panels.map((panel) => panel.view.name);
     const before = this.control;
-    const keepsPlace = before && before.label === scene.control?.label;
-    const value = this.value;
+    const keepsPlace = scene.control && (cue || before?.label === scene.control.label);
+    const value = cue?.value ?? this.value;
     const hadFocus = this.root.contains(document.activeElement);
     this.clear();
-    Object.assign(this, { scene, words, extra: null, held: false, fitted: null });
+    Object.assign(this, { scene, words, extra: null, held: false });
     this.control = scene.control && new Slider(this, scene.control);
     this.frame = keepsPlace ? this.control.frameAt(this.control.shareOf(value)) : (scene.control?.start ?? 0);
-    this.panels = scene.charts.map((chart, i) => {
-      const view = chart.views.findIndex(({ name }) => name === views[i]);
-      return new ChartPanel(this, chart, i, Math.max(view, 0));
-    });
+    if (cue?.frame) this.extra = decode(cue.frame);
+    this.panels = panelsOf.get(scene) ?? scene.charts.map((chart, i) => new ChartPanel(chart, i, words));
+    panelsOf.set(scene, this.panels);
+    this.panels.forEach((panel, i) => panel.join(this, views[i]));
+    // Done to the charts once they are on the page, this would have all their styles worked out twice.
+    this.suit();
     this.build();
     this.describeFrame();
     if (hadFocus) this.root.focus({ preventScroll: true });
-    this.fit();
+    this.fit(true);
   }
 
   build() {
@@ -88,18 +95,25 @@ class Player {
     this.stale.clear();
     for (const timer of [this.restTimer, this.fitTimer, this.reportTimer]) clearTimeout(timer);
     this.reportTimer = null;
-    // Later, since plotly may still be finishing a drawing.
-    for (const { plot } of this.panels) setTimeout(() => this.Plotly.purge(plot));
   }
 
   destroy() {
     this.clear();
     window.removeEventListener("keydown", this.keyListener, true);
+    window.removeEventListener("beforeprint", this.printListener);
     this.root.remove();
   }
 
-  /** Suits type, lines and colours to the screen, and redraws if that or any chart's size has changed. */
-  fit() {
+  /** Redraws each chart whose size or look has changed. */
+  fit(isNew = false) {
+    this.suit();
+    // All are measured first, since each measurement after a drawing would lay the page out again.
+    const changed = this.panels.filter((panel) => panel.measure() || isNew);
+    for (const panel of changed) panel.refresh();
+  }
+
+  /** Suits type, lines and colours to the screen. */
+  suit() {
     const { root, presenter } = this;
     const room = Math.min(root.clientWidth / 1050, window.innerHeight / 740);
     const scale = Number(
@@ -121,14 +135,6 @@ class Player {
     Object.assign(root.style, { fontSize: `${14 * scale}px`, fontFamily: this.look.font });
     if (!presenter.active) root.style.setProperty("--ls-reserve", `${this.reserve()}px`);
     root.classList.toggle("ls-narrow", root.clientWidth < 680);
-    const fitted = String([
-      this.dark,
-      this.look.lineScale,
-      this.panels.map(({ stage }) => [stage.clientWidth, stage.clientHeight]),
-    ]);
-    if (fitted === this.fitted) return;
-    this.fitted = fitted;
-    for (const panel of this.panels) panel.draw();
   }
 
   /** The window's height that is not the scene's. One that starts near the top of the page ends on its first screen. */
@@ -142,8 +148,12 @@ class Player {
     return this.extra?.value ?? this.control?.values[this.frame];
   }
 
+  get isMoving() {
+    return Boolean(this.held || this.motion);
+  }
+
   get isBusy() {
-    return Boolean(this.held || this.motion || this.reportTimer);
+    return this.isMoving || Boolean(this.reportTimer);
   }
 
   describeFrame() {
@@ -167,19 +177,19 @@ class Player {
   rest(panels = [], delay = REST_MS) {
     for (const panel of panels) this.stale.add(panel);
     clearTimeout(this.restTimer);
-    if (this.held || this.motion || !this.stale.size) return;
+    if (this.isMoving || !this.stale.size) return;
     this.restTimer = setTimeout(() => {
       const [panel] = this.stale;
       this.stale.delete(panel);
-      panel.draw();
+      panel.rest();
       this.rest([], 10);
     }, delay);
   }
 
   /** Goes to a value that the host chose, or to the frame that it solved for one. */
-  cue(value, packedFrame) {
+  cue({ value, frame }) {
     if (this.control && value !== this.value) {
-      this.show(this.control.frameAt(this.control.shareOf(value)), packedFrame && decode(packedFrame));
+      this.show(this.control.frameAt(this.control.shareOf(value)), frame && decode(frame));
     }
   }
 

@@ -1,5 +1,29 @@
 // The player as a Streamlit component. Streamlit calls this again on new data and on a change of theme.
 
+const MOST_SCENES_KEPT = 8;
+
+// The latest scenes of all pages, oldest first. The player need not draw one of these again.
+const kept = new Map();
+const nameOf = ({ key, revision }) => `${key} ${revision}`;
+
+function sceneOf(data, bytes) {
+  const name = nameOf(data);
+  const entry = kept.get(name) ?? decodeParcel(bytes, data.opening);
+  kept.delete(name);
+  kept.set(name, entry);
+  if (kept.size > MOST_SCENES_KEPT) kept.delete(kept.keys().next().value);
+  return entry.scene;
+}
+
+/** The other frames of a large scene come after its picture, as a component that shows nothing. */
+function takeRest(data, bytes) {
+  const entry = kept.get(nameOf(data));
+  if (!entry?.complete) return;
+  const arrays = entry.complete(bytes);
+  entry.complete = null;
+  for (const panel of panelsOf.get(entry.scene) ?? []) panel.takeFrames(arrays);
+}
+
 function loadPlotly(path) {
   window.lambdascopePlotly ??= new Promise((resolve, reject) => {
     const script = document.createElement("script");
@@ -42,7 +66,8 @@ class Mounted {
     if (view.active) presenter.enter(view.chart);
   }
 
-  async update({ data, setStateValue }) {
+  async update(data, bytes, setStateValue) {
+    const scene = this.revision === data.revision ? this.player.scene : sceneOf(data, bytes);
     // Keeps the page from jumping when plotly has loaded.
     this.holder.style.minHeight = data.height;
     const Plotly = await loadPlotly(data.plotly);
@@ -53,9 +78,8 @@ class Mounted {
     this.player.dark = isDark(getComputedStyle(this.holder).getPropertyValue("--st-background-color"));
     if (this.revision === data.revision) return this.player.fit();
     Object.assign(this, { revision: data.revision, serial: null });
-    this.player.load(JSON.parse(data.scene), data.words);
+    this.player.load(scene, data.words, this.cue);
     this.restoreView();
-    this.followCue();
   }
 
   send(news) {
@@ -64,10 +88,16 @@ class Mounted {
   }
 
   /** Python's word on the value counts only once it has heard the latest from here. */
-  followCue() {
+  get cue() {
     const cue = window.lambdascopeCues?.[this.key];
-    if (!cue || cue.value === null || cue.revision !== this.revision || this.player.isBusy) return;
-    if (this.serial === null || cue.serial === this.serial) this.player.cue(cue.value, JSON.parse(cue.frame));
+    if (!cue || cue.value === null || cue.revision !== this.revision) return null;
+    const isCurrent = this.serial === null || cue.serial === this.serial;
+    return isCurrent ? { value: cue.value, frame: JSON.parse(cue.frame) } : null;
+  }
+
+  followCue() {
+    const { cue } = this;
+    if (cue && !this.player.isBusy) this.player.cue(cue);
   }
 
   remove() {
@@ -81,7 +111,9 @@ class Mounted {
 
 export default function (component) {
   const holder = component.parentElement;
-  const mounted = (holder.lambdascope ??= new Mounted(holder, component.data.key));
-  mounted.update(component);
+  const [data, bytes] = firstLine(component.data);
+  if (data.is_rest) return takeRest(data, bytes);
+  const mounted = (holder.lambdascope ??= new Mounted(holder, data.key));
+  mounted.update(data, bytes, component.setStateValue);
   return () => mounted.remove();
 }

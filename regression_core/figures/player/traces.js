@@ -4,6 +4,13 @@ function plotlyText(text) {
   return text.replace(/[&<>%]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 }
 
+function faded(colour, opacity) {
+  if (opacity === 1) return colour;
+  if (Array.isArray(colour)) return colour.map((one) => faded(one, opacity));
+  const [role, own = 1] = colour.split("/");
+  return `${role}/${own * opacity}`;
+}
+
 const lineOf = (layer) => ({ color: layer.colour, width: layer.size, dash: layer.dash, simplify: false });
 const barsOf = (layer) => ({
   type: "bar",
@@ -17,10 +24,10 @@ const TRACE_STYLES = {
     mode: "markers",
     opacity: 1,
     marker: {
-      color: layer.colour,
+      // An opacity of its own would make each marker a layer that the browser sorts in every frame.
+      color: faded(layer.colour, layer.opacity),
       size: layer.size,
       symbol: layer.symbol,
-      opacity: layer.opacity,
       line: { width: layer.symbol === "circle-open" ? 1.5 : 0 },
     },
   }),
@@ -29,7 +36,7 @@ const TRACE_STYLES = {
     mode: "lines",
     opacity: 1,
     fill: "toself",
-    fillcolor: layer.colour.includes("/") ? layer.colour : `${layer.colour}/${layer.opacity}`,
+    fillcolor: layer.colour.includes("/") ? layer.colour : faded(layer.colour, layer.opacity),
     line: lineOf(layer),
     ...closedOutline(layer),
   }),
