@@ -33,7 +33,7 @@ from regression_core.models.path import Path, solve_path
 from regression_core.models.penalties import PENALTIES
 from regression_core.models.training import most_unpenalised
 from regression_core.models.validation import CrossValidation, Fold, beats
-from regression_core.once import once
+from regression_core.once import once, once_for_all_models
 
 MOST_ROWS_SHOWN = 2000
 MOST_WORK_UNPENALISED = 5e9  # rows × terms², past which a logistic fit without a penalty is the slow part
@@ -343,7 +343,7 @@ class Study:
         return np.count_nonzero(path.coef, axis=1)
 
     @property
-    @once
+    @once_for_all_models
     def shown(self) -> ShownRows:
         rows = collect(self.source, self.design, MOST_ROWS_SHOWN)
         terms = self.training.preparation.apply(rows.encoded)[:, PREDICTORS]

@@ -17,6 +17,7 @@ from regression_core.design.source import Source
 from regression_core.design.split import Split
 from regression_core.design.target import guess_target
 from regression_core.errors import InputError
+from regression_core.parallel import one_blas_thread
 
 MOST_ROWS_JUDGED = 5000
 
@@ -61,7 +62,8 @@ def assign_roles(source: Source, settings: Settings) -> Roles:
         name for name, kind in kinds.items() if kind == "number" and name != target and name not in reasons
     ]
     others = [name for name in kinds if name != target and name not in reasons]
-    leaks = find_recodings(judged, target, others) if outcome else find_leaks(judged, target, numeric)
+    with one_blas_thread():  # These products are small, and more threads would only spin.
+        leaks = find_recodings(judged, target, others) if outcome else find_leaks(judged, target, numeric)
     if len(judged) == MOST_ROWS_JUDGED:
         reasons, leaks = checked(source, split, reasons, leaks)
     reasons |= {name: leak.reason for leak in leaks for name in leak.excluded}
