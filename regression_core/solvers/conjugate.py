@@ -11,14 +11,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regression_core.solvers.active_set import State, Work, new_work, solve_point, start_from_b, without_noise
+from regression_core.solvers.active_set import State, Work, new_work, start_from_b
+from regression_core.solvers.bundles import (
+    Bundles,
+    Factors,
+    factor_bundles,
+    hold_back,
+    precondition_bundles,
+    solve_block,
+    solve_bundles,
+)
 from regression_core.solvers.cholesky import add_multiple, dot, solve_lower, solve_upper
 from regression_core.solvers.newton_step import Penalty, allowed_miss, miss_of
 from regression_core.solvers.trend import continue_trend
 
-MOST_ROUNDS = 2000
 MOST_ITERATIONS = 1000  # in one round
 ENOUGH_FOR_NOW = 1e-3  # While terms enter, a round ends once its steps gain this share of what the best did.
+RISE_BY_ROUNDING = 1e-18
 FLOPS_PER_CALL = 3e8  # The kernel returns about this often, so that a fit can be cancelled.
 
 
@@ -33,10 +42,11 @@ class Products(NamedTuple):
     places: np.ndarray
     values: np.ndarray
     rows: np.ndarray  # room for a combination of those columns, and empty if the matrix is M
+    bundles: Bundles
 
 
 class Vectors(NamedTuple):
-    """Each has an entry for each term."""
+    """All but the last have an entry for each term."""
 
     b: np.ndarray
     gradient: np.ndarray
@@ -50,6 +60,7 @@ class Vectors(NamedTuple):
     preconditioned: np.ndarray
     listed: np.ndarray  # room for a list of sparse terms, counted from the first of them
     terms: np.ndarray  # 0, 1, 2, …
+    of_bundles: Factors
 
 
 def solve_path(
@@ -62,6 +73,7 @@ def solve_path(
     first: int,
     b: np.ndarray,
     accuracy: float,
+    patience: int,
     solutions: np.ndarray,
     converged: np.ndarray,
 ) -> int:
@@ -69,11 +81,23 @@ def solve_path(
 
     `b` is the start, and carries over to the next call. `accuracy` is the miss that is aimed at.
     With `is_gradient`, `correlation` holds the gradient at `b`, and is overwritten.
+    It gives up on a λ after `patience` iterations, and then stops.
     """
     k, room = len(products.head), np.zeros((11, len(b)))
+    count, most = products.bundles.members.shape
+    factors = Factors(
+        np.zeros(count, np.intp),
+        products.bundles.members.copy(),
+        np.zeros((count, most, most)),
+        np.zeros(most),
+    )
+    small = np.zeros((4, most))
+    of_bundle = new_work(
+        np.zeros((most, most)), small[0], small[1], small[2], np.zeros(most, np.bool_), small[3]
+    )
     v = Vectors(
         b, room[0], room[1], room[2], room[3], room[4], room[5], room[6], room[7], room[8],
-        np.arange(len(b)), np.arange(len(b)),
+        np.arange(len(b)), np.arange(len(b)), factors,
     )  # fmt: skip
     before, gradient_before = room[9], room[10]
     work = new_work(products.head, np.zeros(k), penalty.l1_weight, penalty.l2_weight, penalty.positive, b[:k])
@@ -88,7 +112,8 @@ def solve_path(
         l1, l2, caution, is_clamped = l1s[point], l2s[point], 1.0, False
         if point >= 2:
             continue_trend(penalty, l1s, l2s, point, solutions, b)
-        for _ in range(MOST_ROUNDS):
+        spent = 0
+        while True:
             renew_gradient(products, correlation, v)
             if is_clamped and rise(penalty, before, gradient_before, v, l1, l2) > 0:
                 # The terms that were set to zero were correlated, and did more harm than each would alone.
@@ -96,16 +121,30 @@ def solve_path(
                 copy_to(v.gradient, gradient_before)
                 caution *= 4
             miss = miss_of(penalty, v.terms, b, v.gradient, l1, l2)
-            if miss <= accuracy:
+            if miss <= accuracy or spent > patience:
                 break
+            copy_to(before, b)
+            copy_to(gradient_before, v.gradient)
+            are_solved = solve_bundles(products.bundles, of_bundle, penalty, b, v.gradient, l1, l2)
+            if are_solved:
+                renew_gradient(products, correlation, v)
+                if rise(penalty, before, gradient_before, v, l1, l2) > RISE_BY_ROUNDING:
+                    are_solved = False
+                    copy_to(b, before)
+                    copy_to(v.gradient, gradient_before)
             state = solve_head(products, work, state, v, l1, l2)
             copy_to(before, b)
             copy_to(gradient_before, v.gradient)
             count, entering = choose_moving(penalty, work, v, l1, l2, accuracy)
-            flops += cost * (1 + descend(products, work, state[0], v, count, entering > 0, caution))
+            if are_solved:
+                hold_back(products.bundles, b, v.side, v.is_moving, v.slack)
+            factor_bundles(products.bundles, factors, v.is_moving, v.stiffness)
+            spent += 2 + descend(products, work, state[0], v, count, entering > 0, caution)
             is_clamped = clamp(v)
-        converged[point] = miss <= max(accuracy, 1)
+        converged[point], flops = miss <= max(accuracy, 1), flops + cost * spent
         copy_to(solutions[point], b)
+        if not converged[point]:
+            return point + 1
     return len(l1s)
 
 
@@ -167,14 +206,12 @@ def rise(
 
 def solve_head(products: Products, work: Work, state: State, v: Vectors, l1: float, l2: float) -> State:
     """Solves the dense terms with the others held, and brings every gradient up to date."""
-    k, largest, before = len(work.b), 1.0, v.image
+    k, before = len(work.b), v.image
     for i in range(k):
         before[i], work.gradient[i] = work.b[i], v.gradient[i]
-        work.correlation[i] = v.gradient[i] + dot(work.gram[i], work.b)
-        largest = max(largest, abs(work.correlation[i]))
-    _, state = solve_point(work, state, l1, l2, 0.0, largest)
+    state = solve_block(work, state, l1, l2)
     for i in range(k):
-        work.b[i], v.gradient[i] = without_noise(work, i, l1, largest), work.gradient[i]
+        v.gradient[i] = work.gradient[i]
         if work.b[i] != before[i]:
             add_multiple(v.gradient[k:], before[i] - work.b[i], products.border[i])
     return state
@@ -201,7 +238,7 @@ def choose_moving(
     return count, entering
 
 
-def precondition(work: Work, size: int, v: Vectors) -> float:
+def precondition(products: Products, work: Work, size: int, v: Vectors) -> float:
     """Fills in `preconditioned`, and gives its product with the slack."""
     for j in range(len(v.b)):
         v.preconditioned[j] = v.slack[j] / (1 + v.stiffness[j])
@@ -211,6 +248,7 @@ def precondition(work: Work, size: int, v: Vectors) -> float:
     solve_upper(work.factor, work.step[:size])
     for place in range(size):
         v.preconditioned[work.active[place]] = work.step[place]
+    precondition_bundles(products.bundles, v.of_bundles, v.slack, v.preconditioned)
     return dot(v.slack, v.preconditioned)
 
 
@@ -219,7 +257,7 @@ def descend(
 ) -> int:
     """Moves b by conjugate gradients for as long as that pays, and counts the iterations."""
     moving, direction, image = v.listed[:count], v.direction, v.image
-    product, harm, best_gain = precondition(work, size, v), 0.0, 0.0
+    product, harm, best_gain = precondition(products, work, size, v), 0.0, 0.0
     copy_to(direction, v.preconditioned)
     iterations = 0
     while product > 0 and iterations < MOST_ITERATIONS:
@@ -243,7 +281,7 @@ def descend(
         best_gain = max(best_gain, gain)
         if unsettled == 0 or gain < harm / 10 or (is_unsettled and gain < ENOUGH_FOR_NOW * best_gain):
             break
-        previous, product = product, precondition(work, size, v)
+        previous, product = product, precondition(products, work, size, v)
         for j in range(len(direction)):
             direction[j] = v.preconditioned[j] + product / previous * direction[j]
     return iterations

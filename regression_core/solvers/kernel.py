@@ -14,6 +14,7 @@ import numpy as np
 
 from regression_core.solvers import (
     active_set,
+    bundles,
     cholesky,
     conjugate,
     descent,
@@ -33,7 +34,8 @@ _VECTOR, _MATRIX, _FLAGS = np.ones(1), np.ones((1, 1)), np.ones(1, bool)
 _PENALTY = newton_step.Penalty(_VECTOR, _VECTOR, _FLAGS, _VECTOR)
 _ROWS, _INDICES = logistic_rows.Rows(_MATRIX, *[_VECTOR] * 4), np.ones(1, np.intp)
 _CSR = np.ones(1, np.uint64), np.ones(1, np.uint32), _VECTOR
-_PRODUCTS = conjugate.Products(_MATRIX, _MATRIX, _VECTOR, *_CSR, _VECTOR)
+_BUNDLES = bundles.Bundles(np.ones((1, 1), np.intp), np.ones((1, 1, 1)))
+_PRODUCTS = conjugate.Products(_MATRIX, _MATRIX, _VECTOR, *_CSR, _VECTOR, _BUNDLES)
 
 _turns: Iterator[bool] = iter(())  # one for each path that may still be interpreted
 # No kernel waits for another.
@@ -124,7 +126,7 @@ def _compiled_logistic() -> Callable[..., int]:
 @cache
 def _compiled_sparse() -> Callable[..., int]:
     given = _PRODUCTS, _VECTOR, True, _PENALTY, _VECTOR, _VECTOR
-    return _compile(conjugate.solve_path, *given, 0, _VECTOR, 0.0, _MATRIX, _FLAGS)
+    return _compile(conjugate.solve_path, *given, 0, _VECTOR, 0.0, 0, _MATRIX, _FLAGS)
 
 
 @cache
@@ -145,8 +147,8 @@ def _numba_with_helpers() -> Any:
     # The steps that allocate nothing can do without reference counts, which would dominate short loops.
     # The L1 kernel's are inlined, since handing each its `Work` would double the time of a small path.
     allocate = (active_set.new_work, logistic_rows.hessian_of, newton.choose_terms, newton_step.quadratic)
-    called_from_python = ("solve_path", "advance", "respond_to_each")
-    for module in (cholesky, active_set, logistic_rows, newton_step, trend, newton, conjugate):
+    called_from_python = ("solve_path", "advance", "respond_to_each", "find_bundles")
+    for module in (cholesky, active_set, logistic_rows, newton_step, trend, newton, bundles, conjugate):
         for step in filter(isfunction, vars(module).values()):
             if step.__module__ == module.__name__ and step.__name__ not in called_from_python:
                 is_inlined = module is active_set or step is logistic_rows.lesser_chance

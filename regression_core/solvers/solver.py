@@ -11,11 +11,13 @@ from regression_core.solvers.problem import Problem
 from regression_core.solvers.ridge import RidgeSolver
 from regression_core.solvers.sparse import SparseSolver, curvature_range, shortest_least_squares
 from regression_core.solvers.sparse_problem import SparseProblem
+from regression_core.solvers.spectrum import RESOLUTION
 
 # An SVD resolves penalties this unequal; beyond it the kernel's Cholesky factor does better.
 WIDEST_PENALTY_RANGE = 1e8
 MOST_TERMS_FACTORED = 3000
 MOST_SPARSE_TERMS_FACTORED = 200
+WEAKEST_ITERATED = 1e-6
 
 
 class Solver:
@@ -43,9 +45,7 @@ class Solver:
             return solutions, converged
         selects, l1s, l2s = l1_ratio > 0 or has_limits, lambdas * l1_ratio, lambdas * (1 - l1_ratio)
         if self._sparse and (selects or not self.ridge.is_decomposed):
-            solutions, converged = self._sparse.solve(l1s, l2s, start)
-            if converged.all() or problem.terms > MOST_TERMS_FACTORED:
-                return solutions, converged
+            return self._sparse.solve(l1s, l2s, start)
         if selects or self._has_graded_penalties():
             return solve_l1_path(problem, l1s, l2s, start)
         solutions = self.ridge.solve(lambdas)
@@ -75,11 +75,18 @@ class Solver:
         return None
 
     def _least_squares(self) -> tuple[np.ndarray, bool]:
-        if self._sparse and not self.ridge.is_decomposed:
-            b, converged = shortest_least_squares(self._sparse.problem)
-            if converged or self.problem.terms > MAX_TERMS_WITHOUT_PENALTY:
-                return b, converged
-        return self.ridge.least_squares(), True
+        problem = self.problem
+        if not isinstance(problem, SparseProblem):
+            return self.ridge.least_squares(), True
+        # Cross-products cannot tell whether terms this close are dependent, or differ in a way that matters.
+        is_resolved = problem.has_root or problem.weakest_amount > 10 * RESOLUTION
+        must_iterate = problem.terms > MAX_TERMS_WITHOUT_PENALTY
+        is_easy = self._sparse and not self.ridge.is_decomposed and problem.weakest_amount > WEAKEST_ITERATED
+        if must_iterate or is_easy:
+            b, converged = shortest_least_squares(problem)
+            if converged or must_iterate:
+                return b, converged and is_resolved
+        return self.ridge.least_squares(), is_resolved
 
     def _has_graded_penalties(self) -> bool:
         weights = self.problem.l2_weight[self.problem.l2_weight > 0]

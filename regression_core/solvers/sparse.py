@@ -1,9 +1,12 @@
 """Paths of a sparse problem at any penalty: what the kernel in `conjugate.py` is given, and how."""
 
+from functools import cached_property
+
 import numpy as np
 
+from regression_core.limits import MAX_TERMS_WITHOUT_PENALTY
 from regression_core.progress import checkpoint
-from regression_core.solvers.kernel import sparse_kernel
+from regression_core.solvers.kernel import kernel_for, sparse_kernel
 from regression_core.solvers.newton_step import NO_ENTRY, Penalty
 from regression_core.solvers.sparse_problem import SparseProblem
 
@@ -11,6 +14,8 @@ ACCURACY = 0.2  # as a share of the miss that `newton_step.py` allows
 LONGEST_STRIDE = 0.5  # A λ below this share of the one before is approached in steps.
 MOST_STEPPING_STONES = 30
 ROUGH = 2e4  # the accuracy of those steps
+LEAST_PATIENCE, MOST_PATIENCE = 400, 5000
+DENSE_POINTS_AT_ONCE = 20
 PROBES = 4
 WEAKEST_ASSUMED = 0.01  # as a share of the curvature of a term by itself
 
@@ -65,13 +70,46 @@ class SparseSolver:
         With `is_gradient`, it is given the gradient at `start` in place of the correlations.
         """
         order, kernel, done = self.order, sparse_kernel(), 0
-        penalty = Penalty(*(part[order] for part in penalty))
-        given = self.products, correlation[order], is_gradient, penalty, l1s, l2s
+        # Another thread may be solving this problem too, so each run has its own room.
+        products = self.products._replace(rows=np.empty_like(self.products.rows))
+        correlation, penalty = correlation[order], Penalty(*(part[order] for part in penalty))
         b, solutions, converged = start[order], np.empty((len(l1s), len(order))), np.empty(len(l1s), bool)
         while done < len(l1s):
             checkpoint()
-            done = kernel(*given, done, b, accuracy, solutions, converged)
+            given = products, correlation, is_gradient, penalty, l1s, l2s
+            done = kernel(*given, done, b, accuracy, self._patience, solutions, converged)
+            if not converged[done - 1] and len(order) <= MAX_TERMS_WITHOUT_PENALTY:
+                rest, b = slice(done - 1, None), solutions[done - 2].copy() if done > 1 else start[order]
+                self._finish_densely(
+                    correlation, penalty, l1s[rest], l2s[rest], b, solutions[rest], converged[rest]
+                )
+                break
         return solutions.take(self._places, axis=1), converged
+
+    @cached_property
+    def _patience(self) -> int:
+        """The iterations for one λ past which the dense kernel would be quicker, where it can be afforded."""
+        terms, products = len(self.order), self.products
+        cost = len(products.values) + products.border.size / 4 + 5 * terms
+        dense_cost = terms**3 / 100 if terms <= MAX_TERMS_WITHOUT_PENALTY else np.inf
+        return int(min(LEAST_PATIENCE + dense_cost / cost, MOST_PATIENCE))
+
+    def _finish_densely(
+        self,
+        correlation: np.ndarray,
+        penalty: Penalty,
+        l1s: np.ndarray,
+        l2s: np.ndarray,
+        b: np.ndarray,
+        solutions: np.ndarray,
+        converged: np.ndarray,
+    ) -> None:
+        gram, kernel = self.problem.products(self.order, self.order), kernel_for(len(b))
+        for some in (
+            slice(first, first + DENSE_POINTS_AT_ONCE) for first in range(0, len(l1s), DENSE_POINTS_AT_ONCE)
+        ):
+            checkpoint()
+            kernel(gram, correlation, *penalty[:3], l1s[some], l2s[some], b, solutions[some], converged[some])
 
     def degrees_of_freedom(self, lambdas: np.ndarray, penalty: Penalty | None = None) -> np.ndarray:
         """Hutchinson's estimate of tr (G + λV)⁻¹G: the mean of zᵀ(G + λV)⁻¹Gz over random signs z."""
