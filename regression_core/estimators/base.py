@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from sklearn.base import BaseEstimator, MultiOutputMixin, RegressorMixin
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import get_tags
 from sklearn.utils._param_validation import Interval
 from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
@@ -55,18 +56,7 @@ class LinearEstimator(MultiOutputMixin, RegressorMixin, BaseEstimator):
         >>> rc.LinearRegression().fit([[1], [2], [3]], [2, 4, 6]).coef_
         array([2.])
         """
-        self._validate_params()
-        # The engine finds a blank or an infinity in X without a pass of its own.
-        X, y = validate_data(
-            self, X, y, accept_sparse="csr", multi_output=True, y_numeric=True, ensure_all_finite=False
-        )
-        X = dense_if_small(X)
-        weights = sample_weight
-        if weights is not None:
-            weights = _check_sample_weight(weights, X, dtype=np.float64, ensure_non_negative=True)
-        objective = Objective(
-            self.normalize and self.fit_intercept, self.fit_intercept, positive=self.positive
-        )
+        X, y, weights, objective = self._checked(X, y, sample_weight)
         self._targets = targets = 1 if y.ndim == 1 else y.shape[1]
         coef, intercept, iterations = np.zeros((targets, X.shape[1])), np.zeros(targets), []
         for index, target in enumerate(y.reshape(len(y), -1).T):
@@ -106,6 +96,27 @@ class LinearEstimator(MultiOutputMixin, RegressorMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         return tags
+
+    def _checked(self, X: Any, y: Any, sample_weight: Any) -> tuple[Any, np.ndarray, Any, Objective]:
+        self._validate_params()
+        # The engine finds a blank or an infinity in X without a pass of its own.
+        X, y = validate_data(
+            self,
+            X,
+            y,
+            accept_sparse="csr",
+            multi_output=get_tags(self).target_tags.multi_output,
+            y_numeric=True,
+            ensure_all_finite=False,
+        )
+        X = dense_if_small(X)
+        weights = sample_weight
+        if weights is not None:
+            weights = _check_sample_weight(weights, X, dtype=np.float64, ensure_non_negative=True)
+        objective = Objective(
+            self.normalize and self.fit_intercept, self.fit_intercept, positive=self.positive
+        )
+        return X, y, weights, objective
 
     def _fit_one(
         self, X: np.ndarray, y: np.ndarray, weights: Any, objective: Objective, target: int

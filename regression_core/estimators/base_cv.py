@@ -6,11 +6,8 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils import get_tags
-from sklearn.utils.validation import _check_sample_weight, validate_data
 
 from regression_core.design import checks
-from regression_core.design.arrays import dense_if_small
 from regression_core.errors import InputError
 from regression_core.estimators.base import LinearEstimator
 from regression_core.locales import Message
@@ -42,24 +39,7 @@ class LinearEstimatorCV(LinearEstimator):
         >>> rc.RidgeCV().fit([[1], [2], [3], [4]], [2, 4, 6, 8]).alpha_
         0.1
         """
-        self._validate_params()
-        # The engine finds a blank or an infinity in X without a pass of its own.
-        X, y = validate_data(
-            self,
-            X,
-            y,
-            accept_sparse="csr",
-            multi_output=get_tags(self).target_tags.multi_output,
-            y_numeric=True,
-            ensure_all_finite=False,
-        )
-        X = dense_if_small(X)
-        weights = sample_weight
-        if weights is not None:
-            weights = _check_sample_weight(weights, X, dtype=np.float64, ensure_non_negative=True)
-        objective = Objective(
-            self.normalize and self.fit_intercept, self.fit_intercept, positive=self.positive
-        )
+        X, y, weights, objective = self._checked(X, y, sample_weight)
         converged = self._choose_and_fit(X, y.astype(float, copy=False), weights, groups, objective)
         if not converged.all():
             message = Message("fit.not_converged", count=int((~converged).sum()))

@@ -42,9 +42,14 @@ class LeaveOneOut:
         self._lambdas, self._has_intercept = ridge_lambdas(problem, alphas), objective.fit_intercept
         self._centre, self._target_centres = problem.centre, self._shares @ Y * self._has_intercept
         self._targets = (Y - self._target_centres).T * np.sqrt(self._shares)
-        self._left, self._values, self._to_coef = _decompose(
-            X, problem, self._shares, self._lambdas.min(), by_svd
-        )
+        found = _decompose(X, problem, self._shares, self._lambdas.min(), by_svd)
+        if found is None and X.shape[0] * X.shape[1] <= MAX_CELLS // 4:
+            X = X.toarray()
+            problem = Gaussian.of(ArrayRows(X, Y[:, 0], weights), objective).train(np.ones(1)).problem
+            found = _decompose(X, problem, self._shares, self._lambdas.min(), by_svd=True)
+        if found is None:
+            raise InputError("fit.too_large_to_leave_out", rows=len(Y), columns=X.shape[1])
+        self._left, self._values, self._to_coef = found
         self._along = self._targets @ self._left
 
     def residuals(self) -> np.ndarray:
@@ -80,8 +85,11 @@ def ridge_lambdas(problem: Problem, alphas: np.ndarray) -> np.ndarray:
 
 def _decompose(
     X: Any, problem: Problem, shares: np.ndarray, smallest_lambda: float, by_svd: bool
-) -> Decomposition:
-    """It uses the smaller cross-products where that is harmless from this λ up, and otherwise the SVD."""
+) -> Decomposition | None:
+    """It uses the smaller cross-products where that is harmless from this λ up, and otherwise the SVD.
+
+    A large sparse matrix has no SVD, and then there is no decomposition.
+    """
     stretch = problem.varies / problem.unit  # This takes unit-length columns to those that are penalised.
     scale, has_intercept = stretch * problem.inverse_scale, problem.objective.fit_intercept
     most = min(len(shares) - has_intercept, problem.varies.sum())
@@ -112,8 +120,10 @@ def _decompose(
         largest = values.max(initial=0)
         kept, smallest = values > RESOLUTION * largest, values.min(initial=largest)
         is_harmless = kept.all() and largest <= HARMLESS_CONDITION * (smallest + smallest_lambda)
-        if is_harmless or not problem.has_root:
+        if is_harmless or (not problem.has_root and largest <= HARMLESS_CONDITION * smallest_lambda):
             return finish(values[kept], vectors[:, kept])
+    if not problem.has_root:
+        return None
     columns, target = problem.root
     spectrum = from_root(columns * stretch[:, None], target)
     return from_right(spectrum.values[:most], spectrum.vectors[:most].T)

@@ -15,6 +15,7 @@ import numpy as np
 
 from regression_core.design.blocks import BlockedRows
 from regression_core.design.preparation import Preparation
+from regression_core.errors import InputError
 from regression_core.families.family import Moments, Solutions, Traits
 from regression_core.families.gaussian import Gaussian, GaussianTraining
 from regression_core.families.logistic_access import Access, HeldAccess, PassingAccess, Scaling, Solved, Task
@@ -22,6 +23,7 @@ from regression_core.families.logistic_flat import Unpenalised, examined, which_
 from regression_core.families.logistic_memory import Memory
 from regression_core.families.logistic_passes import deviance
 from regression_core.families.summaries import RowBlocks
+from regression_core.limits import LARGEST_DECOMPOSED
 from regression_core.parallel import CORES
 from regression_core.progress import StepProgress, silent
 from regression_core.solvers.knots import Knot
@@ -104,6 +106,8 @@ class BinomialTraining:
 
     def fit(self, lambdas: np.ndarray, l1_ratio: float, start: np.ndarray | None = None) -> Solutions:
         """`start` is not needed, since every earlier solution is at hand."""
+        if lambdas[-1] == 0 and self.family.linear.rows.sparsity and len(self.varies) > LARGEST_DECOMPOSED:
+            raise InputError("fit.too_many_to_refit", terms=len(self.varies), limit=LARGEST_DECOMPOSED)
         b, converged = self._solve(lambdas, l1_ratio)
         if lambdas[-1] == 0 and not self.scaling.penalty.positive.any():
             # Of the equally good solutions that dependent terms have, this gives the shortest.
@@ -219,7 +223,8 @@ class BinomialTraining:
         above = known.least_above(keys[0])
         start = self._null if self._first is None else self._first[0]
         start = start if above is None else known.recall([above], len(start))[0][0]
-        most = np.inf if self.family.access.shares_passes else MOST_CELLS_REMEMBERED
+        is_dear = self.family.access.shares_passes or self.family.linear.rows.sparsity
+        most = np.inf if is_dear else MOST_CELLS_REMEMBERED
         keep = partial(known.add, keys, most_cells=most)
         return Task(self, self.scaling.penalty, lambdas * l1_ratio, lambdas * (1 - l1_ratio), start, keep)
 

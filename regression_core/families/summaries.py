@@ -105,9 +105,9 @@ class RowBlocks:
         ):
             used = np.flatnonzero(times * self.counts)
             where = {"table": self._shared, "chosen": chosen, "weights": weights}
-            return RowsInPlace.of_blocks(
-                [self._margins(block) for block in used.tolist()], times[used], **where
-            )
+            found = RowsInPlace.of_blocks(list(map(self._margins, used.tolist())), times[used], **where)
+            if found.is_accurate:
+                return found
         return self.factored(times)
 
     @once

@@ -14,6 +14,7 @@ from regression_core.solvers.problem import Problem
 from regression_core.solvers.summary import Summary, merge, summarise
 
 CELLS_AT_ONCE = 2**16
+FARTHEST_MEAN = 1e4  # in standard deviations
 SINGLE_EPSILON = float(np.finfo(np.float32).eps)
 
 
@@ -62,6 +63,12 @@ class RowsInPlace(Margins):
     @classmethod
     def of_blocks(cls, blocks: list[Margins], times: np.ndarray, **where: Any) -> "RowsInPlace":
         return cls(**vars(merge(blocks, times)), **where)
+
+    @property
+    def is_accurate(self) -> bool:
+        """The blocks' means are rounded, which shows in a column that lies far from zero."""
+        squares = self.squares()
+        return bool(((squares == 0) | (self.weight * self.mean**2 <= FARTHEST_MEAN**2 * squares)).all())
 
     def copied(self) -> Summary:
         return summarise(self.table.exact.take(self.chosen, axis=1).T, self.weights, factored=True)

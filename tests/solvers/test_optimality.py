@@ -159,3 +159,12 @@ def test_ridge_keeps_a_direction_too_flat_for_the_cross_products(shape, standard
     lambdas = np.geomspace(1, 1e-5, 6)
     path = rc.fit_path(X, y, 0, lambdas, standardize)
     assert optimality_miss(X, y, path.coef, lambdas, 0, standardize=standardize) < 1e-6
+
+
+@pytest.mark.parametrize("offset", [1e3, 1e11])
+def test_wide_folds_are_exact_far_from_zero(offset):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(60, 1000)) + offset
+    y = (X[:, :3] - offset).sum(axis=1) + rng.normal(size=60)
+    path = rc.cross_validate(X, y, folds=3).path
+    assert optimality_miss(X, y, path.coef, path.lambdas, 1) < 1e-8

@@ -2,6 +2,7 @@
 
 import pickle
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -10,13 +11,13 @@ from sklearn import linear_model
 from sklearn.base import clone
 
 import regression_core as rc
-from regression_core.solvers import solver
+from regression_core.solvers import solver, sparse as solver_of_sparse, sparse_problem
 from tests.optimality import optimality_miss
 
 
 @pytest.fixture(autouse=True)
 def no_dense_fallback(monkeypatch):
-    monkeypatch.setattr(solver, "MOST_TERMS_FACTORED", 0)
+    monkeypatch.setattr(solver_of_sparse, "MAX_TERMS_WITHOUT_PENALTY", 0)
 
 
 def dummies(codes):
@@ -38,6 +39,7 @@ def made(kind, seed=0):
             ),
             np.column_stack([np.full(rows, 0.1), np.zeros(rows), rng.normal(size=300)[shop]]),
         ],
+        "slopes": [numbers, dummies(shop), dummies(shop) * (2020 + 3 * numbers[:, :1])],
         "scattered": [scattered * 10.0 ** rng.uniform(-1, 1, 400)],
         "copies": [scattered, scattered.tocsc()[:, :50]],
         "wide": [sparse.random_array((300, 1500), density=0.02, rng=rng)],
@@ -49,7 +51,7 @@ def made(kind, seed=0):
     return X, (signal - signal.mean()) / signal.std() + rng.normal(0, 0.7, X.shape[0])
 
 
-KINDS = ["one category", "crossed", "nested", "awkward numbers", "scattered", "copies", "wide"]
+KINDS = ["one category", "crossed", "nested", "awkward numbers", "scattered", "copies", "wide", "slopes"]
 
 
 @pytest.mark.parametrize("l1_ratio", [1, 0.3, 0])
@@ -64,7 +66,7 @@ def test_paths_are_optimal(kind, l1_ratio):
 
 
 @pytest.mark.parametrize("family", ["gaussian", "binomial"])
-@pytest.mark.parametrize("seed", range(14))
+@pytest.mark.parametrize("seed", range(16))
 def test_any_options_are_optimal(seed, family):
     (X, y), rng = made(KINDS[seed % len(KINDS)], seed), np.random.default_rng(seed)
     l1_ratio, (standardize, intercept, positive) = rng.choice([1, 0.5, 0]), rng.random(3) < [0.6, 0.7, 0.3]
@@ -164,3 +166,63 @@ def test_estimators_that_validate_choose_as_on_the_dense_matrix(kind, model):
     ours, dense = clone(model).fit(X, y), clone(model).fit(X.toarray(), y)
     assert ours.alpha_ == pytest.approx(dense.alpha_)
     assert ours.predict(X) == pytest.approx(dense.predict(X), abs=1e-5)
+
+
+@pytest.mark.parametrize("l1_ratio", [1, 0.5, 0])
+def test_a_slope_for_each_level_is_solved_far_below_the_grid(l1_ratio):
+    rng, lambdas = np.random.default_rng(0), np.geomspace(1e-2, 1e-7, 40)
+    shop, year = rng.permutation(3000) % 250, rng.integers(2015, 2025, (3000, 1))
+    X = sparse.hstack([dummies(shop), dummies(shop) * year, dummies(shop) * rng.normal(50, 5, (3000, 1))])
+    y = (year[:, 0] - 2020) * rng.normal(size=250)[shop] + rng.normal(size=3000)
+    path = rc.fit_path(X, y, l1_ratio, lambdas)
+    assert path.converged.all() and optimality_miss(X, y, path.coef, lambdas, l1_ratio) < 1e-6
+
+
+@pytest.mark.parametrize("family", ["gaussian", "binomial"])
+def test_the_dense_kernel_takes_over_from_one_that_stalls(family, monkeypatch):
+    monkeypatch.undo()
+    monkeypatch.setattr(solver_of_sparse, "MOST_PATIENCE", 3)
+    X, y = made("crossed")
+    path = rc.fit_path(X, y > 0, 1, np.geomspace(0.05, 0.002, 25), family=family)
+    intercepts = path.intercept if family == "binomial" else None
+    assert optimality_miss(X, y > 0, path.coef, path.lambdas, 1, logistic_intercepts=intercepts) < 1e-6
+
+
+def start_and_end():
+    """What matters is the ten seconds between two times that vary by a year."""
+    rng, shop = np.random.default_rng(0), np.arange(3000) % 250
+    start, length = 1.7e9 + 3e7 * rng.normal(size=3000), rng.normal(size=3000)
+    X = sparse.hstack([dummies(shop), sparse.csr_array(np.column_stack([start, start + 10 * length]))], "csr")
+    return X, length + rng.normal(size=250)[shop] + rng.normal(0, 0.1, 3000)
+
+
+@pytest.mark.parametrize(
+    "model", [rc.LinearRegression(), rc.LinearRegression(fit_intercept=False), rc.RidgeCV()]
+)
+def test_nearly_dependent_amounts_are_resolved_even_in_a_large_matrix(model, monkeypatch):
+    monkeypatch.setattr(sparse_problem, "MOST_WORK_FOR_ROOT", 0)
+    X, y = start_and_end()
+    assert model.fit(X, y).score(X, y) > 0.99
+    X = X[:, :-1]
+    assert model.fit(X, y).score(X, y) == pytest.approx(clone(model).fit(X.toarray(), y).score(X, y))
+
+
+def test_where_they_cannot_be_resolved_it_is_said(monkeypatch):
+    monkeypatch.setattr(sparse_problem, "MOST_WORK_FOR_ROOT", 0)
+    monkeypatch.setattr(sparse_problem, "MOST_CELLS_FACTORED", 0)
+    with pytest.warns(RuntimeWarning, match="nearly identical columns"):
+        rc.fit_path(*start_and_end(), lambdas=[0])
+
+
+def test_threads_can_share_a_path():
+    path = rc.fit_path(*made("scattered"))
+    lambdas = 0.97 * path.lambdas[30:]
+    with ThreadPoolExecutor(4) as pool:
+        together = [fit.coef for fit in pool.map(path.at, lambdas)]
+    assert np.array_equal(together, [path.at(one).coef for one in lambdas])
+
+
+def test_a_large_logistic_fit_without_a_penalty_is_refused():
+    X, y = dummies(np.arange(8000) % 1600), np.arange(8000) % 3 == 0
+    with pytest.raises(rc.InputError, match="at most 1,500 terms"):
+        rc.fit_path(X, y, lambdas=[0.1], family="binomial").at(0)
