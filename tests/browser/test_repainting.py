@@ -1,11 +1,18 @@
 """What keeps a change quick, counted in drawings and bytes, and that none of it shows."""
 
+import json
+from base64 import b64encode
+
 import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 import regression_core as rc
+from regression_core.figures.explore import explore_scene
+from regression_core.figures.payload import scene_parcels
+from regression_core.figures.player import player_source, read_asset, words
+from regression_core.locales import Translator
 from tests.browser.charts import Charts, point_in
 
 COUNT_DRAWINGS = """root => {
@@ -13,6 +20,16 @@ COUNT_DRAWINGS = """root => {
     window.drawings = 0;
     Plotly.react = (...given) => (window.drawings++, react(...given));
 }"""
+MOUNT = """async ([source, messages]) => {
+    const module = await import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
+    const parentElement = document.createElement("div");
+    document.querySelector("[data-testid=stMainBlockContainer]").prepend(parentElement);
+    for (const message of messages) {
+        const data = Uint8Array.from(atob(message), sign => sign.charCodeAt(0));
+        module.default({ parentElement, data, setStateValue() {} });
+    }
+}"""
+NOTE_PLOTS = "document.querySelectorAll('.ls-plot').forEach(plot => plots.push(new WeakRef(plot)))"
 # Streamlit's connection is told to hold back every message from the first large one on.
 HOLD_BACK = """const listen = WebSocket.prototype.addEventListener;
 WebSocket.prototype.addEventListener = function (kind, listener) {
@@ -94,6 +111,25 @@ def test_the_picture_is_whole_before_its_other_frames_arrive(visitor, table):
     np.testing.assert_allclose(charts.layers(3)[0][1], rows.target - fit.predict(rows.terms), atol=1e-5)
 
 
+def test_the_other_frames_may_be_read_before_the_picture(visitor, table):
+    """Chromium does this now and then, when both parcels have waited for the player's module."""
+    t, analysis = Translator(), rc.analyse(rc.read_table(table))
+    parcels = scene_parcels(explore_scene(analysis, t))
+    heading = {"key": "alone", "revision": "1", "opening": 50, "words": words(t)}
+    messages = [
+        b64encode(b"".join([json.dumps(heading | {"is_rest": is_rest}).encode(), b"\n", *parts])).decode()
+        for is_rest, parts in [(True, parcels.large), (False, [parcels.first(50)])]
+    ]
+    page = visitor.open().page
+    Charts(page)  # Plotly has then been loaded.
+    visitor.go("Export")
+    page.evaluate(MOUNT, [f"{player_source()}\n{read_asset('streamlit.js')}", messages])
+    charts = Charts(page)
+    charts.slider.press("Home")
+    fit, rows = analysis.at(analysis.path.lambdas.min()).fit, analysis.shown
+    np.testing.assert_allclose(charts.layers(3)[0][1], rows.target - fit.predict(rows.terms), atol=1e-5)
+
+
 def test_a_crowd_of_points_is_handed_to_plotly_when_it_is_needed(visitor, table):
     page = visitor.open().upload(table).page
     charts = Charts(page)
@@ -113,3 +149,19 @@ def test_a_crowd_of_points_is_handed_to_plotly_when_it_is_needed(visitor, table)
     visitor.click("Elastic net")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     assert points.count() > 1500
+
+
+def test_the_browser_frees_the_charts_of_all_but_its_last_eight_scenes(visitor, table):
+    page = visitor.open().page
+    page.evaluate("window.plots = []")
+
+    def visit_models():
+        for model in ("Lasso", "Relaxed", "Adaptive", "Ridge", "Elastic net"):
+            visitor.click(model)
+            page.evaluate(NOTE_PLOTS)
+
+    visit_models()
+    visitor.upload(table)
+    visit_models()
+    page.request_gc()
+    assert page.evaluate("plots.map(plot => Boolean(plot.deref()))") == [False] * 2 * 4 + [True] * 8 * 4

@@ -4,24 +4,44 @@ const MOST_SCENES_KEPT = 8;
 
 // The latest scenes of all pages, oldest first. The player need not draw one of these again.
 const kept = new Map();
-const nameOf = ({ key, revision }) => `${key} ${revision}`;
+const panelsIn = ({ scene }) => panelsOf.get(scene) ?? [];
+
+function entryOf({ key, revision }) {
+  const name = `${key} ${revision}`;
+  const entry = kept.get(name) ?? {};
+  kept.delete(name);
+  if (kept.size >= MOST_SCENES_KEPT) forgetOldest();
+  kept.set(name, entry);
+  return entry;
+}
+
+/** A scene that is on show stays, however many others have come and gone beside it. */
+function forgetOldest() {
+  for (const [name, entry] of kept) {
+    if (panelsIn(entry).some((panel) => panel.root.isConnected)) continue;
+    // Until it is purged, a plot is held by plotly's listeners on the window.
+    for (const { player, plot } of panelsIn(entry)) player.Plotly.purge(plot);
+    kept.delete(name);
+    return;
+  }
+}
 
 function sceneOf(data, bytes) {
-  const name = nameOf(data);
-  const entry = kept.get(name) ?? decodeParcel(bytes, data.opening);
-  kept.delete(name);
-  kept.set(name, entry);
-  if (kept.size > MOST_SCENES_KEPT) kept.delete(kept.keys().next().value);
+  const entry = entryOf(data);
+  if (!entry.scene) Object.assign(entry, decodeParcel(bytes, data.opening));
+  if (entry.earlyRest) takeRest(data, entry.earlyRest);
   return entry.scene;
 }
 
 /** The other frames of a large scene come after its picture, as a component that shows nothing. */
 function takeRest(data, bytes) {
-  const entry = kept.get(nameOf(data));
-  if (!entry?.complete) return;
+  const entry = entryOf(data);
+  // Components that have both waited for this module are called in either order.
+  entry.earlyRest = entry.scene ? null : bytes;
+  if (!entry.complete) return;
   const arrays = entry.complete(bytes);
   entry.complete = null;
-  for (const panel of panelsOf.get(entry.scene) ?? []) panel.takeFrames(arrays);
+  for (const panel of panelsIn(entry)) panel.takeFrames(arrays);
 }
 
 function loadPlotly(path) {
