@@ -25,7 +25,7 @@ PAGES = ("explore", "data", "compare", "diagnose", "predict", "export", "lessons
 SECONDS_TO_MAKE_WAY = 1.0
 _LEAST_NOTICE = {"explore": Importance.DETAIL, "data": Importance.DETAIL, "lessons": None}
 _FOLDER = Path(__file__).parent
-# One sheet serves all pages, since adding or removing one has the browser work out every style again.
+# Pages share one sheet, since adding or removing one has the browser work out every style again.
 _STYLE = (_FOLDER / "app.css").read_text(encoding="utf-8") + player_css()
 
 # `launch` does this too, but `streamlit run` does not come by way of it.

@@ -223,7 +223,7 @@ class ChartPanel {
   listen() {
     this.plot.on("plotly_afterplot", () => this.finish());
     this.plot.on("plotly_relayout", (change) => {
-      this.unzoom.hidden = !Object.keys(change).some((key) => key.endsWith("range[0]"));
+      this.unzoom.hidden = !Object.keys(change).some((key) => key.includes(".range["));
     });
     this.plot.on("plotly_click", ({ points: [point] }) => {
       if (point.data.meta === "layer" && point.customdata !== undefined)
