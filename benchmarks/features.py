@@ -23,7 +23,7 @@ FEATURES = {
     "compare": lambda a, table: compare(a),
     "side by side": lambda a, table: side_by_side_scene(with_model(a, model="ridge"), a, t),
     "bootstrap": lambda a, table: bootstrap(a),
-    "residuals": lambda a, table: Findings(a.result).can_examine and residuals_of(a.result),
+    "residuals": lambda a, table: residuals_of(a.result),
     "ridge trace": lambda a, table: a.offers("ridge_trace") and a.can_decompose and ridge_trace(a),
     "final model": lambda a, table: a.result.model,
     "predict all rows": lambda a, table: a.result.model.predict(table),

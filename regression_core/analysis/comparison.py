@@ -73,9 +73,10 @@ def compare(analysis: Analysis, *, progress: Progress = silent) -> Comparison:
     plain = ["ols", "ridge", *LASSOS] if analysis.least_squares else ["ridge", *LASSOS]
     if not can_relax(analysis.family, analysis.training):
         plain.remove("relaxed-lasso")
-    step, steps = Message("compare.comparing"), len(plain) + len(MIXES) + 1
+    steps = len(plain) + len(MIXES) + 1
 
     def fitted(base: Analysis, done: int, **choices: Any) -> Analysis:
+        step = Message("compare.comparing", model=Message(f"compare.rival_{choices['model']}"))
         return with_model(base, lambda _, share: progress(step, (done + share) / steps), **choices)
 
     models = {model: fitted(analysis, done, model=model) for done, model in enumerate(plain)}

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from regression_core.analysis.model import Model
-from regression_core.analysis.residuals import can_find_leverage
 from regression_core.analysis.result import Analysis, Result
 from regression_core.analysis.run import with_model
 from regression_core.models import collinearity as theory
@@ -78,10 +77,6 @@ class Findings:
         if (self.analysis.training.l1_weight == 0).sum() > MOST_FREE_TERMS_ORDERED:
             return False
         return self.analysis.selects and (self.can_refit or not self.analysis.traits.rereads_rows)
-
-    @property
-    def can_examine(self) -> bool:
-        return can_find_leverage(self.analysis, self.result.final)
 
     @property
     def has_spare_rows(self) -> bool:

@@ -16,7 +16,7 @@ MOST_CORRELATED = 24
 def describe_columns(source: Source, roles: Roles, names: Sequence[str]) -> pd.DataFrame:
     """A row for each column, with its `blanks`, `distribution` (counts) and `correlation` with the target.
 
-    For text that is the correlation ratio: how well the levels' own means follow the target.
+    For text that is the correlation ratio: how well the levels' own means follow the target, beyond chance.
     """
     blanks = source.reduce(lambda frame, _: frame[list(names)].isna().to_numpy().sum(axis=0), np.add, names)
     target = roles.judged[roles.target].to_numpy()
@@ -52,7 +52,13 @@ def _look(column: pd.Series, target: np.ndarray) -> tuple[list[int], float]:
         codes = np.unique(levels_of(column)[0], return_inverse=True)[1]
         counts = np.bincount(codes)
         # With a level for almost every row, the levels' means would be the target itself.
-        means = np.bincount(codes, target) / counts
-        values = np.full(len(codes), np.nan) if 2 * len(counts) > len(codes) else means[codes]
-        counts = np.sort(counts)[::-1][:BINS]
+        ratio = np.nan if 2 * len(counts) > len(codes) else _correlation_ratio(codes, counts, target)
+        return np.sort(counts)[::-1][:BINS].tolist(), ratio
     return counts.tolist(), float(correlations(values[:, None], target)[0])
+
+
+def _correlation_ratio(codes: np.ndarray, counts: np.ndarray, target: np.ndarray) -> float:
+    """The root of the adjusted R² of the levels' means. Without that, many levels would fit noise."""
+    means = np.bincount(codes, target) / counts
+    explained = correlations(means[codes, None], target)[0] ** 2
+    return float(np.sqrt(np.maximum(1 - (1 - explained) * (len(codes) - 1) / (len(codes) - len(counts)), 0)))

@@ -85,7 +85,7 @@ def least_squares_residuals(analysis: Analysis, *, progress: Progress = silent) 
     return _examine(analysis, analysis.inference, True, progress)
 
 
-def can_find_leverage(analysis: Analysis, fit: Fit) -> bool:
+def _can_find_leverage(analysis: Analysis, fit: Fit) -> bool:
     """It needs a decomposition of the terms in use, which least squares has made anyway."""
     is_quick = analysis.can_decompose or np.count_nonzero(fit.coef) <= LARGEST_DECOMPOSED
     return bool(is_quick or not analysis.has_lambda)
@@ -94,7 +94,7 @@ def can_find_leverage(analysis: Analysis, fit: Fit) -> bool:
 def _examine(analysis: Analysis, fit: Fit, robust: bool, progress: Progress) -> Residuals:
     training, design, count = analysis.final_training, analysis.design, analysis.final_rows
     in_use, has_intercept = training.varies & ((fit.coef != 0) | robust), analysis.settings.intercept
-    if has_leverage := robust or can_find_leverage(analysis, fit):
+    if has_leverage := robust or _can_find_leverage(analysis, fit):
         centre, root, base = hat_of(training, fit, in_use, fit.lambda_ * (1 - analysis.path.l1_ratio))
     else:
         in_use, centre, root, base = in_use & False, np.zeros(0), np.zeros((0, 0)), 0.0

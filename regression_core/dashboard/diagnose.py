@@ -16,6 +16,7 @@ from regression_core.errors import InputError
 from regression_core.figures.diagnose import collinearity_scene, residual_scene
 from regression_core.figures.ridge import reach_for, ridge_scene
 from regression_core.locales import prose
+from regression_core.models.training import most_unpenalised
 
 
 def show(visit: Visit) -> None:
@@ -32,7 +33,11 @@ def show(visit: Visit) -> None:
         del sections["ridge"]
     chosen = section(visit, "diagnose", sections)
     if chosen != "residuals" and analysis.has_lambda and not analysis.can_decompose:
-        st.info(visit.t("diagnose.too_large"))
+        has_way = analysis.offers("ridge_trace") and visit.findings.term_count <= most_unpenalised(
+            analysis.family
+        )
+        advice = visit.t("diagnose.try_least_squares") if has_way else None
+        st.info(prose([visit.t("diagnose.too_large"), advice], visit.t))
     else:
         sections[chosen](visit)
 
@@ -43,9 +48,8 @@ def _residuals(visit: Visit) -> None:
     numbers = residuals.rows["row"].to_numpy()
     charts, controls = st.container(), st.container(horizontal=True, vertical_alignment="bottom")
     with controls:
-        name = kept(
-            visit, st.selectbox, "against", t("diagnose.choose_feature"), analysis.features, width=240
-        )
+        features = sorted(analysis.features, key=lambda name: analysis.roles.kinds[name] == "text")
+        name = kept(visit, st.selectbox, "against", t("diagnose.choose_feature"), features, width=240)
     feature = visit.remember(
         "feature", lambda: rows_numbered(analysis, numbers, [name])[name], (name, result.lambda_)
     )

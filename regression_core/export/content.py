@@ -207,9 +207,6 @@ class _Writer:
 
     def diagnostics(self) -> Iterator[Element]:
         t, found = self.t, self.found
-        if "residuals" not in self.tables:
-            yield t("report.no_decomposition")
-            return
         residuals = residuals_of(found.result)
         rows = residuals.rows
         if "residual_checks" in self.tables and not residuals.checks:

@@ -12,9 +12,7 @@ from regression_core.locales import Translator
 def html_report(found: Findings, t: Translator) -> bytes:
     analysis, t = found.analysis, found.analysis.words(t)
     report = describe(found, t)
-    rows = set(analysis.shown.number.tolist())
-    if found.can_examine:
-        rows.update(residuals_of(found.result).rows["row"].tolist())
+    rows = {*analysis.shown.number.tolist(), *residuals_of(found.result).rows["row"].tolist()}
     return render(
         "report.html.jinja",
         report=report,

@@ -156,7 +156,7 @@ def _feature_axis(feature: Any, t: Translator) -> tuple[np.ndarray, dict[str, An
     names = levels.value_counts().index[:MOST_CATEGORIES].tolist()
     places = levels.map({name: place for place, name in enumerate(names)}).fillna(len(names)).to_numpy(float)
     if places.max() == len(names):
-        names.append(t("term.other"))
+        names.append(t("diagnose.the_rest"))
     ticks: dict[str, Any] = {
         "tickvals": list(range(len(names))),
         "ticktext": [safe(name) for name in shorten_apart(names, 10)],
@@ -193,12 +193,19 @@ def _vif_view(vif: np.ndarray, names: list[str], t: Translator) -> View:
 
 
 def _eigenvalue_view(result: Result, t: Translator) -> View:
-    values, penalised = collinearity(result).eigenvalues[:MOST_EIGENVALUES], collinearity(result).penalised
-    order, positive = np.arange(1, len(values) + 1), np.where(values > 0, values, np.nan)
+    values, penalised = collinearity(result).eigenvalues, collinearity(result).penalised
+    order = np.arange(1, len(values) + 1)
+    if (rank := np.count_nonzero(values)) > MOST_EIGENVALUES:
+        # The curve is steep at its ends, so the places that are drawn crowd there.
+        order = 1 + np.unique(
+            ((1 - np.cos(np.linspace(0, np.pi, MOST_EIGENVALUES))) / 2 * (rank - 1)).round().astype(int)
+        )
+    order = order[:MOST_EIGENVALUES]
+    values, positive = values[order - 1], np.where(values > 0, values, np.nan)[order - 1]
     size, title, extent = 8 if len(values) < 40 else 4, t("heading.eigenvalue"), values[values > 0]
     layers = [Layer("points", order, positive, "primary", size, name=title, hover="%{y:.4~g}")]
     if penalised is not None:
-        layers.append(Layer("line", order, penalised[: len(order)], "orange", name=t("heading.with_penalty")))
+        layers.append(Layer("line", order, penalised[order - 1], "orange", name=t("heading.with_penalty")))
         extent = np.append(extent, penalised[penalised > 0])
     x_axis = axis(t("heading.direction"), order, tickformat="d") | ({"dtick": 1} if len(values) < 16 else {})
     layout = {"xaxis": x_axis, "yaxis": log_axis(title, extent, pad=0.08), "margin": {"t": 26}}

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from regression_core.progress import checkpoint
 from regression_core.solvers.l1 import solve_l1_path
 from regression_core.solvers.problem import Problem
 
@@ -25,14 +26,23 @@ def find_knots(
     penalised = problem.l1_weight > 0
     b, high = solutions[0], float(lambdas[0])
     for low, below in zip(lambdas[1:].tolist(), solutions[1:], strict=True):
+        if problem.is_sparse:
+            # Its own solutions may share an effect among dependent terms, and then have no one set of signs.
+            b, below = (_solved(problem, l1_ratio, lambda_, b) for lambda_ in (high, low))
         while high > low > 0 and (np.sign(b) != np.sign(below))[penalised].any():
+            checkpoint()
             knot = _next_knot(problem, l1_ratio, b, high, low)
             high = max(knot * JUST_PAST, low)
-            past = solve_l1_path(problem, np.array([high * l1_ratio]), np.array([high * (1 - l1_ratio)]), b)
-            for term in np.flatnonzero(((past[0][0] != 0) != (b != 0)) & penalised):
+            past = _solved(problem, l1_ratio, high, b)
+            for term in np.flatnonzero(((past != 0) != (b != 0)) & penalised):
                 yield Knot(knot, int(term), bool(b[term] == 0))
-            b = past[0][0]
+            b = past
         b, high = below, low
+
+
+def _solved(problem: Problem, l1_ratio: float, lambda_: float, start: np.ndarray) -> np.ndarray:
+    l1s, l2s = np.array([[l1_ratio], [1 - l1_ratio]]) * lambda_
+    return solve_l1_path(problem, l1s, l2s, start)[0][0]
 
 
 def _next_knot(problem: Problem, l1_ratio: float, b: np.ndarray, high: float, low: float) -> float:

@@ -14,6 +14,7 @@ from regression_core.solvers.problem import Problem
 from regression_core.solvers.working_set import WorkingSet
 
 MOST_TERMS_UNSCREENED = 800
+MOST_SPARSE_TERMS_FACTORED = 200
 POINTS_PER_SCREENING = 14
 SPARE_COLUMNS = 0.8  # The kernel is shown this many idle columns for each that is in use.
 
@@ -25,7 +26,7 @@ def solve_l1_path(
     start = np.zeros(problem.terms) if start is None else start
     if problem.is_wide and problem.terms > MOST_TERMS_UNSCREENED:
         return _screened(problem, l1s, l2s, start)
-    if problem.is_sparse and problem.terms > MOST_TERMS_UNSCREENED:
+    if problem.is_sparse and problem.terms > MOST_SPARSE_TERMS_FACTORED:
         return _on_violators(problem, l1s, l2s, start)
     return _run_kernel(problem, problem.gram, slice(None), l1s, l2s, start)
 

@@ -47,13 +47,18 @@ class LogisticRows(ABC):
     @abstractmethod
     def gradients(self, solutions: np.ndarray) -> np.ndarray: ...
 
+    def lone_separators(self, positive: np.ndarray) -> np.ndarray:
+        """Any terms that are known, without a fit, to have no finite coefficient."""
+        return np.zeros(0, int)
+
     def solve_on_kept(self, penalty: Penalty, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Fits each start's non-zero terms without a penalty. It gives NaN if they separate every row."""
+        """Fits each start's non-zero terms without a penalty. It gives NaN if they plainly separate."""
         solutions, converged = np.full(starts.shape, np.nan), np.ones(len(starts), bool)
         signs, separating = 2 * self.target - 1, np.ones(starts.shape[1] + 1, bool)
+        alone = self.lone_separators(penalty.positive)
         for point, start in enumerate(starts):
             is_kept = np.append(start[:-1] != 0, [True, False])
-            if not (separating & ~is_kept).any():
+            if not (separating & ~is_kept).any() or is_kept[alone].any():
                 continue
             terms = np.flatnonzero(is_kept)
             rows, b, zeros = self.of_terms(terms), start[terms], 0.0 * terms

@@ -6,7 +6,7 @@ import numpy as np
 
 from regression_core.limits import LARGEST_DECOMPOSED, MAX_TERMS_WITHOUT_PENALTY
 from regression_core.progress import checkpoint
-from regression_core.solvers.l1 import solve_l1_path, solve_on_kept
+from regression_core.solvers.l1 import MOST_SPARSE_TERMS_FACTORED, solve_l1_path, solve_on_kept
 from regression_core.solvers.problem import Problem
 from regression_core.solvers.ridge import RidgeSolver
 from regression_core.solvers.sparse import SparseSolver, curvature_range, shortest_least_squares
@@ -16,7 +16,6 @@ from regression_core.solvers.spectrum import RESOLUTION
 # An SVD resolves penalties this unequal; beyond it the kernel's Cholesky factor does better.
 WIDEST_PENALTY_RANGE = 1e8
 MOST_TERMS_FACTORED = 3000
-MOST_SPARSE_TERMS_FACTORED = 200
 WEAKEST_ITERATED = 1e-6
 
 

@@ -68,6 +68,13 @@ class SparseRows(LogisticRows):
             self, is_dense=self.is_dense[is_kept], columns=columns, matrix=matrix, offset=self.offset[is_kept]
         )
 
+    def lone_separators(self, positive: np.ndarray) -> np.ndarray:
+        """Those whose every entry pulls the same way, as a level does whose rows have one outcome."""
+        matrix, terms = self.matrix, np.flatnonzero(~self.is_dense)
+        pulls = matrix.data * np.repeat(2 * self.target - 1, np.diff(matrix.indptr))
+        up, down = (np.bincount(matrix.indices, side, len(terms)) > 0 for side in (pulls > 0, pulls < 0))
+        return terms[(up & ~down) | (down & ~up & ~positive[terms])]
+
     def gradients(self, solutions: np.ndarray) -> np.ndarray:
         return np.array([self.evaluate(b) for b in solutions])
 

@@ -166,4 +166,4 @@ def _crossed(rows: Any) -> Any:
     from scipy.sparse import diags_array
 
     # No two dummies of one category share a row.
-    return diags_array(np.bincount(rows.indices, rows.data**2, rows.shape[1]), format="csr")
+    return diags_array(np.bincount(rows.indices, rows.data**2, rows.shape[1]), format="csr", dtype=float)

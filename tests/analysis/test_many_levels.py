@@ -7,10 +7,12 @@ import pytest
 import regression_core as rc
 from regression_core.analysis import tables
 from regression_core.analysis.findings import Findings
+from regression_core.analysis.profile import describe_columns
 from regression_core.analysis.residuals import residuals_of
 from regression_core.design import encoding
 from regression_core.export.html import html_report
 from regression_core.export.scripts import scripts_zip
+from regression_core.export.word import word_report
 from regression_core.figures.diagnose import residual_scene
 from regression_core.locales import Translator
 
@@ -43,6 +45,7 @@ def both_ways(monkeypatch, work):
         {"model": "relaxed-lasso", "pool_below": 0},
         {"model": "adaptive-lasso", "group_column": "kind"},
         {"unpenalised": ["shop"]},
+        {"model": "relaxed-lasso", "family": "binomial", "lambda_": 0.01},
         {"model": "elastic-net", "family": "binomial", "lambda_": 0.01},
     ],
     ids=str,
@@ -110,3 +113,23 @@ def test_residuals_are_shown_without_leverage_where_too_many_terms_are_in_use():
         misses[found.rows["row"] - 1] / misses.std()
     )
     assert len(residual_scene(result, Translator()).charts) == 4
+    assert b"Durbin" in html_report(Findings(result), Translator())
+    assert len(word_report(Findings(result), Translator())) > 10_000
+
+
+def test_of_two_names_for_one_level_the_first_enters_and_knots_are_found(monkeypatch):
+    table = shops().dropna()
+    table["owner"], table["region"] = "o" + table["shop"], table["shop"].str[:-1]
+
+    def work(is_sparse):
+        return rc.analyse(table, target="y", folds=2, repeats=1, pool_below=0).path.knots(40)
+
+    ours, dense = both_ways(monkeypatch, work)
+    assert [knot.lambda_ for knot in ours] == pytest.approx([knot.lambda_ for knot in dense], rel=1e-6)
+
+
+def test_many_levels_of_noise_show_no_correlation():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"shop": [f"s{code}" for code in rng.integers(0, 500, 4000)]})
+    analysis = rc.analyse(table.assign(y=rng.normal(size=4000)), folds=2, repeats=1)
+    assert describe_columns(analysis.source, analysis.roles, ["shop"])["correlation"].item() < 0.15

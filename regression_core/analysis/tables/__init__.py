@@ -36,11 +36,8 @@ def on_offer(found: Findings) -> dict[str, Callable[[Findings], ResultTable]]:
         "ridge_suggestions": (diagnostics.ridge_suggestions, has_trace),
         "ridge": (diagnostics.ridge, has_trace),
         "ridge_summary": (diagnostics.ridge_summary, has_trace),
-        "residual_checks": (
-            diagnostics.residual_checks,
-            found.can_examine and analysis.offers("residual_checks"),
-        ),
+        "residual_checks": (diagnostics.residual_checks, analysis.offers("residual_checks")),
         "worst_held_out": (diagnostics.worst_held_out, found.can_refit),
-        "residuals": (diagnostics.residuals, found.can_examine),
+        "residuals": (diagnostics.residuals, True),
     }
     return {name: build for name, (build, exists) in tables.items() if exists}
