@@ -218,7 +218,12 @@ class _Writer:
             yield t(key, row=str(int(worst["row"])), value=float(worst["cook"]))
         note = prose(self.tables["residuals"]().notes, t)
         caption = prose([t("report.scene_residuals"), note], t)
-        yield Picture([self._figure("residuals", note)], self._residual_scene, caption)
+        figure = self._figure("residuals", note)
+        if not residuals.has_leverage:
+            figure = Figure(
+                t("report.figure_residuals_without_leverage"), partial(plots.residuals, found), note
+            )
+        yield Picture([figure], self._residual_scene, caption)
         if "residual_checks" in self.tables:
             yield self._whole("residual_checks")
         if "worst_held_out" in self.tables:
