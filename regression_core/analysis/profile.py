@@ -58,7 +58,7 @@ def _look(column: pd.Series, target: np.ndarray) -> tuple[list[int], float]:
 
 
 def _correlation_ratio(codes: np.ndarray, counts: np.ndarray, target: np.ndarray) -> float:
-    """The root of the adjusted R² of the levels' means. Without that, many levels would fit noise."""
+    """The root of the R² of the levels' means. It is adjusted, since many levels would fit even noise."""
     means = np.bincount(codes, target) / counts
     explained = correlations(means[codes, None], target)[0] ** 2
     return float(np.sqrt(np.maximum(1 - (1 - explained) * (len(codes) - 1) / (len(codes) - len(counts)), 0)))

@@ -86,7 +86,7 @@ def least_squares_residuals(analysis: Analysis, *, progress: Progress = silent) 
 
 
 def _can_find_leverage(analysis: Analysis, fit: Fit) -> bool:
-    """It needs a decomposition of the terms in use, which least squares has made anyway."""
+    """Leverage needs a decomposition of the terms in use, which least squares has made anyway."""
     is_quick = analysis.can_decompose or np.count_nonzero(fit.coef) <= LARGEST_DECOMPOSED
     return bool(is_quick or not analysis.has_lambda)
 

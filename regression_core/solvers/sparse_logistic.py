@@ -69,7 +69,7 @@ class SparseRows(LogisticRows):
         )
 
     def lone_separators(self, positive: np.ndarray) -> np.ndarray:
-        """Those whose every entry pulls the same way, as a level does whose rows have one outcome."""
+        """The sparse terms that separate the outcomes, such as a level whose rows are all yes."""
         matrix, terms = self.matrix, np.flatnonzero(~self.is_dense)
         pulls = matrix.data * np.repeat(2 * self.target - 1, np.diff(matrix.indptr))
         up, down = (np.bincount(matrix.indices, side, len(terms)) > 0 for side in (pulls > 0, pulls < 0))
