@@ -199,7 +199,7 @@ class Model:
             )
         frame = self._conformed(table)
         encoder = self.encoder
-        is_narrow = encoder.is_dense is not None and not isinstance(self.interval, ExactInterval)
+        is_narrow = encoder.centred_groups is not None and not isinstance(self.interval, ExactInterval)
         length = max(CELLS_PER_SLICE // (len(encoder.groups) if is_narrow else encoder.width), 1)
         parts = [
             self._predict(frame.iloc[start : start + length], level)
@@ -214,13 +214,13 @@ class Model:
 
     def _entries(self, frame: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
         """Value columns, and each row's values in them. Of many dummies, only the row's own are given."""
-        if self.encoder.is_dense is None:
+        if self.encoder.centred_groups is None:
             return np.arange(self.encoder.width), self.encoder.values(frame)
         return Filler(self.encoder, frame).entries(slice(None))
 
     def _terms(self, columns: np.ndarray, values: np.ndarray) -> Any:
         filled = np.where(np.isnan(values), self.fill[columns], values)
-        if self.encoder.is_dense is not None:
+        if self.encoder.centred_groups is not None:
             places = self.term_of[columns]
             return as_csr(places.clip(0), np.where(places < 0, 0, filled), len(self.coef))
         terms = filled[:, self.named_after]

@@ -55,10 +55,10 @@ class Design:
         """A small table with more columns than rows stays dense, so that it can be solved in n × n form."""
         encoder, count = self.encoder, self.split.count
         is_small = count * self.width <= (MOST_CELLS_WIDE if count <= self.width else MOST_CELLS_TALL)
-        if encoder.is_dense is None or is_small:
+        if encoder.centred_groups is None or is_small:
             return None
-        of_values, flagged = np.repeat(encoder.is_dense, np.diff(encoder.starts)), self.learner.flagged
-        entries = float((~encoder.is_dense).sum())
+        of_values, flagged = np.repeat(encoder.centred_groups, np.diff(encoder.starts)), self.learner.flagged
+        entries = float((~encoder.centred_groups).sum())
         return Sparsity(
             np.concatenate([of_values, of_values[flagged], [True]]), count * entries, count * entries**2
         )

@@ -126,8 +126,8 @@ class Encoder:
         return np.array([len(g) == 1 and g[0].transform == "number" and g[0].is_amount for g in self.groups])
 
     @cached_property
-    def is_dense(self) -> np.ndarray | None:
-        """If the value columns are best kept sparse: for each group, whether it is to be centred."""
+    def centred_groups(self) -> np.ndarray | None:
+        """For each group of a sparse table, whether to centre it. A table best kept dense gives None."""
         widths = np.diff(self.starts)
         wide = int(widths[widths > WIDEST_DENSE_GROUP].sum())
         if wide < max(FEWEST_SPARSE_COLUMNS, (widths == 1).sum()):
@@ -159,7 +159,7 @@ class Encoder:
 
     def values(self, frame: pd.DataFrame) -> Any:
         """Encodes all rows at once, with NaN for blanks: as an array or, with many dummies, a CSR array."""
-        if self.is_dense is not None:
+        if self.centred_groups is not None:
             return as_csr(*Filler(self, frame).entries(slice(None)), self.width)
         values = np.empty((len(frame), self.width), order="F")
         Filler(self, frame).fill(slice(None), values)

@@ -102,7 +102,7 @@ def solve_path(
     before, gradient_before = room[9], room[10]
     work = new_work(products.head, np.zeros(k), penalty.l1_weight, penalty.l2_weight, penalty.positive, b[:k])
     state, flops = (start_from_b(work)[0], -1.0, 0), 0.0
-    cost = len(products.values) + products.border.size / 4 + 5 * len(b)
+    cost = cost_of_iteration(products, len(b))
     if is_gradient and first == 0:
         renew_gradient(products, before, v)
         add_multiple(correlation, -1.0, v.gradient)
@@ -146,6 +146,11 @@ def solve_path(
         if not converged[point]:
             return point + 1
     return len(l1s)
+
+
+def cost_of_iteration(products: Products, terms: int) -> float:
+    """It is counted in sparse entries read. Dense ones cost less."""
+    return len(products.values) + products.border.size / 4 + 5 * terms
 
 
 def copy_to(target: np.ndarray, source: np.ndarray) -> None:

@@ -15,7 +15,7 @@ from regression_core.solvers.spectrum import RESOLUTION
 
 # An SVD resolves penalties this unequal; beyond it the kernel's Cholesky factor does better.
 WIDEST_PENALTY_RANGE = 1e8
-MOST_TERMS_FACTORED = 3000
+MOST_GRADED_TERMS = 3000
 WEAKEST_ITERATED = 1e-6
 
 
@@ -89,6 +89,4 @@ class Solver:
 
     def _has_graded_penalties(self) -> bool:
         weights = self.problem.l2_weight[self.problem.l2_weight > 0]
-        return (
-            0 < len(weights) <= MOST_TERMS_FACTORED and weights.max() > WIDEST_PENALTY_RANGE * weights.min()
-        )
+        return 0 < len(weights) <= MOST_GRADED_TERMS and weights.max() > WIDEST_PENALTY_RANGE * weights.min()

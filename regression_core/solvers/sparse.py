@@ -6,6 +6,7 @@ import numpy as np
 
 from regression_core.limits import MAX_TERMS_WITHOUT_PENALTY
 from regression_core.progress import checkpoint
+from regression_core.solvers.conjugate import cost_of_iteration
 from regression_core.solvers.kernel import kernel_for, sparse_kernel
 from regression_core.solvers.newton_step import NO_ENTRY, Penalty
 from regression_core.solvers.sparse_problem import SparseProblem
@@ -89,8 +90,8 @@ class SparseSolver:
     @cached_property
     def _patience(self) -> int:
         """The iterations for one λ past which the dense kernel would be quicker, where it can be afforded."""
-        terms, products = len(self.order), self.products
-        cost = len(products.values) + products.border.size / 4 + 5 * terms
+        terms = len(self.order)
+        cost = cost_of_iteration(self.products, terms)
         dense_cost = terms**3 / 100 if terms <= MAX_TERMS_WITHOUT_PENALTY else np.inf
         return int(min(LEAST_PATIENCE + dense_cost / cost, MOST_PATIENCE))
 
