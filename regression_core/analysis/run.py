@@ -110,7 +110,7 @@ def as_source(table: Any) -> Source:
 
 def _read_rows(roles: Roles, design: Design, on_share: StepProgress) -> AnyFamily:
     rows = TableRows(roles.source, design, design.split.block_count)
-    return FAMILIES[roles.family].of(rows, objective_of(design), on_share, as_rows=rows.outgrow_summaries)
+    return FAMILIES[roles.family].of(rows, objective_of(design), on_share)
 
 
 def _validate(

@@ -66,7 +66,7 @@ def _resampled(analysis: Analysis, lambdas: np.ndarray, progress: Progress) -> S
     by_row = is_small or design.width > 300 or design.sparsity is not None
     bags = design.split.units if by_row else min(BAGS, design.split.units)
     rows = TableRows(analysis.source, design, bags + 1, partial(_bag_of, bags, analysis.final_times))
-    family = analysis.family.of(rows, analysis.family.objective, as_rows=by_row or rows.outgrow_summaries)
+    family = analysis.family.of(rows, analysis.family.objective, as_rows=by_row)
     occupied = np.flatnonzero(family.linear.blocks.counts[:bags])
 
     def drawn(index: int) -> AnyTraining:

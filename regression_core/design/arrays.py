@@ -34,7 +34,7 @@ WORTH_CENTRING = 0.15  # the share of a column that is not zero
 class ArrayRows:
     """Rows of weight 0 are left out. Without `blocks`, all rows are in one."""
 
-    can_be_held = True
+    can_be_held, outgrow_summaries = True, False
 
     def __init__(self, X: Any, y: Any, weights: Any = None, blocks: np.ndarray | None = None) -> None:
         self.X, self.names = checks.as_matrix(X), checks.column_names(X)

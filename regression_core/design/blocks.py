@@ -44,6 +44,10 @@ class BlockedRows(Protocol):
     def sparsity(self) -> Sparsity | None: ...
 
     @property
+    def outgrow_summaries(self) -> bool:
+        """Whether the summaries of the several partitions that are visited at once would be too large."""
+
+    @property
     def can_be_held(self) -> bool:
         """Whether a family that reads the rows many times should keep a copy of them."""
 

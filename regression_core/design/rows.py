@@ -62,7 +62,6 @@ class TableRows:
 
     @property
     def outgrow_summaries(self) -> bool:
-        """Whether the summaries of the several partitions that are visited at once would be too large."""
         width = self.design.width
         if self.sparsity is None:
             return 8 * self.block_count * width**2 > MAX_CELLS

@@ -298,8 +298,8 @@ class Binomial:
     def of(
         cls, rows: BlockedRows, objective: Objective, on_share: StepProgress = silent, as_rows: bool = False
     ) -> "Binomial":
-        as_rows = as_rows or rows.can_be_held or rows.shape[1] > WIDEST_READ_IN_PASSES
-        return cls._around(Gaussian.of(rows, objective, on_share, as_rows))
+        is_too_wide = rows.outgrow_summaries or rows.shape[1] > WIDEST_READ_IN_PASSES
+        return cls._around(Gaussian.of(rows, objective, on_share, as_rows or rows.can_be_held or is_too_wide))
 
     def redealt(self, rows: BlockedRows) -> "Binomial":
         return self._around(self.linear.redealt(rows))

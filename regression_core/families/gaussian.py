@@ -15,7 +15,7 @@ import numpy as np
 from regression_core.design.blocks import BlockedRows
 from regression_core.design.preparation import Preparation
 from regression_core.families.family import Moments, Solutions, Traits
-from regression_core.families.summaries import RowBlocks, SummarisedBlocks, is_tall
+from regression_core.families.summaries import RowBlocks, SummarisedBlocks, blocks_of
 from regression_core.matrix import TARGET
 from regression_core.parallel import CORES
 from regression_core.progress import StepProgress, silent
@@ -145,13 +145,12 @@ class Gaussian:
         cls, rows: BlockedRows, objective: Objective, on_share: StepProgress = silent, as_rows: bool = False
     ) -> "Gaussian":
         """Reads the rows once. With `as_rows`, even tall ones are kept as they are."""
-        form = RowBlocks if as_rows or not is_tall(rows) else SummarisedBlocks
-        return cls(rows, form(rows, on_share), objective)
+        return cls(rows, RowBlocks(rows, on_share) if as_rows else blocks_of(rows, on_share), objective)
 
     def redealt(self, rows: BlockedRows) -> "Gaussian":
         """The same rows in other blocks. Rows that are held are not copied."""
         if isinstance(self.blocks, RowBlocks):
-            return replace(self, rows=rows, blocks=RowBlocks(rows, silent, self.blocks))
+            return replace(self, rows=rows, blocks=type(self.blocks)(rows, silent, self.blocks))
         return self.of(rows, self.objective)
 
     @property

@@ -1,6 +1,7 @@
 """The fast form of least squares: any fold's training rows as one summary, put together from their blocks.
 
 Tall data is kept as a summary for each block, so its rows are read once. Wide data is kept as its rows.
+Between the two, the rows are kept beside the summaries of a few groups of blocks.
 """
 
 import threading
@@ -14,7 +15,7 @@ from regression_core.design.blocks import BlockedRows, Run, Sparsity
 from regression_core.errors import InputError
 from regression_core.matrix import TARGET, as_dense, is_sparse, is_worth_crossing, target_of
 from regression_core.once import once
-from regression_core.progress import StepProgress, silent
+from regression_core.progress import StepProgress, checkpoint, silent
 from regression_core.solvers.l1 import MOST_TERMS_UNSCREENED
 from regression_core.solvers.sparse_summary import summarise_sparse
 from regression_core.solvers.summary import Summary, merge, summarise
@@ -23,6 +24,7 @@ from regression_core.solvers.wide import Margins, RowsInPlace, SharedColumns
 ByBlock = dict[int, Summary]
 
 CELLS_ALWAYS_AFFORDABLE = 2**24
+AFFORDABLE_TABLES = 2.5  # Summaries may take this many times the memory of their rows.
 MOST_BLOCKS_IN_PLACE = 21  # With more, merging their margins costs as much as copying the rows.
 
 
@@ -148,14 +150,54 @@ class RowBlocks:
         return self.summary(times) if self.sparsity else self.factored(times)
 
 
+class GroupedBlocks(RowBlocks):
+    """Dense rows with too many columns for a summary of each block.
+
+    A fold holds most groups of blocks whole, so it has only its few other rows to multiply out.
+    """
+
+    def summary(self, times: np.ndarray) -> Summary:
+        if self.counts @ (times > 0) <= self.width:
+            return super().summary(times)
+        blocks, parts, rest = np.flatnonzero(self.counts), [], times.copy()
+        affordable = int(AFFORDABLE_TABLES * self.counts.sum() / self.width)
+        for group in np.array_split(blocks, max(min(affordable, len(blocks) // 2), 1)):
+            if (times[group] == 1).all():
+                parts.append(self._of_group(*group.tolist()))
+                rest[group] = 0
+        if rest @ self.counts:
+            parts.append(self._crossed(rest))
+        return merge(parts)
+
+    @once
+    def _of_group(self, *blocks: int) -> Summary:
+        return self._crossed(np.isin(np.arange(len(self.counts)), blocks).astype(float))
+
+    def _crossed(self, times: np.ndarray) -> Summary:
+        checkpoint()
+        chosen, weights = self._chosen(times)
+        return summarise(self._take(chosen), weights)
+
+
+def blocks_of(rows: BlockedRows, on_share: StepProgress) -> SummarisedBlocks | RowBlocks:
+    """The rows in whichever form makes their folds quickest."""
+    if is_tall(rows) and not rows.outgrow_summaries:
+        return SummarisedBlocks(rows, on_share)
+    return (RowBlocks if rows.sparsity else GroupedBlocks)(rows, on_share)
+
+
 def is_tall(rows: BlockedRows) -> bool:
     """Whether summaries serve better than rows: they must be smaller than the rows, or small anyway."""
     count, columns, blocks = rows.shape
     if rows.sparsity is None:
-        return count > columns and blocks * columns**2 <= max(2.5 * count * columns, CELLS_ALWAYS_AFFORDABLE)
+        return count > columns and blocks * columns**2 <= max(
+            AFFORDABLE_TABLES * count * columns, CELLS_ALWAYS_AFFORDABLE
+        )
     is_dense, entries, pairs = rows.sparsity
     dense = int(is_dense.sum())
-    is_affordable = blocks * dense * columns <= max(2.5 * count * dense, 2 * CELLS_ALWAYS_AFFORDABLE)
+    is_affordable = blocks * dense * columns <= max(
+        AFFORDABLE_TABLES * count * dense, 2 * CELLS_ALWAYS_AFFORDABLE
+    )
     return is_affordable and is_worth_crossing(entries, pairs, columns - dense)
 
 

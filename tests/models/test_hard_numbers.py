@@ -103,6 +103,18 @@ def test_an_outlier_is_scaled_inside_each_fold(plain, cell, l1_ratio):
     np.testing.assert_allclose(cv.mean_error, refit_errors(X, y, l1_ratio, cv.path.lambdas, folds), rtol=1e-8)
 
 
+@pytest.mark.parametrize("l1_ratio", [0, 1])
+@pytest.mark.parametrize("rows", [42, 60, 150])
+def test_folds_that_share_groups_of_blocks_equal_their_own_refits(rng, monkeypatch, rows, l1_ratio):
+    monkeypatch.setattr("regression_core.families.summaries.CELLS_ALWAYS_AFFORDABLE", 0)
+    X, folds = rng.normal(size=(rows, 39)), np.arange(rows) % 10
+    y = X[:, :3].sum(axis=1) + rng.normal(size=rows)
+    X[0, 0], X[:, 4], X[:, 5] = 1e9, X[:, 4] + 1e6, folds == 3
+    cv = rc.cross_validate(X, y, l1_ratio, [1, 0.1, 0.01], folds)
+    np.testing.assert_allclose(cv.mean_error, refit_errors(X, y, l1_ratio, cv.path.lambdas, folds), rtol=1e-7)
+    assert optimality_miss(X, y, cv.path.coef, cv.path.lambdas, l1_ratio) < 1e-6
+
+
 def test_a_fold_with_a_constant_target_or_dummy_predicts_without_it(rng):
     y = np.eye(32)[0]
     X = np.column_stack([rng.normal(size=32), y])
