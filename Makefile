@@ -25,7 +25,7 @@ bench: $(VENV)/.installed-bench
 	$(BIN)/python -m benchmarks.sparse
 
 bench-all: bench
-	for name in estimators choosing steadiness reading dragging waits features big limits classroom parts; do \
+	for name in estimators choosing steadiness reading dragging waits features commands big limits classroom parts; do \
 		$(BIN)/python -m benchmarks.$$name || exit 1; \
 	done
 
