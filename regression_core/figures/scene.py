@@ -123,6 +123,7 @@ class Chart:
     across: int = 1  # how many cells of the grid it spans
     down: int = 1
     actions: Mapping[str, str] = field(default_factory=dict)  # buttons that report their key to the page
+    opening: int = 0  # the view that is shown first
 
 
 @dataclass(frozen=True, eq=False)

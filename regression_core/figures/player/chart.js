@@ -45,6 +45,7 @@ class ChartPanel {
       "div",
       "ls-tools",
       ...downloads,
+      iconButton("pin", words, () => askToPin(this.player, index)),
       iconButton("alone", words, () => this.player.presenter.enter(index)),
     );
     const title = withAttributes(element("div", "ls-title", chart.title), { title: chart.title });
@@ -66,12 +67,10 @@ class ChartPanel {
     this.describeView();
   }
 
-  /** Becomes one of a player's charts, without a zoom, in the view of this name or else the first. */
+  /** Becomes one of a player's charts, without a zoom, in the view of this name or else its opening one. */
   join(player, viewName) {
-    const index = Math.max(
-      this.chart.views.findIndex(({ name }) => name === viewName),
-      0,
-    );
+    const named = this.chart.views.findIndex(({ name }) => name === viewName);
+    const index = named < 0 ? this.chart.opening : named;
     if (index !== this.viewIndex || !this.unzoom.hidden) this.turnTo(index);
     this.player = player;
     if (this.plot._fullLayout) player.Plotly.Fx.unhover(this.plot);

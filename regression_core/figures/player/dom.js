@@ -6,6 +6,7 @@ const ICONS = {
   present: "M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5",
   leave: "M6 6l12 12M18 6L6 18",
   tour: "M6 21V4M6 5h12l-3 4 3 4H6",
+  pin: "M9 4h6M10 4v6l-3 4h10l-3-4V4M12 14v6",
   previous: "M15 5l-7 7 7 7",
   next: "M9 5l7 7-7 7",
   alone: "M14 4h6v6M10 20H4v-6M20 4l-6 6M4 20l6-6",
