@@ -3,7 +3,7 @@
 import json
 import math
 from base64 import b64encode
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields, is_dataclass
 from itertools import compress
 from typing import Any
@@ -44,6 +44,16 @@ def scene_parcels(scene: Scene) -> Parcels:
     return packer.parcels(packer.pack(scene) | _THEME, np.size(scene.control.values) if scene.control else 1)
 
 
+def exact_frame_json(scene: Scene, value: float | None, solve: Callable[[float], Scene] | None) -> str | None:
+    """The frame that `solve` gives for a value between the scene's own. At one of those, there is none."""
+    if value is None or solve is None or scene.control is None:
+        return None
+    if abs(np.asarray(scene.control.values)[scene.frame_at(value)] - value) <= 1e-12 * abs(value):
+        return None
+    solved = solve(value)
+    return frame_json(solved, solved.frame_at(value))
+
+
 def frame_json(scene: Scene, frame: int) -> str:
     """Only what moves, at one frame: enough to show it on a scene of the same shape."""
     assert scene.control is not None
@@ -54,7 +64,7 @@ def frame_json(scene: Scene, frame: int) -> str:
     ]
     content = {
         "value": float(np.asarray(scene.control.values)[frame]),
-        "text": _value_texts(scene.control)[frame],
+        "text": value_texts(scene.control)[frame],
         "readouts": [readout.texts[frame] for readout in scene.readouts],
         "caption": scene.captions[frame] if scene.captions else "",
         "layers": layers,
@@ -67,7 +77,7 @@ def _moving_parts(layer: Layer, frame: int) -> dict[str, Any]:
     return {name: np.asarray(part)[frame] for name, part in parts.items() if np.ndim(part) == 2}  # type: ignore[arg-type]
 
 
-def _value_texts(control: Control) -> list[str]:
+def value_texts(control: Control) -> list[str]:
     return list(control.texts) or [format_number(value) for value in np.asarray(control.values).tolist()]
 
 
@@ -150,7 +160,7 @@ def _prepared(part: Any) -> dict[str, Any]:
     if isinstance(part, Control):
         values = np.asarray(part.values, dtype=float).tolist()
         marks = list(part.marks.items())
-        return {"values": values, "texts": _value_texts(part), "ticks": _ticks(part), "marks": marks}
+        return {"values": values, "texts": value_texts(part), "ticks": _ticks(part), "marks": marks}
     if isinstance(part, Layer):
         x, y = (None if side is None else np.asarray(side, dtype=float) for side in (part.x, part.y))
         return {"x": x, "y": y, "ids": None if part.ids is None else np.asarray(part.ids).tolist()}

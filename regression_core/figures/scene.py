@@ -154,6 +154,26 @@ class Stop:
     caption: str
     chart: int | None = None
     title: str = ""
+    views: Sequence[int] = ()  # for each chart, the view that the caption speaks of; by default its opening
+    quotes_frame: bool = True  # The caption is then taken down while the control is elsewhere.
+
+
+@dataclass(frozen=True)
+class Formula:
+    svg: str
+    width: float  # in em
+    height: float
+    source: str  # for screen readers
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A table to present. Without headings, it is set as the steps of a derivation."""
+
+    rows: Sequence[Sequence[str | Formula]]
+    headings: Sequence[str] = ()
+    is_numeric: Sequence[bool] = ()
+    note: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,3 +187,12 @@ class Scene:
     row_height: int | None = 340  # px; None fits the whole scene into the window
     reserve: int = 64  # the least px of the window left to the rest of the page, if `row_height` is None
     title: str = ""  # shown when presenting
+    sheet: Sheet | None = None  # stands in place of charts
+
+    def frame_at(self, value: float | None) -> int:
+        """The frame that is nearest to this value of the control, or else the opening one."""
+        if self.control is None:
+            return 0
+        if value is None:
+            return self.control.start
+        return int(np.abs(np.asarray(self.control.values) - value).argmin())
