@@ -7,10 +7,11 @@ from typing import Any
 
 from regression_core.errors import InputError
 from regression_core.locales import Message
-from regression_core.reading.samples import FIRST_SAMPLE
+from regression_core.reading.samples import FIRST_SAMPLE, SAMPLES
 from regression_core.workspace.choices import Choices, Origin
 from regression_core.workspace.copies import Likeness
-from regression_core.workspace.saved import is_saved_analysis, unpack
+from regression_core.workspace.pins import Talk
+from regression_core.workspace.saved import Saved, is_saved_analysis, unpack
 
 MOST_STEPS = 200
 MOST_FILES = 12
@@ -70,6 +71,7 @@ class Desk:
     files: dict[str, Origin] = field(default_factory=dict)  # by key, the most recently shown last
     workspaces: dict[str, Workspace] = field(default_factory=dict)  # by key. They outlast their files.
     places: dict[str, Any] = field(default_factory=dict)  # each page's section, and the lessons' positions
+    talk: Talk = field(default_factory=Talk)
     # These two are shown until the visitor's next change.
     refusal: Refusal | None = None
     news: list[Message] = field(default_factory=list)
@@ -95,6 +97,7 @@ class Desk:
         if is_saved_analysis(origin.name, origin.content or b""):
             try:
                 saved = unpack(origin.content or b"")
+                self.take_talk(saved)
                 self.workspaces.setdefault(saved.origin.key, Workspace(saved.choices, is_on_trial=True))
                 self.open(saved.origin, saved.choices, saved.sheets)
             except InputError as refusal:
@@ -114,13 +117,38 @@ class Desk:
             self.workspaces[origin.key] = Workspace(choices)
         self.workspace.sheets |= sheets or {}
 
+    def origin_of(self, key: str) -> Origin | None:
+        return sample_origin(key) if key in SAMPLES else self.files.get(key)
+
+    def take_talk(self, saved: Saved) -> None:
+        """Its pins follow any that are here already."""
+        self.talk.take(saved.pins)
+        for other in saved.others:
+            self.workspaces.setdefault(other.origin.key, Workspace(other.choices))
+            self.files.setdefault(other.origin.key, self._named_apart(other.origin))
+
+    def saved(self, choices: Choices) -> Saved:
+        """The table on show, with the pins that tell nothing of any other upload."""
+        pins = [pin for pin in self.talk.pins if pin.table in (None, self.origin.key, *SAMPLES)]
+        return Saved(self.origin, choices, dict(self.workspace.sheets), tuple(pins))
+
+    def saved_talk(self) -> Saved:
+        """All the pins, with the files that they are of and no other."""
+        choices = {pin.table: pin.choices for pin in reversed(self.talk.pins)}
+        origins = [self.files[key] for key in self.talk.tables if key in self.files]
+        tables = [Saved(origin, choices[origin.key]) for origin in origins if origin.parts is None]
+        sample = next((key for key in self.talk.tables if key in SAMPLES), FIRST_SAMPLE)
+        first, *others = tables or [Saved(sample_origin(sample), choices.get(sample, Choices()))]
+        return replace(first, pins=self.talk.pins, others=tuple(others))
+
     def accept(self) -> None:
         """Ends the present table's trial, and makes room for it among the files."""
         self.workspace.is_on_trial = False
         while len(self.files) > MOST_FILES or (
             sum(map(len, self.contents)) > MOST_BYTES and len(self.files) > 1
         ):
-            oldest = next(iter(self.files.values()))
+            others = [origin for origin in self.files.values() if origin is not self.origin]
+            oldest = min(others, key=lambda origin: origin.key in self.talk.tables)  # Pinned files go last.
             self.remove(oldest)
             self.news.append(Message("workspace.made_room", name=oldest.name))
 
@@ -156,10 +184,14 @@ class Desk:
     def copy(self) -> "Desk":
         """For another tab, whose changes must not reach this one."""
         workspaces = {key: workspace.copy() for key, workspace in self.workspaces.items()}
-        return Desk(self.origin, self.previous, dict(self.files), workspaces, dict(self.places))
+        return Desk(
+            self.origin, self.previous, dict(self.files), workspaces, dict(self.places), replace(self.talk)
+        )
 
     def take_work_of(self, other: "Desk") -> None:
-        """Of a table that both have, the workspace that was changed last is kept."""
+        """Of a table that both have, the workspace that was changed last is kept, and so is the talk."""
+        if other.talk.changed_at >= self.talk.changed_at:
+            self.talk = replace(other.talk)
         for key, workspace in list(other.workspaces.items()):
             if workspace.is_on_trial:
                 continue

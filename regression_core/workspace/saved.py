@@ -17,13 +17,14 @@ from regression_core.locales import LANGUAGES, Translator
 from regression_core.reading.recipe import Recipe
 from regression_core.records import as_record, from_record
 from regression_core.workspace.choices import Choices, Origin
+from regression_core.workspace.pins import MOST_PINS, Pin
 
 ENDING = ".lambdascope"
 FORMAT = "lambdascope-analysis"
-VERSION = 1
+VERSION = 2
 MOST_JSON_BYTES = 64 * 2**20
 
-_INDEX, _TABLE = "lambdascope.json", "table"
+_INDEX, _TABLE, _OTHER = "lambdascope.json", "table", "other-{}.lambdascope"
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError)
 _FIRST_NAME = slice(30, 30 + len(_INDEX))  # where a zip names its first member
 
@@ -33,6 +34,8 @@ class Saved:
     origin: Origin
     choices: Choices
     sheets: dict[str, Choices] = field(default_factory=dict)
+    pins: tuple[Pin, ...] = ()
+    others: tuple["Saved", ...] = ()  # the other files that the pins are of
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,9 @@ class _Index:
     sheets: dict[str, Choices]
     recipe: Recipe
     truth: dict[str, float] = field(default_factory=dict)
+    # Version 1 lacks these two.
+    pins: tuple[Pin, ...] = ()
+    others: int = 0
 
 
 def is_saved_analysis(name: str, content: bytes) -> bool:
@@ -58,10 +64,11 @@ def require_one_file(origin: Origin) -> None:
         raise InputError("workspace.parts_not_saved")
 
 
-def pack(saved: Saved, source: Source) -> bytes:
-    """`source` is the origin as these choices read it."""
+def pack(saved: Saved, source: Source | None = None) -> bytes:
+    """`source` is the origin as these choices read it, if that is at hand."""
     origin, choices = saved.origin, saved.choices
     require_one_file(origin)
+    source = source or origin.read(choices.options, **choices.simulation)
     table, recipe = origin.content, source.recipe
     if table is None:  # A later release may draw its samples differently.
         table = source.table.frame.to_parquet()
@@ -77,15 +84,24 @@ def pack(saved: Saved, source: Source) -> bytes:
         saved.sheets,
         recipe,
         source.table.truth,
+        saved.pins,
+        len(saved.others),
     )
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(_INDEX, json.dumps(index, default=as_record, ensure_ascii=False, indent=1))
         archive.writestr(_TABLE, table)
+        for number, other in enumerate(saved.others, 1):
+            archive.writestr(_OTHER.format(number), pack(other), zipfile.ZIP_STORED)
     return content.getvalue()
 
 
 def unpack(content: bytes) -> Saved:
+    return _unpack(content, limits.MAX_FILE_BYTES, MOST_PINS)
+
+
+def _unpack(content: bytes, room: int, most_pins: int) -> Saved:
+    """All the tables together must fit the `room`. Those inside another's file have no pins of their own."""
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             record = json.loads(_member(archive, _INDEX, MOST_JSON_BYTES))
@@ -94,7 +110,12 @@ def unpack(content: bytes) -> Saved:
             index = from_record(_Index, record)
             if index.format != FORMAT or index.version < 1 or index.language not in LANGUAGES:
                 raise ValueError
-            table = _member(archive, _TABLE, limits.MAX_FILE_BYTES)
+            if not 0 <= index.others <= len(index.pins) <= most_pins:
+                raise ValueError
+            table, others = _member(archive, _TABLE, room), list[Saved]()
+            for number in range(1, index.others + 1):
+                room -= len(others[-1].origin.content or b"") if others else len(table)
+                others.append(_unpack(_member(archive, _OTHER.format(number), room), room, 0))
     except (ValueError, TypeError, LookupError, RuntimeError, OverflowError, *_ZIP_FAULTS) as fault:
         if isinstance(fault, InputError) and fault.message.key in ("workspace.newer", "workspace.too_large"):
             raise
@@ -106,14 +127,15 @@ def unpack(content: bytes) -> Saved:
         recipes={index.choices.options: index.recipe},
         truth=index.truth,
     )
-    return Saved(origin, index.choices, index.sheets)
+    return Saved(origin, index.choices, index.sheets, index.pins, tuple(others))
 
 
 def _member(archive: zipfile.ZipFile, name: str, most: int) -> bytes:
     """The zip's checksum shows any damage, and no more is unpacked than the size that it states."""
     member = archive.getinfo(name)
     if member.file_size > most:
-        raise InputError("workspace.too_large", limit=most // 2**20)
+        limit = MOST_JSON_BYTES if name == _INDEX else limits.MAX_FILE_BYTES
+        raise InputError("workspace.too_large", limit=limit // 2**20)
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise ValueError
     with archive.open(member) as opened:

@@ -1,0 +1,103 @@
+import io
+import zipfile
+from dataclasses import replace
+
+import pytest
+
+import regression_core as rc
+from regression_core import limits
+from regression_core.workspace.choices import Choices, Origin
+from regression_core.workspace.desk import MOST_FILES, Desk
+from regression_core.workspace.pins import MOST_PINS, Pin, Talk
+from regression_core.workspace.saved import pack, unpack
+from tests.houses import houses
+from tests.patients import patients
+
+HOUSES = Origin("houses.csv", houses().to_csv(index=False).encode())
+PATIENTS = Origin("patients.csv", patients().to_csv(index=False).encode())
+
+
+def pin_of(origin, caption):
+    choices = Choices().changed(model="ridge", lambda_=0.25)
+    return Pin("explore", (), origin.key, origin.name, choices, 0.25, 1, (0, 0, 2, 1), caption)
+
+
+def captions(talk):
+    return "".join(pin.caption for pin in talk.pins)
+
+
+@pytest.fixture
+def desk():
+    desk = Desk()
+    for origin, caption in [(desk.origin, "a"), (PATIENTS, "b"), (HOUSES, "c")]:
+        if not origin.is_sample:
+            desk.upload(origin)
+            desk.accept()
+        desk.talk.add(pin_of(origin, caption))
+    desk.talk.add(Pin("lesson", ("squares", "tilt"), caption="课"))
+    return desk
+
+
+def test_pins_are_moved_removed_and_put_back():
+    talk = Talk(tuple(Pin("explore", caption=letter) for letter in "abcd"))
+    talk.move(0, 1)
+    talk.move(1, 2)
+    talk.move(3, 4)
+    assert captions(talk) == "bcad"
+    talk.remove(1)
+    talk.remove(2)
+    talk.caption(0, "B")
+    assert captions(talk) == "Ba"
+    for _ in range(3):
+        talk.put_back()
+    assert captions(talk) == "Bcad"
+
+
+def test_a_full_talk_refuses_another_pin_and_keeps_its_own():
+    talk = Talk((Pin("explore"),) * MOST_PINS)
+    with pytest.raises(rc.InputError, match=str(MOST_PINS)):
+        talk.add(Pin("ridge"))
+    assert talk.pins == (Pin("explore"),) * MOST_PINS
+
+
+def test_a_saved_talk_brings_its_pins_and_their_files_once(desk):
+    content, other = pack(desk.saved_talk()), Desk()
+    for _ in range(2):
+        other.upload(Origin("talk.lambdascope", content))
+        assert other.talk.pins == desk.talk.pins
+        assert {origin.content for origin in other.files.values()} == {HOUSES.content, PATIENTS.content}
+
+
+def test_a_saved_analysis_tells_nothing_of_another_upload(desk):
+    content = pack(desk.saved(Choices()))
+    assert captions(unpack(content)) == "ac课"
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        assert not any(b"patients" in archive.read(name) for name in archive.namelist())
+
+
+def test_a_saved_talk_leaves_out_a_file_that_is_not_pinned(desk):
+    desk.talk.remove(2)
+    found = unpack(pack(desk.saved_talk()))
+    assert (found.origin.content, found.others) == (PATIENTS.content, ())
+
+
+def test_the_files_of_a_saved_talk_share_one_limit(desk, monkeypatch):
+    content = pack(desk.saved_talk())
+    monkeypatch.setattr(limits, "MAX_FILE_BYTES", len(HOUSES.content) + len(PATIENTS.content) - 1)
+    with pytest.raises(rc.InputError, match="more than the limit"):
+        unpack(content)
+
+
+def test_a_pinned_file_is_the_last_to_make_room(desk):
+    for number in range(MOST_FILES):
+        desk.upload(replace(HOUSES, name=f"{number}.csv", content=f"x{number},y\n1,2\n".encode()))
+        desk.accept()
+    assert len(desk.files) == MOST_FILES and {HOUSES.key, PATIENTS.key} <= desk.files.keys()
+
+
+def test_another_tab_starts_with_the_pins_and_then_keeps_its_own(desk):
+    new = Desk()
+    new.take_work_of(desk)
+    for other in (new, desk.copy()):
+        other.talk.remove(0)
+        assert (captions(other.talk), captions(desk.talk)) == ("bc课", "abc课")
