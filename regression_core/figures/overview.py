@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from regression_core.design.roles import Roles
 from regression_core.figures.axes import axis, names_axis, shorten, shorten_apart, span
 from regression_core.figures.scene import Chart, Layer, Scene, View, figures_column
 from regression_core.figures.theme import DIVERGING, safe
@@ -16,7 +17,9 @@ MOST_CONTRIBUTIONS = 12
 MOST_POINTS = 2000
 
 
-def correlation_scene(matrix: pd.DataFrame, note: str, t: Translator) -> Scene:
+def correlation_scene(matrix: pd.DataFrame, roles: Roles, t: Translator) -> Scene:
+    numeric = sum(roles.kinds[name] == "number" for name in roles.features)
+    note = t("data.closest", shown=len(matrix) - 1, count=numeric) if numeric >= len(matrix) else ""
     names, places = matrix.columns.tolist(), list(range(len(matrix)))
     short = [safe(name) for name in shorten_apart(names, 30)]
     heat = {
