@@ -16,7 +16,7 @@ def test_a_clicker_steps_through_the_tour(visitor):
     shown, story = charts.root.locator(".ls-chart:visible"), charts.root.locator(".ls-story")
 
     page.keyboard.press("f")
-    page.wait_for_function("document.fullscreenElement?.matches('.ls-player')")
+    page.wait_for_function("document.fullscreenElement")
     assert charts.root.bounding_box() == {"x": 0, "y": 0, "width": 1366, "height": 768}
     expect(shown).to_have_count(4)
     for key, stop in [*(("PageDown", stop) for stop in tour), ("PageUp", tour[-2])]:
@@ -40,6 +40,26 @@ def test_a_clicker_steps_through_the_tour(visitor):
     page.wait_for_function("!document.fullscreenElement")
     expect(story).to_be_hidden()
     expect(page.locator(".explore-sentence")).to_contain_text(f"λ = {charts.value}")
+
+
+def test_a_tour_and_its_caption_agree_whatever_is_pressed(visitor):
+    page = visitor.page
+    page.emulate_media(reduced_motion="reduce")
+    tour = explore_scene(rc.analyse(load_sample("sparse")), Translator()).tour
+    charts = Charts(visitor.open("sample=sparse").page)
+    story = charts.root.locator(".ls-story")
+    charts.root.get_by_role("button", name="Tour").click()
+    for key, stop in [("ArrowRight", tour[1]), ("ArrowDown", tour[2]), ("ArrowLeft", tour[1])]:
+        page.keyboard.press(key)
+        expect(story).to_contain_text(stop.caption)
+        assert charts.frame == stop.frame
+
+    page.keyboard.press("Shift+ArrowRight")
+    assert charts.frame == tour[1].frame + 1
+    expect(story).not_to_contain_text(tour[1].caption)
+    story.get_by_role("button", name="Go back to it").click()
+    expect(story).to_contain_text(tour[1].caption)
+    assert charts.frame == tour[1].frame
 
 
 def test_a_tour_leaves_the_model_as_it_found_it(visitor):

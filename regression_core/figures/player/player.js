@@ -1,9 +1,16 @@
 // Plays a scene (see scene.py). It holds no statistics: it only chooses a frame and draws it.
 //
-//   const player = new Player(holder, Plotly, onReport);
+//   const player = new Player(holder, Plotly, host);
 //   player.load(decode(packed), words);
 //
-// `onReport` hears {value, mark} when the control comes to rest or is typed into, {point} and {action}.
+// The host may have any of these:
+//
+//   report(news)        hears {value, mark} when the control rests or is typed into, {point} and {action}
+//   pin(shown)          hears {value, chart, views, caption}
+//   stops               those of a talk, in place of the scene's tour
+//   onPresenting(isOn)
+//   startTalk()         returns whether a talk has taken the place of presenting this scene
+//   leadsOn()           returns whether a clicker's steps go to `stepOn(direction)`
 
 const REST_MS = 200;
 const PLAY_MS = 8000;
@@ -13,10 +20,10 @@ const GLIDE_MS = 2400;
 const panelsOf = new WeakMap();
 
 class Player {
-  constructor(holder, Plotly, onReport = null) {
+  constructor(holder, Plotly, host = {}) {
     Object.assign(this, {
       Plotly,
-      onReport,
+      host,
       panels: [],
       frame: 0,
       extra: null,
@@ -26,6 +33,7 @@ class Player {
     });
     this.root = withAttributes(element("div", "ls-player"), { tabindex: -1 });
     this.root.player = this;
+    this.root.classList.toggle("ls-pinnable", Boolean(host.pin));
     holder.append(this.root);
     this.presenter = new Presenter(this);
     this.observer = new ResizeObserver(() => {
@@ -36,20 +44,26 @@ class Player {
     window.addEventListener("keydown", this.keyListener, true);
     this.printListener = () => this.panels.forEach((panel) => panel.settle());
     window.addEventListener("beforeprint", this.printListener);
+    this.screenListener = () => document.fullscreenElement || this.presenter.leave();
+    document.addEventListener("fullscreenchange", this.screenListener);
   }
 
-  /** `cue` is where to open, as the method of that name takes it. */
+  /** `cue` is where to open: a stop of a talk, or what the method of that name takes. */
   load(scene, words, cue = null) {
-    const views = this.panels.map((panel) => panel.view.name);
+    const stop = cue?.scene && cue;
+    const views = stop
+      ? scene.charts.map((chart, i) => chart.views[viewAt(stop, chart, i)].name)
+      : this.panels.map((panel) => panel.view.name);
     const before = this.control;
-    const keepsPlace = scene.control && (cue || before?.label === scene.control.label);
+    const keepsPlace = scene.control && !stop && (cue || before?.label === scene.control.label);
     const value = cue?.value ?? this.value;
     const hadFocus = this.root.contains(document.activeElement);
     this.clear();
     Object.assign(this, { scene, words, extra: null, held: false });
     this.control = scene.control && new Slider(this, scene.control);
     this.frame = keepsPlace ? this.control.frameAt(this.control.shareOf(value)) : (scene.control?.start ?? 0);
-    if (cue?.frame) this.extra = decode(cue.frame);
+    if (stop) Object.assign(this, { frame: stop.frame, extra: stop.extra });
+    else if (cue?.frame) this.extra = decode(cue.frame);
     this.panels = panelsOf.get(scene) ?? scene.charts.map((chart, i) => new ChartPanel(chart, i, words));
     panelsOf.set(scene, this.panels);
     this.panels.forEach((panel, i) => panel.join(this, views[i]));
@@ -76,17 +90,18 @@ class Player {
     status.hidden = !this.control && !readouts.length;
     this.caption = element("div", "ls-caption");
     this.caption.hidden = !scene.captions.length;
-    const grid = element("div", "ls-grid", ...this.panels.map((panel) => panel.root));
+    this.sheet = scene.sheet && sheetElement(scene.sheet);
+    const grid = this.sheet ?? element("div", "ls-grid", ...this.panels.map((panel) => panel.root));
     const bar = element("div", "ls-bar", ...(this.control ? [this.control.root] : []), status);
     bar.hidden = status.hidden;
     root.replaceChildren(presenter.header, bar, grid, this.caption, presenter.footer);
     root.classList.toggle("ls-fills", scene.row_height === null);
     root.style.setProperty("--ls-columns", scene.widths.map((share) => `minmax(0, ${share}fr)`).join(" "));
     root.style.setProperty("--ls-row", scene.row_height);
-    presenter.arrange();
     // The page grows when something appears above the player.
     const page = root.closest("[data-testid=stMainBlockContainer]") ?? document.body;
-    for (const watched of [page, ...this.panels.map((panel) => panel.stage)]) this.observer.observe(watched);
+    const stages = this.sheet ? [this.sheet] : this.panels.map((panel) => panel.stage);
+    for (const watched of [page, ...stages]) this.observer.observe(watched);
   }
 
   clear() {
@@ -99,6 +114,8 @@ class Player {
 
   destroy() {
     this.clear();
+    if (this.presenter.active) giveScreenBack();
+    document.removeEventListener("fullscreenchange", this.screenListener);
     window.removeEventListener("keydown", this.keyListener, true);
     window.removeEventListener("beforeprint", this.printListener);
     this.root.remove();
@@ -106,7 +123,9 @@ class Player {
 
   /** Redraws each chart whose size or look has changed. */
   fit(isNew = false) {
+    this.presenter.arrange();
     this.suit();
+    if (this.sheet) fitSheet(this.sheet);
     // All are measured first, since each measurement after a drawing would lay the page out again.
     const changed = this.panels.filter((panel) => panel.measure() || isNew);
     for (const panel of changed) panel.refresh();
@@ -118,12 +137,12 @@ class Player {
     const room = Math.min(root.clientWidth / 1050, window.innerHeight / 740);
     const scale = Number(
       (presenter.active
-        ? Math.max(1.1 * room, root.clientWidth > 900 ? 1.15 : 1)
+        ? Math.max(1.1 * room, root.clientWidth > 900 && !presenter.isSmall ? 1.15 : 1)
         : clamp(room, 1, 1.25)
       ).toFixed(2),
     );
     const isAlone = presenter.active && (presenter.chart !== null || this.panels.length === 1);
-    const chartScale = isAlone ? 1.35 * scale : scale;
+    const chartScale = isAlone && !presenter.isSmall ? 1.35 * scale : scale;
     this.look = new Look(
       this.scene.theme,
       this.dark,
@@ -134,7 +153,7 @@ class Player {
       root.style.setProperty(`--ls-${role}`, colour);
     Object.assign(root.style, { fontSize: `${14 * scale}px`, fontFamily: this.look.font });
     if (!presenter.active) root.style.setProperty("--ls-reserve", `${this.reserve()}px`);
-    root.classList.toggle("ls-narrow", root.clientWidth < 680);
+    root.classList.toggle("ls-narrow", root.clientWidth < SMALL_WIDTH);
   }
 
   /** The window's height that is not the scene's. One that starts near the top of the page ends on its first screen. */
@@ -163,6 +182,7 @@ class Player {
       setText(figure, extra?.readouts[i] ?? scene.readouts[i].texts[frame]),
     );
     setText(this.caption, extra?.caption ?? scene.captions[frame] ?? "");
+    this.presenter.tell();
   }
 
   show(frame, extra = null) {
@@ -195,7 +215,7 @@ class Player {
 
   report(news) {
     this.presenter.beforeTour = null;
-    this.onReport?.(news);
+    this.host.report?.(news);
   }
 
   hold() {
@@ -207,10 +227,12 @@ class Player {
   release(delay = 0, mark = null) {
     this.held = false;
     this.rest();
+    this.presenter.tell();
     clearTimeout(this.reportTimer);
     this.reportTimer = setTimeout(() => {
       this.reportTimer = null;
-      if (!this.isBusy && !this.presenter.isAtStop) this.report({ value: this.value, mark });
+      const isOnlyShown = this.presenter.beforeTour && this.presenter.isAtStop;
+      if (!this.isBusy && !isOnlyShown) this.report({ value: this.value, mark });
     }, delay);
   }
 
@@ -218,6 +240,12 @@ class Player {
     this.stopMotion();
     this.show(frame);
     this.release(delay, mark);
+  }
+
+  arrive(frame, extra) {
+    this.stopMotion();
+    this.show(frame, extra);
+    this.release();
   }
 
   /** Returns to a frame that the host already knows. */
@@ -231,19 +259,19 @@ class Player {
 
   type(value) {
     this.stopMotion();
-    if (this.onReport) return this.report({ value });
+    if (this.host.report) return this.report({ value });
     this.jump(this.control.frameAt(this.control.shareOf(value)));
     this.describeFrame();
   }
 
   /** Moves to a frame at the pace of `sweepMs` for the whole track. */
-  move(target, sweepMs, ease = (share) => share) {
+  move(target, sweepMs, ease = (share) => share, extra = null) {
     this.stopMotion();
     const [from, started] = [this.frame, performance.now()];
     const duration = (sweepMs * Math.abs(target - from)) / this.control.values.length || 1;
     const advance = () => {
       const share = Math.min((performance.now() - started) / duration, 1);
-      if (share === 1) return this.jump(target);
+      if (share === 1) return this.arrive(target, extra);
       this.motion = requestAnimationFrame(advance);
       this.show(Math.round(from + (target - from) * ease(share)));
     };
@@ -251,9 +279,10 @@ class Player {
     this.rest();
   }
 
-  glide(target) {
-    if (matchMedia("(prefers-reduced-motion: reduce)").matches) this.jump(target);
-    else this.move(target, GLIDE_MS, (share) => share * share * (3 - 2 * share));
+  glide(target, extra = null) {
+    if (matchMedia("(prefers-reduced-motion: reduce)").matches) return this.arrive(target, extra);
+    this.move(target, GLIDE_MS, (share) => share * share * (3 - 2 * share), extra);
+    this.isGliding = true;
   }
 
   togglePlay() {
@@ -271,7 +300,7 @@ class Player {
   stopMotion() {
     if (!this.motion) return;
     cancelAnimationFrame(this.motion);
-    this.motion = null;
+    Object.assign(this, { motion: null, isGliding: false });
     this.control.showPlaying(false);
   }
 }
