@@ -13,7 +13,8 @@ from regression_core.figures.scene import Scene
 from regression_core.locales import Translator, catalogue
 
 _FOLDER = Path(__file__).parent
-_SCRIPTS = ["dom", "decode", "look", "canvas", "traces", "labels", "chart", "control", "presenter", "keys"]
+_DRAWING = ["dom", "decode", "look", "canvas", "traces", "labels", "chart", "sheet"]
+_STEERING = ["control", "pin", "presenter", "keys", "player", "talk"]
 
 
 @cache
@@ -22,12 +23,12 @@ def read_asset(name: str) -> str:
 
 
 def player_source() -> str:
-    """JavaScript that defines `Player`; see player.js."""
-    return "\n".join(read_asset(f"{name}.js") for name in [*_SCRIPTS, "player"])
+    """JavaScript that defines `Player` and `Talk`; see player.js and talk.js."""
+    return "\n".join(read_asset(f"{name}.js") for name in _DRAWING + _STEERING)
 
 
 def player_css() -> str:
-    return read_asset("player.css") + read_asset("control.css")
+    return "".join(read_asset(f"{name}.css") for name in ("player", "control", "presenting"))
 
 
 def plotly_folder() -> Path:

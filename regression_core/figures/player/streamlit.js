@@ -6,6 +6,9 @@ const MOST_SCENES_KEPT = 8;
 const kept = new Map();
 const panelsIn = ({ scene }) => panelsOf.get(scene) ?? [];
 
+const newSerial = () => `${Date.now()} ${performance.now()}`;
+const isThemeDark = (holder) => isDark(getComputedStyle(holder).getPropertyValue("--st-background-color"));
+
 function entryOf({ key, revision }) {
   const name = `${key} ${revision}`;
   const entry = kept.get(name) ?? {};
@@ -94,16 +97,32 @@ class Mounted {
     this.holder.style.minHeight = "";
     if (this.isGone) return;
     this.setStateValue = setStateValue;
-    this.player ??= new Player(this.holder, Plotly, (news) => this.send(news));
-    this.player.dark = isDark(getComputedStyle(this.holder).getPropertyValue("--st-background-color"));
+    this.player ??= new Player(this.holder, Plotly, this.host(data));
+    this.player.dark = isThemeDark(this.holder);
     if (this.revision === data.revision) return this.player.fit();
     Object.assign(this, { revision: data.revision, serial: null });
     this.player.load(scene, data.words, this.cue);
     this.restoreView();
   }
 
+  /** `place` is where this scene stands among the lessons, if it is one of theirs. */
+  host({ is_pinnable, place }) {
+    const pin = (shown) => {
+      hostedTalk.expectPin();
+      this.setStateValue("pin", { ...shown, serial: newSerial() });
+    };
+    return {
+      report: (news) => this.send(news),
+      pin: is_pinnable ? pin : null,
+      startTalk: () => hostedTalk.hasPins && hostedTalk.start(null),
+      leadsOn: () => place && !hostedTalk.hasPins,
+      stepOn: (direction) => hostedTalk.talk.start(place, direction, () => this.player.presenter.leave(true)),
+      onPresenting: (isOn) => place && hostedTalk.want(isOn),
+    };
+  }
+
   send(news) {
-    this.serial = `${Date.now()} ${performance.now()}`;
+    this.serial = newSerial();
     this.setStateValue("news", { ...news, serial: this.serial });
   }
 
@@ -133,6 +152,7 @@ export default function (component) {
   const holder = component.parentElement;
   const [data, bytes] = firstLine(component.data);
   if (data.is_rest) return takeRest(data, bytes);
+  if (data.is_talk) return void hostedTalk.update(holder, data, bytes, component.setStateValue);
   const mounted = (holder.lambdascope ??= new Mounted(holder, data.key));
   mounted.update(data, bytes, component.setStateValue);
   return () => mounted.remove();
