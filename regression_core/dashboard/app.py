@@ -12,7 +12,16 @@ from typing import Any
 
 import streamlit as st
 
-from regression_core.dashboard import allocator, browser, housekeeping, launch, link, notices, sidebar
+from regression_core.dashboard import (
+    allocator,
+    browser,
+    housekeeping,
+    launch,
+    link,
+    notices,
+    presenting,
+    sidebar,
+)
 from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
 from regression_core.errors import InputError
@@ -21,9 +30,9 @@ from regression_core.notices import Importance
 from regression_core.progress import cancelled_by, checkpoint
 from regression_core.solvers import kernel
 
-PAGES = ("explore", "data", "compare", "diagnose", "predict", "export", "lessons")
+PAGES = ("explore", "data", "compare", "diagnose", "predict", "export", "lessons", "talk")
 SECONDS_TO_MAKE_WAY = 1.0
-_LEAST_NOTICE = {"explore": Importance.DETAIL, "data": Importance.DETAIL, "lessons": None}
+_LEAST_NOTICE = {"explore": Importance.DETAIL, "data": Importance.DETAIL, "lessons": None, "talk": None}
 _FOLDER = Path(__file__).parent
 # Pages share one sheet, since adding or removing one has the browser work out every style again.
 _STYLE = (_FOLDER / "app.css").read_text(encoding="utf-8") + player_css()
@@ -97,6 +106,8 @@ def _draw(visit: Visit, page: Any, name: str) -> None:
         page.run()
     with top:  # These come last, since the page may have moved λ.
         sidebar.history(visit)
+    with _guarded(visit, "talk"):
+        presenting.supply(visit, name)
     visit.end_progress()
 
 
@@ -122,7 +133,7 @@ def _write_link(visit: Visit, page: str) -> None:
 
 
 def _show(name: str, visit: Visit) -> None:
-    if visit.has_analysis or name == "data":
+    if visit.has_analysis or name in ("data", "talk"):
         import_module(f"{__package__}.{name}").show(visit)
 
 

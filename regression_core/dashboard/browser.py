@@ -37,7 +37,12 @@ def set_up(tab: Tab, t: Translator) -> None:
         if _SECRET.fullmatch(owner := str(st.session_state["page"]["owner"])):
             tab.owner = owner
 
-    data = {"cookie": _cookie_name(), "owner": tab.owner, "language": t.language}
+    data = {
+        "cookie": _cookie_name(),
+        "owner": tab.owner,
+        "language": t.language,
+        "has_pins": bool(tab.desk.talk.pins),
+    }
     _page(key="page", data=data, on_owner_change=take_owner)
 
 

@@ -12,6 +12,7 @@ from regression_core.analysis.run import with_model
 from regression_core.analysis.stability import bootstrap, resamples, stability_at
 from regression_core.analysis.suggestions import trials_of
 from regression_core.analysis.tables import fit as tables
+from regression_core.dashboard import pinning
 from regression_core.dashboard.player import play
 from regression_core.dashboard.tables import show_table
 from regression_core.dashboard.text import plain
@@ -46,7 +47,8 @@ def _models(visit: Visit) -> None:
                 st.badge(t("compare.in_use"), icon=":material/check:")
             elif smallest.terms < smallest.terms_of_best:
                 st.button(t("compare.use_smallest"), on_click=visit.change, kwargs=smallest.changes)
-    play(visit.remember("comparison scene", lambda: comparison_scene(analysis, t)), "comparison", t)
+    scene = visit.remember("comparison scene", lambda: comparison_scene(analysis, t))
+    play(scene, "comparison", t, pin=pinning.of_table(visit, "comparison"))
     show_table(visit, tables.comparison(visit.findings))
 
 
@@ -93,7 +95,7 @@ def _paths(visit: Visit) -> None:
         "side by side", lambda: side_by_side_scene(_as(visit, "ridge"), _as(visit, "lasso"), t)
     )
     position: dict[str, float] = visit.remember("side by side position", dict)
-    news = play(scene, "side_by_side", t, position.get("value"))
+    news = play(scene, "side_by_side", t, position.get("value"), pin=pinning.of_table(visit, "side_by_side"))
     if news.value is not None:
         position["value"] = news.value
     st.caption(t("compare.aligned", count=visit.analysis.train_rows))
@@ -121,8 +123,11 @@ def _stability(visit: Visit) -> None:
         return result
 
     opening = (visit.result if model == own else rival[0]).lambda_
-    news = play(scene, "stability", t, opening, lambda value: stability_scene(analysis, t, result_at(value)))
+    pin = pinning.of_table(visit, "stability", model=model)
+    news = play(
+        scene, "stability", t, opening, lambda value: stability_scene(analysis, t, result_at(value)), pin=pin
+    )
     result, name = result_at(news.value, news.mark), t(f"model.{model}")
     st.caption(t("compare.resampled", model=name, resamples=resamples(analysis), count=analysis.final_rows))
     if analysis.selects:
-        show_table(visit, tables.selection(Findings(result)))
+        show_table(visit, tables.selection(Findings(result)), model=model, lambda_=result.lambda_)

@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from regression_core.analysis.profile import correlation_matrix, describe_columns
-from regression_core.dashboard import options
+from regression_core.dashboard import options, pinning
 from regression_core.dashboard.features import Candidates
 from regression_core.dashboard.notices import show_all
 from regression_core.dashboard.player import play
@@ -52,7 +52,9 @@ def _reading(visit: Visit) -> None:
 
 
 def _preview(visit: Visit, source: Source) -> None:
-    st.subheader(visit.t("data.preview"), anchor=False)
+    with st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="right"):
+        st.subheader(visit.t("data.preview"), anchor=False)
+        pinning.pin_button(visit, "rows", None if visit.error else pinning.of_table(visit, "rows"))
     rows = int(visit.roles.split.row_starts[-1]) if visit.roles else len(source.head)
     show_rows(visit, source.head.set_axis(source.head.index + 1), rows, height=min(35 * rows + 38, 300))
 
@@ -61,10 +63,8 @@ def _correlations(visit: Visit, roles: Roles) -> None:
     t = visit.t
     matrix = visit.cache.get(("correlations",), roles, lambda: correlation_matrix(roles))
     if len(matrix) > 1:
-        numeric = sum(roles.kinds[name] == "number" for name in roles.features)
-        note = t("data.closest", shown=len(matrix) - 1, count=numeric) if numeric >= len(matrix) else ""
-        scene = visit.cache.get(("heat map",), (roles, t), lambda: correlation_scene(matrix, note, t))
-        play(scene, "correlations", t)
+        scene = visit.cache.get(("heat map",), (roles, t), lambda: correlation_scene(matrix, roles, t))
+        play(scene, "correlations", t, pin=None if visit.error else pinning.of_table(visit, "correlations"))
 
 
 def _columns(visit: Visit, source: Source, roles: Roles) -> None:

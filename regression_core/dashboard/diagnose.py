@@ -7,6 +7,7 @@ from regression_core.analysis.findings import ridge_trace
 from regression_core.analysis.residuals import Residuals, least_squares_residuals, residuals_of, rows_numbered
 from regression_core.analysis.study import TEXTBOOK
 from regression_core.analysis.tables import diagnostics as tables, odds
+from regression_core.dashboard import pinning
 from regression_core.dashboard.player import play
 from regression_core.dashboard.tables import MOST_COLUMNS, show_rows, show_table
 from regression_core.dashboard.text import plain
@@ -57,7 +58,9 @@ def _residuals(visit: Visit) -> None:
     varying = result.lambda_, name, picked
     scene = visit.remember("residual scene", lambda: residual_scene(result, t, feature, picked), varying)
     with charts:
-        news = play(scene, "residuals", t)
+        news = play(
+            scene, "residuals", t, pin=pinning.of_table(visit, "residuals", [name, str(picked or "")])
+        )
     if news.point is not None and news.point != picked:
         visit.workspace.views["row"] = news.point
         st.rerun()
@@ -121,7 +124,8 @@ def _collinearity(visit: Visit) -> None:
     t, result = visit.t, visit.result
     headline, relief, details = tables.collinearity_in_words(visit.findings, t)
     st.subheader(plain(headline), anchor=False)
-    play(visit.remember("collinearity", lambda: collinearity_scene(result, t), result), "collinearity", t)
+    scene = visit.remember("collinearity", lambda: collinearity_scene(result, t), result)
+    play(scene, "collinearity", t, pin=pinning.of_table(visit, "collinearity"))
     st.markdown("\n".join(f"- {plain(sentence)}" for sentence in [relief, *details] if sentence))
     show_table(visit, tables.eigenvalues(visit.findings))
 
@@ -131,7 +135,8 @@ def _ridge(visit: Visit) -> None:
     ridge_trace(analysis, progress=visit.progress)
     k, reach = visit.findings.k, reach_for(visit.findings.k)
     scene = visit.remember("ridge scene", lambda: ridge_scene(analysis, t, reach, k), reach)
-    news = play(scene, "ridge", t, k, lambda value: ridge_scene(analysis, t, reach, only=value))
+    pin = pinning.of_table(visit, "ridge")
+    news = play(scene, "ridge", t, k, lambda value: ridge_scene(analysis, t, reach, only=value), pin=pin)
     if news.value is not None:
         visit.adjust(**{"lambda_" if visit.findings.k_is_lambda else "ridge_k": news.value})
         if reach_for(news.value) > reach:

@@ -10,6 +10,7 @@ import streamlit as st
 
 from regression_core.analysis.expectation import expectation
 from regression_core.analysis.tables import fit as tables, odds
+from regression_core.dashboard import pinning
 from regression_core.dashboard.player import play
 from regression_core.dashboard.tables import show_table
 from regression_core.dashboard.text import plain
@@ -35,7 +36,8 @@ def show(visit: Visit) -> None:
         return _with_actions(explore_scene(analysis, t, criterion=visit.criterion), actions, t)
 
     scene = visit.remember("explore scene", draw, (*actions, visit.criterion))
-    news = play(scene, "explore", t, visit.result.lambda_, partial(_solve, visit))
+    pin = pinning.of_table(visit, "explore", [visit.criterion] if visit.criterion else [])
+    news = play(scene, "explore", t, visit.result.lambda_, partial(_solve, visit), pin=pin)
     if news.action in actions:
         visit.change(**actions[news.action])
         st.rerun()

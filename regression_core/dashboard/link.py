@@ -8,6 +8,7 @@ from typing import Any, Literal, Union, get_args, get_origin
 
 from regression_core.dashboard.tabs import HOURS_KEPT, Tab, Tabs
 from regression_core.design.settings import Settings
+from regression_core.errors import InputError
 from regression_core.locales import LANGUAGES, Message
 from regression_core.reading.samples import FIRST_SAMPLE, SAMPLES, load_sample
 from regression_core.records import field_types
@@ -33,6 +34,8 @@ def follow(link: Mapping[str, str], tabs: Tabs, owner: str, session: str, opened
         tab.desk.show(tab.desk.files.get(opened.origin.key, opened.origin))
     elif opened is not None:
         tab.desk.open(opened.origin, opened.choices, opened.sheets)
+        with suppress(InputError):  # The browser's other tabs may have a full talk already.
+            tab.desk.take_talk(opened)
     if link.get("sample") in SAMPLES or opened is None or opened.origin.is_sample:
         origin = sample_origin(link["sample"] if link.get("sample") in SAMPLES else FIRST_SAMPLE)
         start = opened.choices if opened and link.get("sample") not in SAMPLES else Choices()

@@ -64,6 +64,7 @@ function unescapeNames() {
 
 export default function ({ data, setStateValue }) {
   document.documentElement.lang = data.language;
+  window.lambdascopeHasPins = data.has_pins;
   const owner = document.cookie.match(new RegExp(`(?:^|; )${data.cookie}=([0-9a-f]{32})(?:;|$)`))?.[1];
   const secure = location.protocol === "https:" ? "; Secure" : "";
   if (!owner) document.cookie = `${data.cookie}=${data.owner}; Path=/; SameSite=Strict${secure}`;

@@ -9,11 +9,10 @@ from dataclasses import dataclass
 from typing import Any
 from weakref import WeakKeyDictionary
 
-import numpy as np
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
-from regression_core.figures.payload import Parcels, frame_json, scene_parcels
+from regression_core.figures.payload import Parcels, exact_frame_json, scene_parcels
 from regression_core.figures.player import player_source, plotly_folder, read_asset, words
 from regression_core.figures.scene import Scene
 from regression_core.locales import Translator
@@ -23,7 +22,7 @@ SECONDS_OF_HEAD_START = 0.08
 
 _player = st.components.v2.component(
     "lambdascope_player",
-    js=f"{player_source()}\n{read_asset('streamlit.js')}",
+    js=f"{player_source()}\n{read_asset('hosted.js')}\n{read_asset('streamlit.js')}",
     isolate_styles=False,
 )
 _cue = st.components.v2.component("lambdascope_cue", js=read_asset("cue.js"), isolate_styles=False)
@@ -46,13 +45,25 @@ def play(
     t: Translator,
     value: float | None = None,
     solve: Callable[[float], Scene] | None = None,
+    *,
+    pin: Callable[..., None] | None = None,
+    place: str | None = None,
 ) -> News:
     """Shows a scene, with its control at `value` unless the visitor has just moved it.
 
     For a value between frames, `solve(value)` gives a scene of the same shape that has it as a frame, and
     only that frame is sent; without `solve` the nearest is shown. Pass the same scene object on every run
     to have it encoded once.
+
+    With `pin`, the scene can be pinned. From a `place` among the lessons, a clicker goes on to the next.
     """
+
+    def on_pin() -> None:
+        shown = st.session_state[key].get("pin")
+        # A browser that reconnects to a new session repeats its last pin, which is older than this player.
+        if pin and isinstance(shown, dict) and f"{key}_heard" in st.session_state:
+            pin(**_read_pin(shown))
+
     sent = _last_sent(key)
     # A browser that reconnects to a new session repeats what it last told the old one.
     heard = st.session_state.setdefault(f"{key}_heard", sent.get("serial"))
@@ -64,16 +75,21 @@ def play(
     shown, opening = st.session_state.get(f"{key}_shown", (None, 0))
     is_new = key not in st.session_state or shown != identity
     if is_new:  # The opening frame then stays, so that the scene is not sent again.
-        opening = _frame_at(scene, value)
+        opening = scene.frame_at(value)
         st.session_state[f"{key}_shown"] = identity, opening
     with st.container(gap=None):
         if scene.control is not None:
-            cue = {"serial": sent.get("serial"), "value": value, "frame": _extra_frame(scene, value, solve)}
+            cue = {
+                "serial": sent.get("serial"),
+                "value": value,
+                "frame": exact_frame_json(scene, value, solve),
+            }
             _cue(key=f"{key}_cue", data=identity | cue)
         height = f"{scene.row_height}px" if scene.row_height else f"calc(100vh - {scene.reserve}px)"
         heading = {"opening": opening, "height": height, "words": words(t), "plotly": _plotly_path()}
+        heading |= {"is_pinnable": pin is not None, "place": place}
         data = _headed(identity | heading, [parcels.first(opening)])
-        _player(key=key, data=data, on_news_change=lambda: None)
+        _player(key=key, data=data, on_news_change=lambda: None, on_pin_change=on_pin)
         if is_new:
             time.sleep(SECONDS_OF_HEAD_START)
         if parcels.large:
@@ -81,6 +97,15 @@ def play(
     # This comes last, so that a run which is cancelled part-way leaves the news for the next one.
     st.session_state[f"{key}_heard"] = sent.get("serial")
     return news
+
+
+def send_deck(
+    key: str, stops: list[Any] | None, scenes: str, has_pins: bool, t: Translator, on_news: Callable[[], None]
+) -> None:
+    """Hands a talk to the browser, which shows nothing until it is presented."""
+    heading: dict[str, Any] = {"is_talk": True, "stops": stops, "has_pins": has_pins}
+    heading |= {"words": words(t), "plotly": _plotly_path()}
+    _player(key=key, data=_headed(heading, [scenes.encode()]), on_state_change=on_news)
 
 
 def _pack(scene: Scene) -> tuple[Parcels, str]:
@@ -97,12 +122,6 @@ def _headed(heading: dict[str, Any], parts: list[bytes]) -> bytes:
     return b"".join([json.dumps(heading).encode(), b"\n", *parts])
 
 
-def _frame_at(scene: Scene, value: float | None) -> int:
-    if scene.control is None:
-        return 0
-    return scene.control.start if value is None else int(_distances(scene, value).argmin())
-
-
 def _last_sent(key: str) -> dict[str, Any]:
     return (st.session_state.get(key) or {}).get("news") or {}
 
@@ -117,16 +136,16 @@ def _read(sent: dict[str, Any]) -> News:
     )
 
 
-def _extra_frame(scene: Scene, value: float | None, solve: Callable[[float], Scene] | None) -> str | None:
-    if value is None or solve is None or _distances(scene, value).min() <= 1e-12 * abs(value):
-        return None
-    solved = solve(value)
-    return frame_json(solved, _frame_at(solved, value))
-
-
-def _distances(scene: Scene, value: float) -> np.ndarray:
-    assert scene.control is not None
-    return np.abs(np.asarray(scene.control.values) - value)
+def _read_pin(shown: dict[str, Any]) -> dict[str, Any]:
+    chart, views = shown.get("chart"), shown.get("views")
+    return {
+        "caption": str(shown.get("caption", "")).encode("utf-8", "replace").decode(),
+        "value": _read(shown).value,
+        "chart": abs(chart) if isinstance(chart, int) else None,
+        "views": tuple(abs(view) for view in views if isinstance(view, int))
+        if isinstance(views, list)
+        else (),
+    }
 
 
 def _plotly_path() -> str:

@@ -12,7 +12,7 @@ from regression_core.analysis.model import Model, load_model
 from regression_core.analysis.model_file import pack
 from regression_core.analysis.scoring import score_file
 from regression_core.analysis.tables.odds import unseen_rows
-from regression_core.dashboard import typed_row
+from regression_core.dashboard import pinning, typed_row
 from regression_core.dashboard.notices import show_all
 from regression_core.dashboard.player import play
 from regression_core.dashboard.reading import reading_options
@@ -72,6 +72,7 @@ def _threshold(visit: Visit, model: Model, level: int) -> None:
         t,
         model.threshold,
         lambda value: draw(min(value, 1)),
+        pin=pinning.of_table(visit, "threshold"),
     )
     if news.value is not None and min(news.value, 1) != model.threshold:
         visit.adjust(threshold=min(news.value, 1.0))

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping
 from html import escape
 from pathlib import PurePath
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from regression_core.analysis.tables.table import ResultTable, holds_p_values
+from regression_core.dashboard import pinning
 from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
 from regression_core.dashboard.widgets import download
@@ -20,11 +22,13 @@ MOST_COLUMNS = 60
 MOST_ROWS_WRITTEN_OUT = 12
 
 
-def show_table(visit: Visit, source: ResultTable) -> None:
+def show_table(visit: Visit, source: ResultTable, **changes: Any) -> None:
+    """`changes` are those by which the table's result differs from the one that the pages show."""
     t, table = visit.t, source.translated(visit.t)
     frame = table.frame
     with st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="right"):
         st.subheader(plain(table.title), anchor=False)
+        pinning.pin_button(visit, table.name, pinning.of_table(visit, "table", [table.name], **changes))
         name = file_name(visit, f"{table.name}.csv")
         download("CSV", lambda: csv_bytes(frame), name, key=f"csv_{table.name}", type="tertiary")
     shown = frame.head(MOST_ROWS)

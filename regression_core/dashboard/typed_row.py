@@ -1,6 +1,5 @@
 """Predict's one typed row. What is typed is a choice, so it outlasts any change of model, and is undone."""
 
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -10,6 +9,8 @@ import streamlit as st
 
 from regression_core.analysis.model import Model
 from regression_core.analysis.scoring import FLAGS
+from regression_core.analysis.typed_row import FIRST_DAY, LAST_DAY, typed_cells
+from regression_core.dashboard import pinning
 from regression_core.dashboard.player import play
 from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
@@ -19,7 +20,6 @@ from regression_core.locales import Translator
 from regression_core.locales.numbers import format_number, percentage
 
 INPUTS_AT_ONCE = 24
-FIRST_DAY, LAST_DAY = "1700-01-01", "2200-01-01"
 
 
 def predicted_label(model: Model, t: Translator) -> str:
@@ -30,7 +30,7 @@ def predicted_label(model: Model, t: Translator) -> str:
 
 
 def show(visit: Visit, model: Model, level: int) -> None:
-    t, cells = replace(visit.t, family=model.family), _cells(model, dict(visit.choices.typed_row))
+    t, cells = replace(visit.t, family=model.family), typed_cells(model, dict(visit.choices.typed_row))
     inputs, outcome = st.columns([2, 3], gap="large")
     with inputs:
         _inputs(visit, model, cells)
@@ -54,6 +54,9 @@ def show(visit: Visit, model: Model, level: int) -> None:
             contribution_scene(model.terms(t), model.contributions(row)[0], model.strengths, target, t),
             "contributions",
             t,
+            pin=None
+            if visit.workspace.views.get("saved_model")
+            else pinning.of_table(visit, "contributions"),
         )
 
 
@@ -63,21 +66,6 @@ def _amount(model: Model, found: dict[str, Any], level: int, t: Translator) -> N
         if "mean" in found:
             st.metric(plain(t("predict.mean", name=model.target)), format_number(found["mean"]))
     st.markdown(t("predict.between", level=level, low=found["lower"], high=found["upper"]))
-
-
-def _cells(model: Model, typed: dict[str, Any]) -> dict[str, Any]:
-    """The typical row, with whatever was typed that this model can take."""
-    cells = model.typical_row()
-    for name in typed.keys() & cells.keys():
-        value = typed[name]
-        if isinstance(value, float) and model.levels(name):
-            value = f"{value:.15g}"  # A link does not tell the level 2 from the number.
-        if isinstance(cells[name], pd.Timestamp):
-            with suppress(ValueError):
-                cells[name] = pd.Timestamp(value) if FIRST_DAY <= str(value) <= LAST_DAY else cells[name]
-        elif value in model.levels(name) or (isinstance(value, float) and not model.levels(name)):
-            cells[name] = value
-    return cells
 
 
 def _inputs(visit: Visit, model: Model, cells: dict[str, Any]) -> None:

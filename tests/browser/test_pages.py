@@ -48,7 +48,7 @@ def assert_every_section_runs(student):
         for section in sections:
             student.press(f"{page}_section", Translator()(f"{page}.section_{section}"), page)
             assert student.errors == [], section
-    for page in ("export", "lessons", ""):
+    for page in ("export", "lessons", "talk", ""):
         student.run(page)
         assert student.errors == [], page
 
