@@ -1,15 +1,26 @@
 """Text and tables as a report sets them, in either format."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from regression_core.analysis.tables.table import TranslatedTable, holds_p_values
-from regression_core.locales.numbers import format_number, format_p_value
+from regression_core.locales.numbers import format_number, format_p_value, r_squared_text
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+# A number as `format_number` spells it when it is very large or small.
+SCIENTIFIC = re.compile(r"(?<![A-Za-z0-9_.])(?P<digits>\d(?:\.\d+)?)e(?P<power>−?\d+)(?![A-Za-z0-9_])")
+SMALLEST_IN_DECIMALS = 1e-3
+
+
+@dataclass(frozen=True)
+class Run:
+    text: str
+    raised: bool = False
+    italic: bool = False
 
 
 @dataclass(frozen=True)
@@ -24,11 +35,40 @@ def legible(text: str) -> str:
     return _CONTROL.sub(lambda found: " " if found[0] in "\t\n\r" else ascii(found[0])[1:-1], text)
 
 
+def runs_of(text: str, lookalikes: frozenset[str] = frozenset()) -> list[Run]:
+    """Legible text in which 8.289e−6 has become 8.289×10⁻⁶, unless it is one of the user's `lookalikes`."""
+    text, runs, done = legible(text), [], 0
+    for number in SCIENTIFIC.finditer(text):
+        if number[0] not in lookalikes:
+            runs += [Run(f"{text[done : number.end('digits')]}×10"), Run(number["power"], raised=True)]
+            done = number.end()
+    return [*runs, Run(text[done:])] if text[done:] else runs
+
+
+def lookalikes_in(names: Iterable[str]) -> frozenset[str]:
+    return frozenset(number[0] for number in SCIENTIFIC.finditer(legible(" ".join(names))))
+
+
+def precisely(value: float, digits: int = 4) -> str:
+    """As `format_number`, but without a long row of zeros after the point."""
+    if 0 < abs(value) < SMALLEST_IN_DECIMALS:
+        return f"{value:.{digits - 1}e}".replace("e-0", "e-").replace("-", "−")
+    return format_number(value, digits)
+
+
 def columns_of(table: TranslatedTable) -> list[Column]:
+    spell = _correlations if table.name == "correlations" else _cells
     return [
-        Column(str(name), _cells(str(name), column), column.dtype.kind in "fi")
+        Column(str(name), spell(str(name), column), column.dtype.kind in "fi")
         for name, column in table.frame.items()
     ]
+
+
+def _correlations(name: str, column: pd.Series) -> list[str]:
+    """A correlation needs no exponent, however small it is, and half of the matrix is left empty."""
+    if column.dtype.kind != "f":
+        return _cells(name, column)
+    return ["" if np.isnan(value) else r_squared_text(value) for value in column.tolist()]
 
 
 def _cells(name: str, column: pd.Series) -> list[str]:
@@ -45,12 +85,6 @@ def _cells(name: str, column: pd.Series) -> list[str]:
     return [
         f"{value:,.{min(decimals, max(6 - len(str(int(abs(value)))), 0))}f}".replace("-", "−")
         if smallest <= abs(value) < 1e9
-        else _extreme(value)
+        else precisely(value, 3)
         for value in column.tolist()
     ]
-
-
-def _extreme(value: float) -> str:
-    if 0 < abs(value) < 1e-3:
-        return f"{value:.2e}".replace("e-0", "e-").replace("-", "−")
-    return format_number(value, 3)
