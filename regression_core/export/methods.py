@@ -6,30 +6,25 @@ from collections.abc import Iterator
 from regression_core.analysis.findings import Findings
 from regression_core.analysis.result import Analysis, Result
 from regression_core.design.settings import CRITERIA
-from regression_core.export.document import Element, Formula
-from regression_core.locales import Translator, prose
+from regression_core.export.document import Cited, Element, Prose, Sentence
+from regression_core.export.effects import references_in_words
+from regression_core.export.equations import objective
+from regression_core.locales import Translator
+from regression_core.locales.numbers import format_number
 from regression_core.models.criteria import is_wide
 from regression_core.models.penalties import LASSOS, PENALTIES
 
-_PENALTIES = {
-    "ridge": "(λ / 2) ‖b‖²",
-    "lasso": "λ ‖b‖₁",
-    "relaxed-lasso": "λ ‖b‖₁",
-    "adaptive-lasso": "λ Σ wⱼ |bⱼ|",
-    "elastic-net": "λ [ ρ ‖b‖₁ + (1 − ρ) ‖b‖² / 2 ]",
-}
 
-
-def methods(found: Findings, t: Translator) -> list[Element]:
+def methods(found: Findings, t: Translator) -> Iterator[Element]:
     analysis = found.analysis
-    model = analysis.settings.model
-    return [
-        prose([*_preparing(analysis, t), t(f"report.method_{'lasso' if model in LASSOS else model}")], t),
-        Formula(
-            f"{t('report.loss')} + {_PENALTIES[model]}" if analysis.has_lambda else t("report.plain_loss")
-        ),
-        prose([*_fitting(analysis, t), *_validating(analysis, t), *_choosing(found.result, t)], t),
-    ]
+    model = "lasso" if analysis.settings.model in LASSOS else analysis.settings.model
+    yield Prose(list(_preparing(analysis, t)))
+    works = [model, "penalised_logistic"] if analysis.roles.outcome else [model]
+    about = Cited(t(f"report.about_{model}"), works) if analysis.has_lambda else None
+    yield Prose([about, t(f"report.method_{model}")])
+    yield objective(analysis)
+    yield Prose(list(_fitting(analysis, t)))
+    yield Prose([*_validating(analysis, t), *_choosing(found.result, t)])
 
 
 def _preparing(analysis: Analysis, t: Translator) -> Iterator[str]:
@@ -58,8 +53,8 @@ def _preparing(analysis: Analysis, t: Translator) -> Iterator[str]:
     for treatment, factors in by_treatment.items():
         if names := list(dict.fromkeys(factor.column for factor in factors)):
             yield t(f"report.method_{treatment}", names=names, degree=settings.degree)
-    if references := [f"{name}={level}" for name, level in settings.reference if name in analysis.features]:
-        yield t("report.method_reference", names=references)
+        if treatment == "dummies":
+            yield references_in_words(analysis, t)
     if by_treatment["dummies"] and not settings.intercept:
         yield t("report.method_all_levels")
     if analysis.pooled_features:
@@ -72,18 +67,22 @@ def _preparing(analysis: Analysis, t: Translator) -> Iterator[str]:
         yield t("report.method_terms", count=len(analysis.final_training.varies))
 
 
-def _fitting(analysis: Analysis, t: Translator) -> Iterator[str]:
+def _fitting(analysis: Analysis, t: Translator) -> Iterator[Sentence]:
     settings = analysis.settings
     if analysis.has_lambda:
         yield t("report.method_standardised" if settings.standardize else "report.method_raw")
         if PENALTIES[settings.model].has_mix:
-            yield t("report.method_mix", ratio=analysis.path.l1_ratio, mix=float(settings.mix))
+            # For a target in the thousands ρ is all but 1, and must not be rounded to it.
+            nines = -math.floor(math.log10(1 - ratio)) - 1 if 0 < (ratio := analysis.path.l1_ratio) < 1 else 0
+            yield t("report.method_mix", ratio=format_number(ratio, 4 + nines), mix=float(settings.mix))
         if PENALTIES[settings.model].gammas:
-            yield t("report.method_relaxed", gamma=analysis.path.method.gamma)
+            yield Cited(t("report.method_relaxed", gamma=analysis.path.method.gamma), ["relaxed-lasso"])
         if analysis.path.method.is_adaptive:
-            yield t("report.method_adaptive")
+            yield Cited(t("report.method_adaptive"), ["adaptive-lasso", "aic_wide"])
         if free := [name for name in settings.unpenalised if name in analysis.features]:
             yield t("report.method_unpenalised", names=free)
+    else:
+        yield t("report.symbols_logistic" if analysis.roles.outcome else "report.symbols_squares")
     if not settings.intercept:
         yield t("report.method_no_intercept")
     else:
@@ -94,7 +93,7 @@ def _fitting(analysis: Analysis, t: Translator) -> Iterator[str]:
         yield t("report.method_weights", name=settings.weights)
 
 
-def _validating(analysis: Analysis, t: Translator) -> Iterator[str]:
+def _validating(analysis: Analysis, t: Translator) -> Iterator[Sentence]:
     split = analysis.design.split
     settings, kind = split.settings, split.kind
     values = {"train": analysis.train_rows, "test": analysis.test_rows, "folds": analysis.fold_count}
@@ -114,9 +113,9 @@ def _validating(analysis: Analysis, t: Translator) -> Iterator[str]:
     if kind == "time":
         yield t("report.method_cv_forward", **values)
     elif analysis.fold_count == analysis.train_rows:
-        yield t("report.method_cv_each")
+        yield Cited(t("report.method_cv_each"), ["cross_validation"])
     else:
-        yield t("report.method_cv", seed=str(settings.seed), **values)
+        yield Cited(t("report.method_cv", seed=str(settings.seed), **values), ["cross_validation"])
     if split.trained_by_stratum:
         yield t("chance.method_stratified")
     if analysis.repeats > 1:
@@ -125,14 +124,16 @@ def _validating(analysis: Analysis, t: Translator) -> Iterator[str]:
         yield t("report.method_last_value")
 
 
-def _choosing(result: Result, t: Translator) -> Iterator[str]:
+def _choosing(result: Result, t: Translator) -> Iterator[Sentence]:
     analysis, validation = result.analysis, result.analysis.validation
     if analysis.has_lambda:
         rules = {"min": validation.lambda_min, "1se": validation.lambda_1se}
         rule = next((rule for rule, value in rules.items() if math.isclose(value, result.lambda_)), "given")
         if result.rule in CRITERIA:
             rule = f"{result.rule}_wide" if is_wide(analysis.training) else str(result.rule)
-        yield t(f"report.method_lambda_{rule}", value=result.lambda_, best=rules["min"], sparing=rules["1se"])
+        values = {"value": result.lambda_, "best": rules["min"], "sparing": rules["1se"]}
+        works = [rule] if result.rule in CRITERIA else [] if rule == "min" else ["cross_validation"]
+        yield Cited(t(f"report.method_lambda_{rule}", **values), works)
     if not analysis.test_rows:
         if result.rule:
             yield t("report.method_allowance")

@@ -9,12 +9,12 @@ from regression_core.analysis.coefficients import estimates
 from regression_core.analysis.expectation import expectation
 from regression_core.analysis.findings import Findings
 from regression_core.export.document import Element, Points
+from regression_core.export.effects import effects_of, percentage_change
 from regression_core.locales import Message, Translator, prose
 from regression_core.locales.numbers import format_number, r_squared_text
 from regression_core.notices import Importance, Notice
 
 MOST_EFFECTS = 5
-FEWEST_ROWS_TRUSTED = 5
 MOST_NOTICES = 25
 _QUOTING = ("rows", "cells", "example")  # the values in which a notice quotes cells
 _REWORDED = (
@@ -47,13 +47,16 @@ def finding(found: Findings, t: Translator) -> Iterator[Element]:
     sentences = [t(f"report.finding_{analysis.settings.model}", **values)]
     sentences.append(t(tested if analysis.test_rows else expectation(result)))
     if analysis.settings.log_target:
-        sentences.append(t("report.finding_log", share=_percentage(miss), name=analysis.target))
+        sentences.append(t("report.finding_log", share=percentage_change(miss), name=analysis.target))
     if analysis.test_rows:
         sentences.append(t("report.finding_also_cv", score=r_squared_text(scores.cv)))
     yield prose(sentences, t)
+    final = estimates(analysis, result.final)
     # Under separation, the size of an effect says only how weak the penalty is.
     has_effects = not (analysis.unbeaten_baseline or analysis.separating_columns)
-    if has_effects and (effects := list(islice(_effects(found, t), MOST_EFFECTS))):
+    if has_effects and (
+        effects := list(islice(effects_of(analysis, final, result.final.per_sd, t), MOST_EFFECTS))
+    ):
         yield t("report.effects")
         yield Points(effects)
     warnings = [_told(notice, t) for notice in result.notices if notice.importance == Importance.WARNING]
@@ -72,41 +75,6 @@ def decisions(found: Findings, t: Translator) -> Iterator[Element]:
     if told:
         yield t("report.decisions")
         yield Points(told)
-
-
-def _effects(found: Findings, t: Translator) -> Iterator[str]:
-    analysis, coef, moments = found.analysis, found.result.final.coef, found.analysis.final_training.moments
-    names, encoder = analysis.final_terms(t), analysis.design.encoder
-    groups = encoder.group_of(analysis.final_training.preparation.named_after)
-    strength = np.abs(found.result.final.per_sd) * np.isfinite(estimates(analysis, found.result.final)[1:])
-    for j in np.argsort(-strength, kind="stable")[: np.count_nonzero(strength)].tolist():
-        group = encoder.groups[groups[j]]
-        is_level = all(factor.is_categorical for factor in group)
-        is_rare = is_level and moments.mean[j] * analysis.final_rows + 0.5 < FEWEST_ROWS_TRUSTED
-        if is_rare or any(factor.mark for factor in group):
-            continue  # A few rows make no finding, and a mark's terms only convert its numbers.
-        is_plain = len(group) == 1 and group[0].is_amount and group[0].transform == "number"
-        values = np.unique(analysis.roles.judged[group[0].column].dropna()).tolist() if is_plain else []
-        # An amount is told in steps of a round number near its standard deviation.
-        key, step, details = "amount", float(f"{moments.deviation[j]:.2g}"), {}
-        if is_level:
-            key, step = "level", 1.0
-        # The first rows suggested the two values, and the variance of all rows shows that there is no third.
-        elif len(values) == 2 and np.isclose(
-            moments.deviation[j] ** 2, -np.prod(moments.mean[j] - values), rtol=0.05
-        ):
-            key = "yes_no" if values == [0, 1] else "two_values"
-            step, details = values[1] - values[0], {"low": values[0], "high": values[1]}
-        change = float(coef[j] * step)
-        size = _percentage(change) if analysis.settings.log_target else format_number(abs(change), 3)
-        size = format_number(float(np.exp(min(change, 700))), 3) if analysis.offers("odds_ratios") else size
-        moved = t("report.higher" if change > 0 else "report.lower", size=size)
-        name = analysis.target_label(t) if analysis.roles.outcome else analysis.target
-        yield t(f"report.effect_{key}", term=names[j], step=step, name=name, change=moved, **details)
-
-
-def _percentage(log_change: float) -> str:
-    return f"{format_number(abs(100 * float(np.expm1(log_change))), 2)}%"
 
 
 def _told(notice: Notice, t: Translator) -> str:

@@ -11,18 +11,19 @@ import pytest
 from regression_core.analysis import findings
 from regression_core.analysis.findings import Findings
 from regression_core.analysis.run import analyse
+from regression_core.analysis.sections import offered_sections
 from regression_core.analysis.tables import on_offer
 from regression_core.export import canvas
 from regression_core.export.content import describe
-from regression_core.export.document import Picture
+from regression_core.export.document import Equation, Picture, Points
 from regression_core.export.html import html_report
-from regression_core.export.methods import methods
 from regression_core.export.spreadsheet import tables_zip
 from regression_core.export.typesetting import columns_of
 from regression_core.export.word import word_report
 from regression_core.locales import Translator
 from regression_core.reading import load_table
 from tests.export.hostile import HOSTILE, hostile_table
+from tests.export.reading import blocks, captioned, numbers_in, tables_in, text_of
 from tests.houses import houses
 
 EN, ZH = Translator("en"), Translator("zh")
@@ -42,29 +43,24 @@ def hostile():
     return analyse(table, target="<i>t</i>", model="ridge", folds=3).result
 
 
-def blocks(report):
-    return [block for section in report.sections for block in section.elements]
-
-
-def tables_in(report):
-    return {block.name: block for block in blocks(report) if hasattr(block, "frame")}
-
-
-def text_of(report):
-    return " ".join(block for block in blocks(report) if isinstance(block, str))
-
-
 def test_word_sets_every_table_with_three_lines_and_a_numbered_caption(lasso):
     document = docx.Document(io.BytesIO(word_report(Findings(lasso), ZH)))
     described = tables_in(describe(Findings(lasso), ZH))
-    assert len(document.tables) == len(described) and len(document.inline_shapes) == 5
-    for number, (table, source) in enumerate(zip(document.tables, described.values(), strict=True), 1):
+    for number, (table, source) in enumerate(zip(captioned(document), described.values(), strict=True), 1):
         xml = table._tbl
         rules = xml.xpath("w:tblPr/w:tblBorders/* | w:tr[1]/w:tc[1]//w:tcBorders/* | w:tr[2]//w:tcBorders/*")
         assert [rule.tag.split("}")[1] for rule in rules] == ["top", "bottom", "bottom"]
-        assert "".join(xml.getprevious().xpath(".//w:t/text()")) == f"表 {number}\u2002{source.title}"
-        assert [cell.text for cell in table.columns[1].cells[1:]] == columns_of(source)[1].cells
+        assert (
+            "".join(xml.getprevious().xpath(".//w:t/text()")).split() == f"表 {number} {source.title}".split()
+        )
+        cells = [cell.replace("e−", "×10−") for cell in columns_of(source)[1].cells]
+        assert [cell.text for cell in table.columns[1].cells[1:]] == cells
+        assert len(xml.xpath("w:tr[1]/w:trPr/w:tblHeader")) == 1
+        assert len(xml.xpath("w:tr/w:trPr/w:cantSplit")) == len(table.rows)
     assert document.styles["Body Text"].element.xpath(".//w:rFonts/@w:eastAsia") == ["宋体"]
+    assert all(
+        document.styles[name].paragraph_format.keep_with_next for name in ("Heading 1", "Caption", "Figure")
+    )
 
 
 def test_a_lasso_report_has_frequencies_and_the_ridge_analysis_at_the_chosen_k(lasso):
@@ -75,7 +71,57 @@ def test_a_lasso_report_has_frequencies_and_the_ridge_analysis_at_the_chosen_k(l
     assert "HC3" in tables["least_squares"].note
     assert tables["ridge"].title == "Ridge coefficients at K = 0.25"
     assert "K = 0.25 was chosen from the trace" in text_of(report)
-    assert "was chosen by cross-validation" in text_of(describe(Findings(lasso), EN))
+    assert "was chosen by cross-validation" in text_of(describe(Findings(lasso), EN, ["ridge"]))
+
+
+def test_the_correlation_matrix_agrees_with_pandas():
+    table = houses().dropna()[["price", "area", "floor", "district"]]
+    found = Findings(analyse(table, target="price", intercept=False, folds=3).result)
+    frame = tables_in(describe(found, EN, ["correlations"]))["correlations"].frame
+    names = [label.split()[-1] for label in frame.iloc[:, 0]]
+    expected = pd.get_dummies(table, prefix_sep="=", dtype=float)[names].corr().to_numpy()
+    assert len(names) > 4
+    np.testing.assert_allclose(np.nan_to_num(frame.iloc[:, 1:].to_numpy()), np.tril(expected), atol=1e-12)
+
+
+@pytest.mark.parametrize("language", [EN, ZH])
+def test_the_ridge_equations_and_their_reading_agree_with_the_closed_form(language):
+    table = houses().dropna()[["price", "area", "floor"]]
+    found = Findings(analyse(table, target="price", folds=3).result, ridge_k=0.25)
+    report, matrix = describe(found, language, ["ridge"]), table.corr().to_numpy()
+    beta = np.linalg.solve(matrix[1:, 1:] + 0.25 * np.eye(2), matrix[0, 1:])
+    coef = beta * table["price"].std() / table.std().to_numpy()[1:]
+    intercept = table["price"].mean() - coef @ table.mean().to_numpy()[1:]
+    standardised, original = (numbers_in(block) for block in blocks(report) if isinstance(block, Equation))
+    assert standardised == pytest.approx(beta, rel=1e-3)
+    assert original == pytest.approx([intercept, *coef], rel=1e-3)
+    (reading,) = (block.items for block in blocks(report) if isinstance(block, Points))
+    said = {
+        EN: "area: for each unit more, price is {} higher.",
+        ZH: "area每增加 1 个单位，price平均增加 {}。",
+    }
+    assert len(reading) == 2 and reading[0] == said[language].format(f"{coef[0]:.4g}")
+
+
+@pytest.mark.parametrize(
+    ("choices", "named"),
+    [({}, "kind=b"), ({"reference": {"kind": "c"}}, "kind=c"), ({"intercept": False}, None)],
+)
+def test_the_reference_level_is_named(choices, named):
+    table = pd.DataFrame(
+        {"kind": list("abbbcc") * 10, "y": np.tile([1, 2, 2, 2, 9, 9], 10) + np.arange(60) % 7}
+    )
+    report = describe(
+        Findings(analyse(table, target="y", folds=3, **choices).result), EN, ["finding", "results"]
+    )
+    assert re.findall(r"The reference level is (\S+)\.", text_of(report)) == ([named] if named else [])
+    assert (f"rather than {named}," in report.sections[0].elements[2].items[0]) == bool(named)
+
+
+def test_a_rare_level_that_joined_the_reference_is_named_with_it():
+    table = pd.DataFrame({"kind": ["z", *"aab" * 100], "y": np.arange(301) * 5 % 17})
+    found = Findings(analyse(table, target="y", folds=3, repeats=1).result)
+    assert "reference level is kind=a (with the rare kind=z)." in text_of(describe(found, EN, ["methods"]))
 
 
 def test_the_finding_states_an_effect_in_the_columns_own_units(lasso):
@@ -101,6 +147,7 @@ def test_the_summary_agrees_with_pandas():
         ({"lambda_": "1se", "log_target": True, "log": "area"}, ["within one", "logarithm,", "of area"]),
         ({"lambda_": 0.5, "weights": "floor", "positive": True}, ["0.5 was set", "by floor", "non-negative"]),
         ({"model": "elastic-net", "mix": 0.3, "unpenalised": "age"}, ["mix of 0.3", "applied to age"]),
+        ({"model": "elastic-net", "mix": 0.9999}, ["ρ was 0.99999"]),
         ({"intercept": False, "standardize": False}, ["no intercept", "not standardised", "all its levels"]),
         ({"time_column": "sold", "refit": False}, ["by sold", "latest", "forward-chaining", "alone"]),
         ({"keep_order": True, "test_size": 0}, ["in time order", "No test set"]),
@@ -112,14 +159,16 @@ def test_the_summary_agrees_with_pandas():
 )  # fmt: skip
 def test_the_methods_state_each_option(choices, phrases):
     found = Findings(analyse(houses(), target="price", folds=3, **choices).result)
-    english, chinese = (" ".join(map(str, methods(found, t))) for t in (EN, ZH))
+    english, chinese = (text_of(describe(found, t, ["methods"])) for t in (EN, ZH))
     assert [phrase for phrase in phrases if phrase not in english] == []
     assert "observations" not in chinese
 
 
 def test_names_stay_text_in_word(hostile):
     document = docx.Document(io.BytesIO(word_report(Findings(hostile), ZH)))
-    assert {*HOSTILE, "kind=a\\x07b"} <= {cell.text for cell in document.tables[1].columns[0].cells}
+    assert {*HOSTILE, "kind=a\\x07b"} <= {cell.text for cell in captioned(document)[0].columns[0].cells}
+    texts = " ".join(document.element.xpath("//m:r[m:rPr/m:nor]/m:t/text()"))
+    assert all(name.replace('"', "″") in texts for name in HOSTILE)
 
 
 def test_names_stay_text_in_html(hostile):
@@ -153,8 +202,9 @@ def test_a_wide_table_is_cut_short_and_says_so(monkeypatch):
         table.assign(y=table.iloc[:, :3].sum(axis=1) + rng.normal(size=60)), target="y", folds=3
     ).result
     monkeypatch.setattr(findings, "LARGEST_REFITTED", 1000)
-    report = describe(Findings(result), EN)
+    report = describe(Findings(result), EN, offered_sections(Findings(result)))
     tables = tables_in(report)
+    assert tables["correlations"].frame.shape == (14, 15)
     assert max(len(table.frame) for table in tables.values()) == 26
     assert "Of 400 terms, the strongest 25" in tables["ridge"].note
     assert not tables.keys() & {"least_squares", "comparison", "selection"}
@@ -181,5 +231,5 @@ def test_the_zip_holds_every_table_with_all_its_digits(lasso):
 def test_the_html_charts_open_at_the_reports_own_lambda_and_k():
     result = analyse(houses(), target="price", model="ridge", lambda_=5.0, folds=3).result
     pictures = [block for block in blocks(describe(Findings(result), EN)) if isinstance(block, Picture)]
-    controls = [picture.scene().control for picture in pictures[:2]]
+    controls = [picture.chart.scene().control for picture in pictures[:2]]
     assert [control.values[control.start] for control in controls] == [5.0, 5.0]

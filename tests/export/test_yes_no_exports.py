@@ -58,4 +58,6 @@ def test_reports_speak_of_chances_and_not_of_least_squares(model, language):
     text = " ".join(part.text for part in [*document.paragraphs, *cells])
     assert all(word in text for word in ("AUC", "ROC", "outcome = ill", t("heading.odds_ratio")))
     assert not re.search("MSE|east squares|RSS|最小二乘|均方|Durbin|trace|岭迹", text)
+    assert "ln p 1 − p =" in " ".join(document.element.xpath("//m:t/text()"))
+    assert ("for each unit more, the odds" in text) == (model == "ridge")
     assert t("table.name_confusion") in html_report(found, t).decode()
