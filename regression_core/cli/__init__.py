@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from regression_core.analysis.sections import SECTIONS
 from regression_core.cli.options import analysis_options, language_option, reading_options
 from regression_core.errors import InputError
 from regression_core.locales import Translator
@@ -56,6 +57,7 @@ def open_(file: str | None, port: int | None, no_browser: bool, host: str | None
 @click.option("--suggest", is_flag=True, help=t("cli.help_suggest"))
 @click.option("--save", metavar="MODEL.json|OUT.lambdascope", help=t("cli.help_save"))
 @click.option("--report", metavar="OUT.html|OUT.docx", multiple=True, help=t("cli.help_report"))
+@click.option("--sections", metavar="A,B", help=t("report.help_sections", names=", ".join(SECTIONS)))
 @click.option("--threshold", type=click.FloatRange(0, 1), help=t("cli.help_threshold"))
 @language_option
 def fit(

@@ -16,6 +16,7 @@ from regression_core.analysis.findings import Findings
 from regression_core.analysis.model_file import pack
 from regression_core.analysis.result import Result
 from regression_core.analysis.run import analyse
+from regression_core.analysis.sections import checked_sections, kept_sections
 from regression_core.analysis.suggestions import suggest
 from regression_core.analysis.tables import fit as tables, odds
 from regression_core.cli.inputs import open_table, terminal_progress
@@ -52,10 +53,14 @@ def run(
         opened = replace(opened, origin=Origin(source.name))  # This frees the file's bytes before the fit.
     result = analyse(source, opened.choices.settings, progress=progress).result
     found, t = opened.choices.findings(result), result.analysis.words(t)
+    if given["sections"] is not None:
+        named = checked_sections(found, given["sections"].replace(",", " ").split())
+        opened = replace(opened, choices=opened.choices.changed(sections=tuple(named)))
+    sections = kept_sections(found, opened.choices.sections)
     if save:
         write_atomically(save, saved.pack(opened, source) if saves_all else pack(found.model))
     for report in reports:
-        write_atomically(report, _report(found, Path(report).suffix.lower(), t))
+        write_atomically(report, _report(found, Path(report).suffix.lower(), t, sections))
     suggestions = suggest(result.analysis, progress=progress) if given["suggest"] else []
     if as_json:
         listed = [
@@ -104,14 +109,14 @@ def summary(result: Result, t: Translator) -> dict[str, Any]:
     }
 
 
-def _report(found: Findings, suffix: str, t: Translator) -> bytes:
+def _report(found: Findings, suffix: str, t: Translator, sections: list[str]) -> bytes:
     if suffix == ".html":
         from regression_core.export.html import html_report
 
-        return html_report(found, t)
+        return html_report(found, t, sections)
     from regression_core.export.word import word_report
 
-    return word_report(found, t)
+    return word_report(found, t, sections)
 
 
 def _finite(figures: dict[str, float]) -> dict[str, float | None]:

@@ -11,6 +11,7 @@ from regression_core.analysis.model_file import pack
 from regression_core.analysis.tables import on_offer
 from regression_core.analysis.tables.fit import lambda_elsewhere
 from regression_core.analysis.tables.table import ResultTable
+from regression_core.dashboard.sections import choose_sections, sections_of
 from regression_core.dashboard.tables import file_name, write_out
 from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
@@ -35,8 +36,8 @@ def show(visit: Visit) -> None:
     st.markdown(plain(prose(state, t)))
 
     cards: list[tuple[str, str, Callable[[], bytes]]] = [
-        ("word", "report.docx", partial(_word, found, t)),
-        ("html", "report.html", partial(html_report, found, t)),
+        ("word", "report.docx", partial(_word, found, t, sections_of(visit))),
+        ("html", "report.html", partial(html_report, found, t, sections_of(visit))),
         ("model", "model.json", lambda: pack(found.model)),
     ]
     if visit.desk.origin.parts is None and (source := visit.shown.source):
@@ -46,6 +47,7 @@ def show(visit: Visit) -> None:
         with column:
             _download(visit, t(f"export.get_{name}"), file, make, type="primary", width="stretch")
             st.caption(t(f"export.about_{name}"))
+    choose_sections(visit)
     left, right = st.columns(2, gap="large")
     with left:
         _tables(visit, found)
@@ -57,10 +59,10 @@ def _download(visit: Visit, label: str, ending: str, make: Callable[[], bytes], 
     download(label, make, file_name(visit, ending), key=f"export_{ending}", **look)
 
 
-def _word(found: Findings, t: Translator) -> bytes:
+def _word(found: Findings, t: Translator, sections: list[str]) -> bytes:
     from regression_core.export.word import word_report  # matplotlib is slow to load
 
-    return word_report(found, t)
+    return word_report(found, t, sections)
 
 
 def _csv(build: Callable[[Findings], ResultTable], found: Findings, t: Translator) -> bytes:

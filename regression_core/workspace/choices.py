@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from regression_core.analysis.findings import Findings
 from regression_core.analysis.result import Result
+from regression_core.analysis.sections import SectionName
 from regression_core.design.settings import ONE_COLUMN, SEVERAL_COLUMNS, Settings
 from regression_core.design.source import InMemory, Source
 from regression_core.errors import InputError
@@ -69,6 +70,7 @@ class Choices:
     level: int = INTERVAL_LEVELS[0]
     typed_row: tuple[tuple[str, float | str], ...] = ()  # A date is in ISO form.
     threshold: float = 0.5  # for a yes/no target
+    sections: tuple[SectionName, ...] | None = None  # of the reports, if not the usual ones
     # These change a simulated sample.
     rows: int | None = None
     noise: float | None = None
@@ -86,6 +88,8 @@ class Choices:
                 )
         if not 0 <= self.threshold <= 1:
             raise InputError("setting.not_between", name="threshold", low=0, high=1, value=self.threshold)
+        if self.sections == ():
+            raise InputError("report.needs_a_section")
         if self.ridge_k is not None:
             Settings(lambda_=self.ridge_k)  # This refuses a K that would be refused as a λ.
 
@@ -105,6 +109,8 @@ class Choices:
             chosen.setdefault("lambda_", "min")  # The same number would mean something else there.
         if "event" in differs or ("target" in differs and old.target is not None):
             changes.setdefault("threshold", 0.5)  # It was a chance of something else.
+        if differs & {"model", "target", "family"}:
+            changes.setdefault("sections", None)  # Another model has other sections to offer.
         is_renumbered = reading.keys() & {"header_row", "keep_rows", "transpose"} and options != self.options
         if is_renumbered or changes.keys() & {"rows", "draw"}:
             chosen["leave_out"] = ()  # Rows would be numbered differently.

@@ -61,7 +61,7 @@ def test_the_report_tells_a_yes_or_no_column_and_names_rows_left_out():
     assert f"Where svi is 1, y is {found.result.final.coef[-1]:.3g} higher" in str(
         list(finding(found, Translator()))
     )
-    assert "choice: 3, 17." in methods(found, Translator())[0]
+    assert "choice: 3, 17." in str(list(methods(found, Translator())))
 
 
 def test_new_rows_with_their_target_are_scored(tmp_path):
