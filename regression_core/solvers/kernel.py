@@ -99,7 +99,8 @@ def compiled_sparse_steps() -> SimpleNamespace:
         return SimpleNamespace(
             evaluate=_compile(logistic_rows.evaluate_sparse, _ROWS, *_CSR, 0.0, _VECTOR, _VECTOR),
             miss_of=_compile(newton_step.miss_of, *point, *penalties),
-            shortened=_compile(newton_step.shortened, *point, _VECTOR, _VECTOR, *penalties),
+            judge=_compile(newton_step.judge, *point, _VECTOR, _VECTOR, *penalties, 0.0),
+            limit_step=_compile(newton_step.limit_step, _INDICES, _VECTOR, _VECTOR),
             continue_trend=_compile(trend.continue_trend, _PENALTY, _VECTOR, _VECTOR, 0, _MATRIX, _VECTOR),
         )
 

@@ -18,13 +18,14 @@ from regression_core.solvers.active_set import (
 from regression_core.solvers.logistic_rows import Rows, add_products, evaluate, hessian_of
 from regression_core.solvers.newton_step import (
     MOST_STEPS,
+    MOST_TRIALS,
     NO_ENTRY,
     Penalty,
     best_length,
+    judge,
     miss_of,
     propose,
     quadratic,
-    shortened,
     smallest_pivot,
 )
 from regression_core.solvers.trend import points_in_trend, weight_in_trend
@@ -99,12 +100,12 @@ def solve_path(
                 is_precise = is_stale = True
                 continue
             before, is_stale = miss, False
-            for _ in range(40):
+            for _ in range(MOST_TRIALS):
                 evaluate(rows, trial, model.terms[trial[model.terms] != 0], model.terms, trial_gradient)
-                miss = miss_of(penalty, model.terms, trial, trial_gradient, l1, l2)
-                if miss < max(0.9 * least, 1) or not shortened(
-                    penalty, model.terms, b, gradient, trial, trial_gradient, l1, l2
-                ):
+                miss, is_taken = judge(
+                    penalty, model.terms, b, gradient, trial, trial_gradient, l1, l2, least
+                )
+                if is_taken:
                     break
                 is_stale = True
             steps, least, flops = steps + 1, min(least, miss), flops + count * len(model.terms)

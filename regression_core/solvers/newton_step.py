@@ -22,6 +22,7 @@ TOLERANCE = 5e-7  # as a share of the penalty
 UNPENALISED_TOLERANCE = 1e-11  # Where terms separate the outcomes, this is what ends their growth.
 NO_ENTRY = 1e100  # an L1 penalty that keeps every penalised term out
 MOST_STEPS = 300
+MOST_TRIALS = 40  # of one step
 
 
 class Penalty(NamedTuple):
@@ -57,8 +58,8 @@ def advance(
     It moves `b` to `trial` and gives its miss, or infinity if it will not. Then it proposes the next trial.
     """
     terms = np.arange(len(b))
-    miss = miss_of(penalty, terms, trial, trial_gradient, l1, l2)
-    if miss >= max(0.9 * least, 1) and shortened(penalty, terms, b, gradient, trial, trial_gradient, l1, l2):
+    miss, is_taken = judge(penalty, terms, b, gradient, trial, trial_gradient, l1, l2, least)
+    if not is_taken:
         return np.inf
     for j in terms:
         b[j], gradient[j] = trial[j], trial_gradient[j]
@@ -136,14 +137,20 @@ def propose(
         work.gradient[k] += change[k]
         largest = max(largest, abs(work.correlation[k]))
     _, state = solve_point(work, state, l1, l2, 0.0, largest)
-    longest = size = 0.0
     for k, j in enumerate(model.terms):
         trial[j] = without_noise(work, k, l1, largest) / model.scale[k]
-        longest, size = max(longest, abs(trial[j] - b[j])), max(size, abs(b[j]))
-    if longest > 2 + size:  # Where the loss is flat, its quadratic points far beyond the minimum.
-        for j in model.terms:
-            trial[j] = b[j] + (trial[j] - b[j]) * (2 + size) / longest
+    limit_step(model.terms, b, trial)
     return state
+
+
+def limit_step(terms: np.ndarray, b: np.ndarray, trial: np.ndarray) -> None:
+    """Keeps `trial` near `b`. Where the loss is flat, its quadratic points far beyond the minimum."""
+    longest = size = 0.0
+    for j in terms:
+        longest, size = max(longest, abs(trial[j] - b[j])), max(size, abs(b[j]))
+    if longest > 2 + size:
+        for j in terms:
+            trial[j] = b[j] + (trial[j] - b[j]) * (2 + size) / longest
 
 
 def smallest_pivot(work: Work, size: int) -> float:
@@ -153,7 +160,7 @@ def smallest_pivot(work: Work, size: int) -> float:
     return smallest
 
 
-def shortened(
+def judge(
     penalty: Penalty,
     terms: np.ndarray,
     b: np.ndarray,
@@ -162,15 +169,22 @@ def shortened(
     trial_gradient: np.ndarray,
     l1: float,
     l2: float,
-) -> bool:
-    """Moves `trial` back towards `b` if the objective rises there. If not, it has fallen all the way."""
+    least: float,
+) -> tuple[float, bool]:
+    """The trial's miss, and whether to take it. If not, it is moved back towards `b` to be tried again.
+
+    It is taken if it clearly beats `least`, the smallest miss so far, or if the objective falls all the way.
+    """
+    miss = miss_of(penalty, terms, trial, trial_gradient, l1, l2)
+    if miss < max(0.9 * least, 1):
+        return miss, True
     at_start, at_end = slopes(penalty, terms, b, gradient, trial, trial_gradient, l1, l2)
     if at_end <= 0 or at_start >= 0:
-        return False
+        return miss, True
     share = min(max(0.9 * at_start / (at_start - at_end), 0.1), 0.9)
     for j in terms:
         trial[j] = b[j] + share * (trial[j] - b[j])
-    return True
+    return miss, False
 
 
 def best_length(

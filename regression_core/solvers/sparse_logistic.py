@@ -15,7 +15,7 @@ from regression_core.progress import checkpoint
 from regression_core.solvers.kernel import compiled_sparse_steps
 from regression_core.solvers.logistic import LogisticRows
 from regression_core.solvers.logistic_rows import Rows
-from regression_core.solvers.newton_step import MOST_STEPS, Penalty
+from regression_core.solvers.newton_step import MOST_STEPS, MOST_TRIALS, Penalty
 from regression_core.solvers.problem import Objective
 from regression_core.solvers.sparse import SparseSolver
 from regression_core.solvers.sparse_problem import SparseProblem, unsigned_indices
@@ -123,12 +123,13 @@ class SparseRows(LogisticRows):
                 if model is None or wasted > PRICE_OF_HESSIAN:
                     model, wasted = _Quadratic(self, penalty), 0
                 trial, before = model.minimum(b, gradient, l1, l2, max(ROUGHNESS * miss, 0.3)), miss
-                for _ in range(40):
+                compiled.limit_step(terms, b, trial)
+                for _ in range(MOST_TRIALS):
                     trial_gradient = self.evaluate(trial)
-                    miss = compiled.miss_of(penalty, terms, trial, trial_gradient, l1, l2)
-                    if miss < max(0.9 * least, 1) or not compiled.shortened(
-                        penalty, terms, b, gradient, trial, trial_gradient, l1, l2
-                    ):
+                    miss, is_taken = compiled.judge(
+                        penalty, terms, b, gradient, trial, trial_gradient, l1, l2, least
+                    )
+                    if is_taken:
                         break
                 b, gradient, least, steps = trial, trial_gradient, min(least, miss), steps + 1
                 wasted += (steps > USUAL_STEPS) + (PRICE_OF_HESSIAN // 2 if miss > 0.5 * before else 0)
@@ -162,13 +163,11 @@ class _Quadratic:
     def minimum(
         self, b: np.ndarray, gradient: np.ndarray, l1: float, l2: float, accuracy: float
     ) -> np.ndarray:
-        """That of the quadratic which has this gradient at `b`, unless it is too far off to be trusted."""
+        """That of the quadratic which has this gradient at `b`."""
         problem, start = self.solver.problem, b[PREDICTORS] * self.scale
         pull = (gradient[PREDICTORS] - gradient[-1] * self.mean) / self.scale * problem.varies
         penalties = np.array([l1]), np.array([l2])
         (found,), _ = self.solver.run(pull, self.penalty, *penalties, start, accuracy, is_gradient=True)
         found /= self.scale
         lift = gradient[-1] / problem.weight - self.mean @ (found - b[PREDICTORS])
-        trial = np.append(found, b[-1] + lift if self.has_intercept else b[-1])
-        longest, trusted = np.abs(trial - b).max(), 2 + np.abs(b).max()
-        return trial if longest <= trusted else b + (trial - b) * trusted / longest
+        return np.append(found, b[-1] + lift if self.has_intercept else b[-1])
