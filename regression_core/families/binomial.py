@@ -22,7 +22,7 @@ from regression_core.families.logistic_access import Access, HeldAccess, Passing
 from regression_core.families.logistic_flat import Unpenalised, examined, which_separate
 from regression_core.families.logistic_memory import Memory
 from regression_core.families.logistic_passes import deviance
-from regression_core.families.summaries import RowBlocks
+from regression_core.families.summaries import RowBlocks, suits_summaries
 from regression_core.limits import LARGEST_DECOMPOSED
 from regression_core.parallel import CORES
 from regression_core.progress import StepProgress, silent
@@ -106,8 +106,8 @@ class BinomialTraining:
 
     def fit(self, lambdas: np.ndarray, l1_ratio: float, start: np.ndarray | None = None) -> Solutions:
         """`start` is not needed, since every earlier solution is at hand."""
-        if lambdas[-1] == 0 and self.family.linear.rows.sparsity and len(self.varies) > LARGEST_DECOMPOSED:
-            raise InputError("fit.too_many_to_refit", terms=len(self.varies), limit=LARGEST_DECOMPOSED)
+        if lambdas[-1] == 0:
+            self.family.require_room_unpenalised(len(self.varies))
         b, converged = self._solve(lambdas, l1_ratio)
         if lambdas[-1] == 0 and not self.scaling.penalty.positive.any():
             # Of the equally good solutions that dependent terms have, this gives the shortest.
@@ -298,7 +298,7 @@ class Binomial:
     def of(
         cls, rows: BlockedRows, objective: Objective, on_share: StepProgress = silent, as_rows: bool = False
     ) -> "Binomial":
-        is_too_wide = rows.outgrow_summaries or rows.shape[1] > WIDEST_READ_IN_PASSES
+        is_too_wide = rows.shape[1] > WIDEST_READ_IN_PASSES or not suits_summaries(rows)
         return cls._around(Gaussian.of(rows, objective, on_share, as_rows or rows.can_be_held or is_too_wide))
 
     def redealt(self, rows: BlockedRows) -> "Binomial":
@@ -325,6 +325,15 @@ class Binomial:
         if self.access.shares_passes or cells < FEWEST_CELLS_THREADED:
             return 1
         return min(CORES, max(MOST_CELLS_COPIED // cells, 2))
+
+    @property
+    def most_unpenalised(self) -> float:
+        """The search for separation needs a dense matrix even if the rows are sparse."""
+        return np.inf if self.linear.rows.sparsity is None else LARGEST_DECOMPOSED
+
+    def require_room_unpenalised(self, terms: int) -> None:
+        if terms > self.most_unpenalised:
+            raise InputError("fit.too_many_to_refit", terms=terms, limit=self.most_unpenalised)
 
     @cached_property
     def outcomes(self) -> np.ndarray:

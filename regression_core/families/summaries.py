@@ -6,6 +6,7 @@ Between the two, the rows are kept beside the summaries of a few groups of block
 
 import threading
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -150,11 +151,25 @@ class RowBlocks:
         return self.summary(times) if self.sparsity else self.factored(times)
 
 
+@dataclass(eq=False)
+class _Shelf:
+    """`once` keeps here the groups of one repeat, which is known by its rows' blocks."""
+
+    blocks: np.ndarray
+
+
 class GroupedBlocks(RowBlocks):
     """Dense rows with too many columns for a summary of each block.
 
     A fold holds most groups of blocks whole, so it has only its few other rows to multiply out.
+    Repeats are fitted in turn, so only the latest one's groups are kept.
     """
+
+    def __init__(self, rows: BlockedRows, on_share: StepProgress, same: RowBlocks | None = None) -> None:
+        super().__init__(rows, on_share, same)
+        self._latest: list[_Shelf] = (
+            same._latest if isinstance(same, GroupedBlocks) else [_Shelf(self._blocks)]
+        )
 
     def summary(self, times: np.ndarray) -> Summary:
         if self.counts @ (times > 0) <= self.width:
@@ -169,7 +184,13 @@ class GroupedBlocks(RowBlocks):
             parts.append(self._crossed(rest))
         return merge(parts)
 
-    @once
+    def _shelf(self) -> _Shelf:
+        shelf = self._latest[0]
+        if shelf.blocks is not self._blocks:
+            shelf = self._latest[0] = _Shelf(self._blocks)
+        return shelf
+
+    @partial(once, keeper=_shelf)
     def _of_group(self, *blocks: int) -> Summary:
         return self._crossed(np.isin(np.arange(len(self.counts)), blocks).astype(float))
 
@@ -181,14 +202,16 @@ class GroupedBlocks(RowBlocks):
 
 def blocks_of(rows: BlockedRows, on_share: StepProgress) -> SummarisedBlocks | RowBlocks:
     """The rows in whichever form makes their folds quickest."""
-    if is_tall(rows) and not rows.outgrow_summaries:
+    if suits_summaries(rows):
         return SummarisedBlocks(rows, on_share)
     return (RowBlocks if rows.sparsity else GroupedBlocks)(rows, on_share)
 
 
-def is_tall(rows: BlockedRows) -> bool:
+def suits_summaries(rows: BlockedRows) -> bool:
     """Whether summaries serve better than rows: they must be smaller than the rows, or small anyway."""
     count, columns, blocks = rows.shape
+    if rows.outgrow_summaries:
+        return False
     if rows.sparsity is None:
         return count > columns and blocks * columns**2 <= max(
             AFFORDABLE_TABLES * count * columns, CELLS_ALWAYS_AFFORDABLE

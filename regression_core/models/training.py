@@ -7,7 +7,7 @@ import numpy as np
 from regression_core.errors import InputError
 from regression_core.families.binomial import Binomial
 from regression_core.families.choice import AnyFamily, AnyTraining
-from regression_core.limits import FEWEST_EVENTS, FEWEST_ROWS, LARGEST_DECOMPOSED, MAX_TERMS_WITHOUT_PENALTY
+from regression_core.limits import FEWEST_EVENTS, FEWEST_ROWS, MAX_TERMS_WITHOUT_PENALTY
 from regression_core.models.validation import Fold, make_folds
 
 Naming = Callable[[AnyTraining, np.ndarray], list[str]]  # gives the columns behind some terms
@@ -35,16 +35,17 @@ def checked_training(family: AnyFamily, times: np.ndarray, target: str, names: N
 
 
 def most_unpenalised(family: AnyFamily) -> float:
-    """Standard errors, and the search for separation, need a dense matrix even if the rows are sparse."""
-    if family.linear.rows.sparsity is None:
-        return np.inf
-    return LARGEST_DECOMPOSED if isinstance(family, Binomial) else MAX_TERMS_WITHOUT_PENALTY
+    """Standard errors need a dense matrix even if the rows are sparse."""
+    if isinstance(family, Binomial):
+        return family.most_unpenalised
+    return np.inf if family.rows.sparsity is None else MAX_TERMS_WITHOUT_PENALTY
 
 
 def require_room_unpenalised(family: AnyFamily, terms: int) -> None:
-    if terms > (limit := most_unpenalised(family)):
-        key = "fit.too_many_to_refit" if isinstance(family, Binomial) else "fit.too_many_without_penalty"
-        raise InputError(key, terms=terms, limit=limit)
+    if isinstance(family, Binomial):
+        family.require_room_unpenalised(terms)
+    elif terms > (limit := most_unpenalised(family)):
+        raise InputError("fit.too_many_without_penalty", terms=terms, limit=limit)
 
 
 def can_relax(family: AnyFamily, training: AnyTraining) -> bool:
