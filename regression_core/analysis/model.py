@@ -197,7 +197,7 @@ class Model:
             raise InputError(
                 "setting.not_whole_between", name="level", low=LEVELS[0], high=LEVELS[-1], value=str(level)
             )
-        frame = self._conformed(table)
+        frame = self.conformed(table)
         encoder = self.encoder
         is_narrow = encoder.centred_groups is not None and not isinstance(self.interval, ExactInterval)
         length = max(CELLS_PER_SLICE // (len(encoder.groups) if is_narrow else encoder.width), 1)
@@ -209,7 +209,7 @@ class Model:
 
     def contributions(self, table: pd.DataFrame) -> np.ndarray:
         """How far each term moves each row's prediction from that of the average row, as (n, terms)."""
-        terms = self._terms(*self._entries(self._conformed(table)))
+        terms = self._terms(*self._entries(self.conformed(table)))
         return (as_dense(terms) - self.centre) * self.coef
 
     def _entries(self, frame: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
@@ -244,7 +244,8 @@ class Model:
         is_beyond = (values < self.lowest[columns]) | (values > self.highest[columns])
         outside = (is_beyond & (matters & is_amount)[columns]).any(axis=1)
         filled = (np.isnan(values) & matters[columns]).any(axis=1)
-        found = found.assign(outside_range=outside, unseen_level=self._unseen(frame), filled=filled)
+        unseen = self.unseen_levels(frame).to_numpy(bool).any(axis=1)
+        found = found.assign(outside_range=outside, unseen_level=unseen, filled=filled)
         return found if self.smearing is None else found.assign(mean=found["prediction"] * self.smearing)
 
     def _chances(self, links: np.ndarray, outcome: Outcome) -> pd.DataFrame:
@@ -270,18 +271,19 @@ class Model:
                 bounds = np.exp(bounds)
         return pd.DataFrame(bounds.T, columns=["prediction", "lower", "upper"])
 
-    def _unseen(self, frame: pd.DataFrame) -> np.ndarray:
-        unseen = np.zeros(len(frame), bool)
+    def unseen_levels(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """For each category of a `conformed` table, which rows have a level that is unseen or rare."""
+        unseen: dict[str, np.ndarray] = {}
         for index in np.flatnonzero(~self.encoder.is_plain).tolist():
             factor, *others = self.encoder.groups[index]
             if factor.is_categorical and not others and factor.column not in frame.attrs["absent"]:
                 start = self.encoder.starts[index]
                 seen = np.append(self.highest[start : start + factor.width] > 0, False)
                 seen[-2] &= not factor.has_other
-                unseen |= ~seen[factor.places(frame)]
-        return unseen
+                unseen[factor.column] = unseen.get(factor.column, False) | ~seen[factor.places(frame)]
+        return pd.DataFrame(unseen, index=frame.index)
 
-    def _conformed(self, table: pd.DataFrame) -> pd.DataFrame:
+    def conformed(self, table: pd.DataFrame) -> pd.DataFrame:
         """The features, typed and spelt as in training. One that no prediction depends on may be absent."""
         frame, columns = frame_like(table, self.recipe), self.recipe.columns
         present = set(frame.columns.tolist())  # A frame is slow to say whether it has a column.

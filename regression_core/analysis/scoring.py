@@ -1,6 +1,7 @@
 """A file of new rows, scored: every row comes back in order, with its cells as they were."""
 
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -52,18 +53,14 @@ class Scored:
     notices: list[Notice]
     source: Table = field(repr=False)  # the model's columns, as they were read
     accuracy: Accuracy | ChanceAccuracy | None = None
+    unseen: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)  # by row and category
 
     def table(self, t: Translator) -> pd.DataFrame:
         """The input with the predictions added. A column of its own is never replaced."""
-        combination = self.predictions[list(FLAGS)].to_numpy() @ (1 << np.arange(len(FLAGS)))
-        notes = [
-            "; ".join(t(f"predict.flag_{flag}") for bit, flag in enumerate(FLAGS) if code >> bit & 1)
-            for code in range(1 << len(FLAGS))
-        ]
         added = {
             heading: self.predictions[name] for name, heading in _ADDED.items() if name in self.predictions
         }
-        added["prediction_note"] = np.array(notes, object)[combination]
+        added["prediction_note"] = self._notes(t)
         if "mean" in self.predictions:
             added["prediction_mean"] = self.predictions["mean"]
         for name, units in self.source.strange_units.items():
@@ -77,6 +74,27 @@ class Scored:
             copy += 1
             suffix = f"_{copy}"
         return pd.concat([self.cells, pd.DataFrame(added).add_suffix(suffix)], axis=1)
+
+    def _notes(self, t: Translator) -> np.ndarray:
+        """Each combination of flags and columns is put into words only once."""
+        marks = pd.concat([self.predictions[list(FLAGS)], self.unseen], axis=1, ignore_index=True)
+        notes = np.full(len(marks), "", object)
+        for is_marked, rows in marks.groupby(marks.columns.tolist()).indices.items():
+            names = list(compress(self.unseen.columns, is_marked[len(FLAGS) :]))
+            notes[rows] = "; ".join(
+                t(f"predict.flag_{flag}", names=names) for flag in compress(FLAGS, is_marked)
+            )
+        return notes
+
+
+def warnings_about(predictions: pd.DataFrame, unseen: pd.DataFrame) -> list[Message]:
+    """How many rows have each flag, and in which columns the unseen levels are."""
+    names = unseen.columns[unseen.any()].tolist()
+    return [
+        Message(f"predict.rows_{flag}", count=count, names=names)
+        for flag in FLAGS
+        if (count := int(predictions[flag].sum()))
+    ]
 
 
 def score_file(model: Model, file: File, options: ReadOptions = DETECT, level: int = 95) -> Scored:
@@ -103,11 +121,8 @@ def score_file(model: Model, file: File, options: ReadOptions = DETECT, level: i
     target = {model.target: model.target_recipe or ColumnRecipe(is_version_1=True)}
     table, grid = load_like(file, replace(model.recipe, columns=model.recipe.columns | target), options)
     predictions = model.predict(table.frame, level)
-    notices = [
-        Notice(Message(f"predict.rows_{flag}", count=count), Importance.WARNING)
-        for flag in FLAGS
-        if (count := int(predictions[flag].sum()))
-    ]
+    unseen = model.unseen_levels(model.conformed(table.frame)).set_axis(predictions.index)
+    notices = [Notice(message, Importance.WARNING) for message in warnings_about(predictions, unseen)]
     if model.log_target:
         notices.append(
             Notice(Message("predict.medians" if model.smearing is None else "predict.medians_and_means"))
@@ -125,4 +140,4 @@ def score_file(model: Model, file: File, options: ReadOptions = DETECT, level: i
         accuracy = chance_accuracy_of(predictions["prediction"], observed, model.threshold)
     elif model.target in table.frame:
         accuracy = accuracy_of(predictions, table.frame[model.target], level)
-    return Scored(grid.cells(), predictions, notices, table, accuracy)
+    return Scored(grid.cells(), predictions, notices, table, accuracy, unseen)

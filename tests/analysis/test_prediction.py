@@ -133,7 +133,7 @@ def test_a_new_file_comes_back_whole_and_flagged():
     assert out["prediction_2"][0] == out["prediction_2"][3]
     assert out["prediction_note_2"].tolist() == [
         "",
-        "unseen or rare level",
+        "unseen or rare level in district",
         "outside the training range; blank filled",
         "",
     ]
