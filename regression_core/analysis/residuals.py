@@ -23,6 +23,7 @@ from regression_core.once import once
 from regression_core.progress import Progress, checkpoint, silent
 
 MOST_INFLUENTIAL = 20  # These are shown even when the sample misses them.
+ROWS_IN_TAIL = 100  # At each end, this many residuals are ranked exactly.
 MOST_SCORES_AT_ONCE = 2**23
 FULL_LEVERAGE = 1 - 1e-8
 
@@ -48,6 +49,7 @@ class Residuals:
     robust_errors: np.ndarray | None  # the HC3 standard errors, starting with the intercept's
     log_weight: float  # Σ log(weight / mean weight), for the likelihood
     has_leverage: bool  # If not, leverage and cook are NaN, and every leverage is taken to be 0.
+    shares_below: np.ndarray  # for each of `rows`, the share of all rows with a lower standardized residual
 
     @property
     def prominence(self) -> pd.Series:
@@ -124,8 +126,9 @@ def _examine(analysis: Analysis, fit: Fit, robust: bool, progress: Progress) -> 
     residual_df = count - totals["leverage"]
     rows = pd.DataFrame(
         np.vstack([part["rows"] for part in parts]),
-        columns=["row", "fitted", "residual", "weighted", "leverage", "sway", "sampled"],
+        columns=["row", "fitted", "residual", "weighted", "leverage", "sway", "sampled", "scaled"],
     )
+    rows["share_below"] = _shares_below(rows["scaled"], rows["sampled"] > 0, totals["ranked"])
     rows = rows[
         (rows["sampled"] > 0) | (rows["sway"].rank(ascending=False, method="first") <= MOST_INFLUENTIAL)
     ]
@@ -163,7 +166,22 @@ def _examine(analysis: Analysis, fit: Fit, robust: bool, progress: Progress) -> 
     )
     if not has_leverage:
         shown = shown.assign(leverage=np.nan, cook=np.nan)
-    return Residuals(shown, count, totals["leverage"], checks, errors, totals["log_weight"], has_leverage)
+    shares = rows["share_below"].to_numpy()
+    return Residuals(
+        shown, count, totals["leverage"], checks, errors, totals["log_weight"], has_leverage, shares
+    )
+
+
+def _shares_below(scaled: pd.Series, is_sampled: pd.Series, count: int) -> pd.Series:
+    """Where each value stands among all `count`, of which both tails and a sample are given.
+
+    A row of a tail stands for itself, and a sampled row for its part of the rest. Any other stands for none.
+    """
+    ordered = scaled.dropna().sort_values(kind="stable")
+    stands_for, middle = np.ones(len(ordered)), slice(ROWS_IN_TAIL, -ROWS_IN_TAIL)
+    sampled = is_sampled[ordered.index].to_numpy()[middle]
+    stands_for[middle] = sampled * (count - 2 * ROWS_IN_TAIL) / max(sampled.sum(), 1)
+    return pd.Series((stands_for.cumsum() - stands_for / 2) / count, ordered.index)
 
 
 def _of_partition(task: _Pass, frame: pd.DataFrame, partition: int) -> list[dict]:
@@ -190,11 +208,13 @@ def _of_slice(task: _Pass, rows: Rows) -> dict:
     room = np.where(leverage < FULL_LEVERAGE, 1 - leverage, np.nan)
     sway = weighted**2 * (leverage / room**2 if task.has_leverage else 1)
     sampled = task.design.split.in_sample(rows.placement.rank, MOST_ROWS_SHOWN)
-    worst = np.argpartition(-np.nan_to_num(sway), min(MOST_INFLUENTIAL, len(sway) - 1))[:MOST_INFLUENTIAL]
-    kept, squares = np.union1d(np.flatnonzero(sampled), worst), weighted**2
-    columns = np.array([rows.placement.number, fitted, residuals, weighted, leverage, sway, sampled])
+    scaled, squares, kept = weighted / np.sqrt(room), weighted**2, sampled.copy()
+    for figure, most in ((-sway, MOST_INFLUENTIAL), (scaled, ROWS_IN_TAIL), (-scaled, ROWS_IN_TAIL)):
+        kept[np.argpartition(figure, min(most, len(figure) - 1))[:most]] = True  # NaN comes last.
+    columns = np.array([rows.placement.number, fitted, residuals, weighted, leverage, sway, sampled, scaled])
     found = {
         "rows": columns.T[kept],
+        "ranked": np.isfinite(scaled).sum(),
         "ends": weighted[[0, -1]],
         "steps": np.square(np.diff(weighted)).sum(),
         "powers": np.array([weighted.sum(), squares.sum(), squares @ weighted, squares @ squares]),

@@ -13,7 +13,6 @@ from regression_core.figures.axes import (
     axis,
     log_axis,
     names_axis,
-    normal_scores,
     shorten,
     shorten_apart,
     span,
@@ -44,10 +43,11 @@ class Scatter:
 
 
 def residual_scatters(result: Result, t: Translator) -> dict[str, Scatter]:
+    from scipy.special import ndtri
+
     rows = {name: column.to_numpy() for name, column in residuals_of(result).rows.items()}
     residual, standardized = rows["residual"], rows["standardized_residual"]
-    known, quantiles = np.flatnonzero(np.isfinite(standardized)), np.full(len(residual), np.nan)
-    quantiles[known[standardized[known].argsort()]] = normal_scores(np.arange(len(known)), len(known))
+    quantiles = np.where(np.isfinite(standardized), ndtri(residuals_of(result).shares_below), np.nan)
     fitted = Message("explore.fitted", name=shorten(result.analysis.target_label(t), 24))
     plain, scaled = Message("heading.residual"), Message("heading.standardized_residual")
     influence, by_row = {}, Scatter(rows["row"], standardized, Message("heading.row"), scaled)
