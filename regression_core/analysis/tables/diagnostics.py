@@ -28,7 +28,8 @@ def least_squares(found: Findings) -> ResultTable:
         Message("table.dependent_note") if fit.dependent.any() else None,
         None if fit.has_intercept else Message("table.centred_vif"),
     ]
-    return ResultTable("least_squares", _with_inference(found, fit, errors), notes, analysis.final_terms)
+    table = ResultTable("least_squares", _with_inference(found, fit, errors), notes, analysis.final_terms)
+    return table.largest_first("t", fit.has_intercept)
 
 
 def least_squares_summary(found: Findings) -> ResultTable:
@@ -51,7 +52,8 @@ def ridge(found: Findings) -> ResultTable:
             plain = _with_inference(found, infer(training), None)
             frame = frame.assign(estimate_least_squares=plain["estimate"], p_least_squares=plain[P_VALUE])
         notes.append(Message("table.least_squares_p" if found.has_spare_rows else "table.no_p"))
-    return ResultTable("ridge", frame, notes, found.analysis.final_terms, Message("table.ridge", k=found.k))
+    table = ResultTable("ridge", frame, notes, found.analysis.final_terms, Message("table.ridge", k=found.k))
+    return table.largest_first("beta", has_intercept=True)
 
 
 def ridge_summary(found: Findings) -> ResultTable:

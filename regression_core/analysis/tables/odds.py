@@ -39,8 +39,9 @@ def odds_ratios(found: Findings) -> ResultTable:
         Message("table.dependent_note") if fit.dependent.any() else None,
         Message("chance.weights_note") if analysis.settings.weights else None,
     ]
-    return ResultTable(
-        "odds_ratios", frame if fit.has_intercept else frame.iloc[1:], notes, analysis.final_terms
+    frame = frame if fit.has_intercept else frame.iloc[1:]
+    return ResultTable("odds_ratios", frame, notes, analysis.final_terms).largest_first(
+        "z", fit.has_intercept
     )
 
 

@@ -4,11 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from regression_core.locales import Message, Translator, prose
 
 P_VALUE = "p"
+MOST_TERMS_IN_COLUMN_ORDER = 25
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,14 @@ class ResultTable:
         return replace(
             self, frame=self.frame.iloc[rows].drop(columns=list(without)), notes=[*self.notes, note]
         )
+
+    def largest_first(self, heading: str, has_intercept: bool) -> "ResultTable":
+        """A long table of terms is seen only in part, so it starts with those that matter most."""
+        lead, sizes = int(has_intercept), self.frame[heading].abs().fillna(-1).to_numpy()
+        if len(sizes) - lead <= MOST_TERMS_IN_COLUMN_ORDER:
+            return self
+        order = [*range(lead), *(lead + np.argsort(-sizes[lead:], kind="stable"))]
+        return self.cut(order, Message("table.largest_first", name=Message(f"heading.{heading}")))
 
     def translated(self, t: Translator) -> TranslatedTable:
         frame, terms = self.frame.copy(deep=False), self.terms(t) if self.terms else []
