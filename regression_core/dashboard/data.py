@@ -16,6 +16,7 @@ from regression_core.dashboard.visit import Visit
 from regression_core.dashboard.widgets import bound, section
 from regression_core.design.roles import Roles
 from regression_core.design.source import Source
+from regression_core.figures.axes import text_width
 from regression_core.figures.overview import correlation_scene
 from regression_core.workspace.choices import Choices
 
@@ -114,12 +115,12 @@ def _columns(visit: Visit, source: Source, roles: Roles) -> None:
     config = st.column_config
     columns = {
         "use": config.CheckboxColumn(t("data.use"), width=60),
-        "name": config.TextColumn(t("data.column")),
-        "type": config.SelectboxColumn(t("data.type"), options=list(types), required=True, width=110),
-        "role": config.TextColumn(t("data.role"), width=210),
-        "blanks": config.NumberColumn(t("data.blanks"), format="localized", width=80),
-        "distribution": config.BarChartColumn(t("data.distribution"), y_min=0, width=150),
-        "correlation": config.NumberColumn(t("data.correlation"), format="%.3f"),
+        "name": config.TextColumn(t("data.column"), width=_width_of(table["name"], 170)),
+        "type": config.SelectboxColumn(t("data.type"), options=list(types), required=True, width=85),
+        "role": config.TextColumn(t("data.role"), width=_width_of(table["role"], 150)),
+        "blanks": config.NumberColumn(t("data.blanks"), format="localized", width=60),
+        "distribution": config.BarChartColumn(t("data.distribution"), y_min=0, width=85),
+        "correlation": config.NumberColumn(t("data.correlation"), format="%.3f", width=85),
     }
     st.data_editor(
         table[list(columns)],
@@ -132,6 +133,11 @@ def _columns(visit: Visit, source: Source, roles: Roles) -> None:
         height=min(35 * len(names) + 38, 458),
     )
     st.caption(t("data.columns_note", count=len(roles.judged)))
+
+
+def _width_of(texts: pd.Series, most: int) -> int:
+    """All columns together fit a screen of 1024 px. A wider one shares out its spare room."""
+    return min(20 + 7 * max(map(text_width, texts), default=0), most)
 
 
 @dataclass

@@ -23,6 +23,7 @@ from regression_core.dashboard.visit import Visit
 from regression_core.dashboard.widgets import UNLABELLED, choice, download, section, uploader
 from regression_core.errors import InputError
 from regression_core.export.spreadsheet import csv_bytes
+from regression_core.figures.axes import text_width
 from regression_core.figures.overview import observed_scene
 from regression_core.figures.threshold import threshold_scene
 from regression_core.locales.numbers import format_number
@@ -148,8 +149,9 @@ def _file(visit: Visit, model: Model, level: int) -> None:
         }
         # An added column is called prediction or prediction_lower and so on, perhaps with a number.
         by_kind = {name.rstrip("_0123456789").split("_")[-1]: name for name in added}
+        for_notes = min(60 + 6 * max(map(text_width, table[by_kind["note"]].unique()), default=0), 400)
         columns = {
-            name: st.column_config.Column(headings[kind], width=190 if kind == "note" else None)
+            name: st.column_config.Column(headings[kind], width=for_notes if kind == "note" else None)
             for kind, name in by_kind.items()
         }
         numbers, words = (

@@ -8,14 +8,14 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from regression_core.analysis.tables.table import ResultTable, holds_p_values
+from regression_core.analysis.tables.formats import formats_of
+from regression_core.analysis.tables.table import ResultTable
 from regression_core.dashboard import pinning
 from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
 from regression_core.dashboard.widgets import download
 from regression_core.export.spreadsheet import csv_bytes
 from regression_core.figures.axes import text_width
-from regression_core.locales.numbers import format_number, format_p_value
 
 MOST_ROWS = 1000
 MOST_COLUMNS = 60
@@ -32,9 +32,7 @@ def show_table(visit: Visit, source: ResultTable, **changes: Any) -> None:
         name = file_name(visit, f"{table.name}.csv")
         download("CSV", lambda: csv_bytes(frame), name, key=f"csv_{table.name}", type="tertiary")
     shown = frame.head(MOST_ROWS)
-    formats = {
-        name: format_p_value if holds_p_values(name) else format_number for name in shown.select_dtypes(float)
-    }
+    formats = formats_of(source, frame.columns.tolist())
     if len(shown) <= MOST_ROWS_WRITTEN_OUT and shown.shape[1] <= MOST_COLUMNS:
         write_out(shown, formats)
     else:

@@ -7,14 +7,16 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from regression_core.analysis.contributions import contributions_of
 from regression_core.analysis.model import Model
-from regression_core.analysis.scoring import FLAGS
+from regression_core.analysis.scoring import warnings_about
 from regression_core.analysis.typed_row import FIRST_DAY, LAST_DAY, typed_cells
 from regression_core.dashboard import pinning
 from regression_core.dashboard.player import play
 from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
 from regression_core.dashboard.widgets import UNLABELLED, bound, kept
+from regression_core.figures.axes import LONGEST_NAME, text_width
 from regression_core.figures.overview import contribution_scene
 from regression_core.locales import Translator
 from regression_core.locales.numbers import format_number, percentage
@@ -35,7 +37,8 @@ def show(visit: Visit, model: Model, level: int) -> None:
     with inputs:
         _inputs(visit, model, cells)
     row = pd.DataFrame([cells])
-    (found,) = model.predict(row, level).to_dict("records")
+    predictions = model.predict(row, level)
+    (found,) = predictions.to_dict("records")
     with outcome:
         if model.outcome is None:
             _amount(model, found, level, t)
@@ -47,16 +50,15 @@ def show(visit: Visit, model: Model, level: int) -> None:
                 else model.outcome.other_label(t)
             )
             st.markdown(plain(t("chance.called", threshold=model.threshold, answer=answer)))
-        for flag in filter(found.get, FLAGS):
-            st.warning(t(f"predict.rows_{flag}", count=1))
+        for warning in warnings_about(predictions, model.unseen_levels(model.conformed(row))):
+            st.warning(plain(t(warning)))
         target = t("explore.left_side", name=model.label(t))
+        is_of_this_table = not visit.workspace.views.get("saved_model")
         play(
-            contribution_scene(model.terms(t), model.contributions(row)[0], model.strengths, target, t),
+            contribution_scene(*contributions_of(model, row, t), target, t),
             "contributions",
             t,
-            pin=None
-            if visit.workspace.views.get("saved_model")
-            else pinning.of_table(visit, "contributions"),
+            pin=pinning.of_table(visit, "contributions") if is_of_this_table else None,
         )
 
 
@@ -81,9 +83,11 @@ def _inputs(visit: Visit, model: Model, cells: dict[str, Any]) -> None:
             for first in range(0, len(needed), INPUTS_AT_ONCE)
         }
         start = kept(visit, st.selectbox, "inputs", t("setting.label_features"), pages, **UNLABELLED)
-    columns = st.columns(2)
-    for index, name in enumerate(needed[start : start + INPUTS_AT_ONCE]):
-        with columns[index % 2]:
+    names = needed[start : start + INPUTS_AT_ONCE]
+    is_long = any(text_width(level) > LONGEST_NAME for name in names for level in model.levels(name))
+    columns = st.columns(1 if is_long else 2)
+    for index, name in enumerate(names):
+        with columns[index % len(columns)]:
             _input(visit, model, f"input_{index}", name, cells[name])
     if visit.choices.typed_row:
         st.button(t("predict.reset_row"), on_click=visit.adjust, kwargs={"typed_row": ()}, type="tertiary")

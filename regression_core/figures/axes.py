@@ -15,6 +15,7 @@ from regression_core.figures.theme import safe
 
 LONGEST_TITLE = 44
 LONGEST_NAME = 20
+LEAST_ROOM_FOR_COLUMN = 6
 
 
 def axis(title: str, *values: ArrayLike, pad: float = 0.05, **layout: Any) -> dict[str, Any]:
@@ -79,7 +80,8 @@ def shorten(text: str, width: int = LONGEST_NAME) -> str:
 
 def shorten_apart(names: Sequence[str], width: int = LONGEST_NAME) -> list[str]:
     """Names that are shown together. Where two would look alike, each keeps what tells it from the other."""
-    short = [shorten(name, width) for name in names]
+    dummies = _shortened_dummies(names, width)
+    short = [dummies.get(name) or shorten(name, width) for name in names]
     uses = Counter(dict(zip(names, short, strict=True)).values())
     for index, name in enumerate(names):
         if name != short[index] and uses[short[index]] > 1:
@@ -90,6 +92,42 @@ def shorten_apart(names: Sequence[str], width: int = LONGEST_NAME) -> list[str]:
         for number, index in enumerate(alike if len({names[index] for index in alike}) > 1 else [], 1):
             short[index] = f"{shorten(text, width - 3)} #{number}"
     return short
+
+
+def _shortened_dummies(names: Sequence[str], width: int) -> dict[str, str]:
+    """Of `column=level`, the column gives way first, and then whatever all of its levels have in common."""
+    by_column: dict[str, list[str]] = {}
+    for column, _, level in (name.partition("=") for name in dict.fromkeys(names)):
+        if column and level and width > 2 * LEAST_ROOM_FOR_COLUMN:
+            by_column.setdefault(column, []).append(level)
+    found: dict[str, str] = {}
+    for place, (column, levels) in enumerate(by_column.items()):
+        room = width - 1 - min(text_width(column), LEAST_ROOM_FOR_COLUMN)
+        fits = max(map(text_width, levels)) <= room
+        short = shorten_apart(levels if fits else _without_shared_words(levels), room)
+        left = max(width - 1 - max(map(text_width, short)), LEAST_ROOM_FOR_COLUMN)
+        head = _heads(list(by_column), left)[place]
+        found |= {f"{column}={level}": f"{head}={one}" for level, one in zip(levels, short, strict=True)}
+    return {name: short for name, short in found.items() if text_width(name) > width}
+
+
+def _heads(columns: list[str], room: int) -> list[str]:
+    """The columns' starts, if those tell them apart."""
+    length = min(room - 1, LEAST_ROOM_FOR_COLUMN + 1)
+    heads = [one if text_width(one) <= room else f"{_start_of(one, length).rstrip()}…" for one in columns]
+    return heads if len(set(heads)) == len(heads) else shorten_apart(columns, room)
+
+
+def _without_shared_words(texts: list[str]) -> list[str]:
+    """The words with which all of them start or end become an ellipsis. Of a lone text, its code is kept."""
+    if len(texts) == 1:
+        code = re.fullmatch(r"(.*?)([A-Za-z]*\d+[A-Za-z]*)(\D*)", texts[0], re.DOTALL)
+        return ["…" * bool(code[1]) + code[2] + "…" * bool(code[3])] if code else texts
+    words = [re.findall(r"[A-Za-z0-9]+|.", text, re.DOTALL) for text in texts]
+    spare = min(map(len, words)) - 1
+    start = min(len(commonprefix(words)), spare)  # noqa: RUF071
+    end = min(len(commonprefix([one[::-1] for one in words])), spare - start)  # noqa: RUF071
+    return ["…" * (start > 0) + "".join(one[start : len(one) - end]) + "…" * (end > 0) for one in words]
 
 
 def _distinctive(name: str, others: list[str], width: int) -> str:

@@ -64,7 +64,7 @@ def lambda_control(lambdas: np.ndarray, best: int, simplest: int, t: Translator)
 
 def label_margin(labels: Sequence[str]) -> int:
     """The left margin, in px, that holds these end labels."""
-    widths = [6.5 * text_width(label) + 1.8 * sum(map(str.isupper, label)) for label in labels]
+    widths = [6.5 * (text_width(one) + one.count("…")) + 1.8 * sum(map(str.isupper, one)) for one in labels]
     return round(24 + max(widths, default=0))
 
 

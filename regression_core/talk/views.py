@@ -7,6 +7,7 @@ from typing import Literal
 
 import pandas as pd
 
+from regression_core.analysis.contributions import contributions_of
 from regression_core.analysis.findings import Findings
 from regression_core.analysis.profile import correlation_matrix
 from regression_core.analysis.residuals import residuals_of, rows_numbered
@@ -89,9 +90,7 @@ def _contributions(found: Findings, pin: Pin, t: Translator) -> Picture:
     model = found.model
     row = pd.DataFrame([typed_cells(model, dict(pin.choices.typed_row))])
     target = t("explore.left_side", name=model.label(t))
-    return Picture(
-        contribution_scene(model.terms(t), model.contributions(row)[0], model.strengths, target, t)
-    )
+    return Picture(contribution_scene(*contributions_of(model, row, t), target, t))
 
 
 def _own_lesson(found: Findings, pin: Pin, t: Translator) -> Picture:

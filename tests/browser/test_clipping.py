@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.branches import sales
 from tests.browser.charts import Charts
 from tests.browser.driver import Visitor
 from tests.browser.test_pages import upload
@@ -54,3 +55,10 @@ def test_the_penalty_for_other_tools_is_shown_whole(browser, server, tmp_path):
         shown = upload(visitor.open(), table, tmp_path).go("Export").page.locator(".short-table")
         assert "LogisticRegression(C=" in shown.inner_text()
         assert shown.evaluate("table => table.scrollWidth <= table.clientWidth")
+
+
+def test_the_list_of_columns_fits_a_small_screen(browser, server, tmp_path):
+    table = sales(600, 30, 20).assign(**{"a copy of the target in other units": lambda t: t["revenue"] / 7})
+    with Visitor(browser, server.url, (1024, 768)) as visitor:
+        grid = upload(visitor.open(), table, tmp_path).go("Data").page.locator(".dvn-scroller").first
+        assert grid.evaluate("grid => grid.scrollWidth <= grid.clientWidth")

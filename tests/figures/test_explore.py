@@ -14,6 +14,7 @@ from regression_core.figures.payload import frame_json, scene_json
 from regression_core.locales import Translator
 from regression_core.locales.numbers import format_number
 from regression_core.reading.samples import load_sample
+from tests.branches import sales
 
 t = Translator()
 
@@ -132,3 +133,9 @@ def test_the_tables_and_equation_give_the_published_figures():
     assert table.loc["bmi", "estimate"] == pytest.approx(5.603, abs=1e-3)
     assert ("− 22.86 ×", "sex") in equation(analysis.at(0), t)
     assert "keeps 2 of 10 terms" in sentence(analysis.at(30), t)
+
+
+def test_a_long_equation_starts_with_its_strongest_terms():
+    result = rc.analyse(sales(), target="revenue", folds=3, repeats=1).result
+    strongest = result.coefficients.sort_values("per_sd", key=abs, ascending=False)["term"]
+    assert [name for _, name in equation(result, Translator())[2:-1]] == strongest.head(20).tolist()

@@ -59,11 +59,13 @@ def sentence(result: Result, t: Translator) -> str:
 
 
 def equation(result: Result, t: Translator, of_training: bool = False) -> list[tuple[str, str]]:
-    """The final model as (number, name) pieces, in column order; of a long one, its strongest terms."""
+    """The final model as (number, name) pieces, in column order; of a long one, the strongest first."""
     analysis = result.analysis
     fit, names = (result.fit, analysis.terms(t)) if of_training else (result.final, analysis.final_terms(t))
     used, (intercept, *coef) = np.flatnonzero(fit.coef), estimates(analysis, fit, of_training).tolist()
-    strongest = np.sort(used[np.argsort(-np.abs(fit.per_sd[used]))[:MOST_TERMS_IN_EQUATION]])
+    strongest = used
+    if len(used) > MOST_TERMS_IN_EQUATION:
+        strongest = used[np.argsort(-np.abs(fit.per_sd[used]), kind="stable")[:MOST_TERMS_IN_EQUATION]]
     has_constant = result.analysis.settings.intercept or not len(used)
     pieces = [
         ("", analysis.words(t)("explore.left_side", name=analysis.target_label(t))),
