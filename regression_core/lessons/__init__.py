@@ -1,1 +1,1 @@
-"""Five lessons: `simulations` computes each one, `scenes` draws it, and `catalogue` lists them."""
+"""The lessons: `simulations` computes each one, `scenes` draws it, and `catalogue` lists them."""

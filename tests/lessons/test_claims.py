@@ -3,9 +3,20 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy import stats
+from sklearn.linear_model import Lasso
 
 from regression_core.errors import InputError
-from regression_core.lessons.simulations import collinearity, descent, squares, tradeoff, zeros
+from regression_core.lessons.simulations import (
+    collinearity,
+    descent,
+    priors,
+    scaling,
+    squares,
+    tradeoff,
+    validation,
+    zeros,
+)
 from regression_core.lessons.simulations.pairs import correlated_pair, standardised
 
 
@@ -116,3 +127,101 @@ def test_real_solvers_converge_sooner_as_lambda_grows():
     for solver in descent.SOLVERS:
         assert found.iterations[solver][0] > 4 * found.iterations[solver][-1]
         assert found.errors[solver][-1, -1] < 1e-4 < found.errors[solver][-1, 0]
+
+
+def ridge_curve(x, y, lambda_, at):
+    X, X_at = tradeoff.powers(x, validation.DEGREE), tradeoff.powers(at, validation.DEGREE)
+    Z, Z_at = standardised(X), (X_at - X.mean(axis=0)) / X.std(axis=0)
+    return y.mean() + Z_at @ np.linalg.solve(Z.T @ Z + len(y) * lambda_ * np.eye(Z.shape[1]), Z.T @ y)
+
+
+def held_out_misses(y, is_held, lambda_):
+    x = validation.ROWS_X
+    return y[is_held] - ridge_curve(x[~is_held], y[~is_held], lambda_, x[is_held])
+
+
+def test_a_splits_score_and_the_true_error_are_those_of_ridge_by_hand():
+    found, x = validation.reshuffle(), np.tile(tradeoff.TEST_X, 500)
+    y, fresh = found.sample.y, tradeoff.truth(x) + np.random.default_rng(0).normal(0, tradeoff.NOISE, len(x))
+    for shuffle, place in [(0, 10), (7, 30), (29, 50)]:
+        lambda_ = validation.LAMBDAS[place]
+        misses = held_out_misses(y, found.held_out[shuffle], lambda_)
+        assert found.split_error[shuffle, place] == pytest.approx(np.mean(misses**2), rel=1e-5)
+        on_new_rows = np.mean((fresh - ridge_curve(validation.ROWS_X, y, lambda_, x)) ** 2)
+        assert found.sample.true_error[place] == pytest.approx(on_new_rows, rel=0.04)
+
+
+@pytest.mark.parametrize("seed", [validation.SEED, 0, 1, 2, 3])
+def test_one_split_is_more_erratic_than_cross_validation_and_flatters_more(seed):
+    found = validation.reshuffle(seed)
+    split, cv = found.split_error, found.cv_error
+    assert np.log(split.min(axis=1)).std() > 2 * np.log(cv.min(axis=1)).std()
+    assert split.argmin(axis=1).std() > cv.argmin(axis=1).std()
+    assert split.min(axis=1).mean() < cv.min(axis=1).mean()
+
+
+def test_each_row_is_scored_once_by_a_fit_that_never_saw_it():
+    found = validation.take_turns()
+    y, cv = found.sample.y, found.deal.running_error[-1]
+    for fold in range(validation.FOLDS_IN_TURN):
+        is_held = found.deal.fold_of_row == fold
+        misses = held_out_misses(y, is_held, validation.LAMBDAS[cv.argmin()])
+        assert_allclose((y - found.predicted)[is_held], misses, atol=1e-8)
+    assert cv.min() == pytest.approx(np.mean((y - found.predicted) ** 2))
+
+
+def test_units_change_ridge_unless_the_columns_are_standardised():
+    found, (X, y) = scaling.rescale("ridge"), scaling.children()
+    R, z = np.corrcoef(X.T), standardised(X).T @ y / len(y)
+    by_hand = [np.linalg.solve(R + np.diag(scaling.LAMBDA / sd**2), z) for sd in found.deviations]
+    assert_allclose(found.raw.per_sd, by_hand, rtol=1e-6)
+    assert np.abs(found.standardised.per_sd - np.linalg.solve(R + scaling.LAMBDA * np.eye(2), z)).max() < 1e-9
+    assert found.raw.per_sd[-1, 0] > 50 * found.raw.per_sd[0, 0]
+
+
+def test_in_metres_the_lasso_drops_the_stronger_feature():
+    found, (X, y) = scaling.rescale("lasso"), scaling.children()
+    for per_sd, sd in zip(found.raw.per_sd, found.deviations, strict=True):
+        rival = Lasso(scaling.LAMBDA, tol=1e-12).fit(standardised(X) * sd, y)
+        assert_allclose(per_sd, rival.coef_ * sd, atol=1e-6)
+    height, age = found.standardised.per_sd.T
+    assert found.raw.per_sd[0, 0] == 0 and height.min() > age.max() and np.ptp(height) < 1e-9
+
+
+@pytest.mark.parametrize("model", ["lasso", "ridge"])
+def test_the_stretched_region_lies_outside_the_contour_and_reaches_it(model):
+    found, (X, y) = scaling.rescale(model), scaling.children()
+
+    def error(per_sd):
+        return ((y - y.mean() - per_sd @ standardised(X).T) ** 2).mean(axis=-1)
+
+    for answers in (found.raw, found.standardised):
+        at_answer = error(answers.per_sd)[:, None]
+        assert np.abs(error(answers.contour) - at_answer).max() < 1e-9
+        assert (error(answers.region) >= at_answer - 1e-9).all()
+    assert_allclose(error(found.raw.region[:40]).min(axis=1), error(found.raw.per_sd[:40]), rtol=0.02)
+
+
+@pytest.mark.parametrize("weigh", [priors.narrowing, priors.gathering])
+@pytest.mark.parametrize(("model", "prior"), [("ridge", stats.norm), ("lasso", stats.laplace)])
+def test_the_posterior_peaks_at_the_solvers_answer(weigh, model, prior):
+    found = weigh()
+    belief = found.beliefs[model]
+
+    def cost(slopes, frame):
+        x, y = (values[: found.counts[frame]] for values in (found.x, found.y))
+        misses = y - y.mean() - slopes[:, None] * (x - x.mean())
+        likelihood = stats.norm.logpdf(misses, scale=squares.NOISE).sum(axis=1)
+        return -likelihood - prior.logpdf(slopes, scale=belief.width[frame])
+
+    fine = np.arange(-1000, 4000) / 4000
+    for frame in range(0, len(found.counts), 4):
+        assert belief.peak[frame] == pytest.approx(fine[cost(fine, frame).argmin()], abs=2e-4)
+        assert np.ptp(cost(priors.SLOPES, frame) - found.cost[frame] - belief.cost[frame]) < 1e-6
+    assert (belief.peak == 0).any() == (model == "lasso")
+
+
+def test_the_priors_lesson_starts_from_the_first_lessons_likelihood():
+    found, lines = priors.narrowing(), squares.tilted()
+    drawn = np.interp(lines.slopes, priors.SLOPES, np.exp(-found.cost[0]))
+    assert_allclose(drawn, lines.likelihood / lines.likelihood.max(), atol=0.005)

@@ -43,7 +43,7 @@ def correlation_scene(breakdown: Breakdown, t: Translator) -> Scene:
         for value, count in zip(CORRELATIONS, nines, strict=True)
     ]
     ends = t("lesson.unrelated"), t("lesson.almost_copies")
-    control = Control(t("lesson.correlation"), nines, texts, start=jumps["0.9"] // 2, ends=ends)
+    control = Control(t("lesson.correlation"), nines, texts, marks=jumps, start=jumps["0.9"] // 2, ends=ends)
     X = np.array([table for table, _ in breakdown.tables])
     curvatures = np.array([curvature_of(table) for table in X])
     colours = ["pink" if row == breakdown.row else "muted" for row in range(ROWS)]
@@ -71,8 +71,9 @@ def correlation_scene(breakdown: Breakdown, t: Translator) -> Scene:
 
 def columns_scene(breakdown: Breakdown, t: Translator) -> Scene:
     counts = COLUMN_COUNTS
-    jumps = {t("lesson.last_unique"): int(np.searchsorted(counts, ROWS - 1))}
-    control = Control(t("lesson.columns"), counts, marks=jumps, start=len(counts) // 2)
+    last_unique = int(np.searchsorted(counts, ROWS - 1))
+    jumps = {t("lesson.last_unique"): last_unique, t("lesson.too_many"): len(counts) - 1}
+    control = Control(t("lesson.columns"), counts, marks=jumps, start=len(counts) // 4)
     singular = {"type": "rect", "x0": ROWS - 0.5, "x1": counts[-1], "y0": 0, "y1": 1, "yref": "paper"}
     singular |= {"fillcolor": f"{OLS}/0.1", "line": {"width": 0}, "layer": "below"}
     infinite = label(((ROWS + counts[-1]) / 2, 0.8), "∞", OLS, 28, yref="paper")
@@ -111,7 +112,7 @@ def _condition_chart(
 ) -> Chart:
     ols = np.where(np.isfinite(breakdown.ols.condition), breakdown.ols.condition, np.nan)
     axes = along, powers_axis("", 0.7, 2 * np.nanmax(ols))
-    view = followed(x, {OLS: ols, RIDGE: breakdown.ridge.condition}, axes, "", **layout)
+    view = followed(x, {OLS: ols, RIDGE: breakdown.ridge.condition}, axes, (), **layout)
     return Chart(t("lesson.condition"), [view])
 
 

@@ -1,4 +1,4 @@
-"""Lesson 5: the trail of gradient descent, and the iterations that real solvers take."""
+"""Lesson 8: the trail of gradient descent, and the iterations that real solvers take."""
 
 import numpy as np
 
@@ -81,9 +81,9 @@ def solvers_scene(race: Race, t: Translator) -> Scene:
 
 
 def _control(lambdas: np.ndarray, t: Translator) -> Control:
-    return Control(
-        "λ", lambdas, log=True, start=len(lambdas) // 6, ends=(t("lesson.trough"), t("lesson.round_bowl"))
-    )
+    jumps = {t("lesson.some_ridge"): 3 * len(lambdas) // 5, t("lesson.much_ridge"): len(lambdas) - 1}
+    ends = t("lesson.trough"), t("lesson.round_bowl")
+    return Control("λ", lambdas, log=True, marks=jumps, start=len(lambdas) // 6, ends=ends)
 
 
 def _lambda_axis(lambdas: np.ndarray) -> Trace:

@@ -14,6 +14,7 @@ from regression_core.locales.numbers import format_number
 
 MODEL_COLOURS = {"ols": "orange", "ridge": "blue", "lasso": "green", "elastic-net": "purple"}
 LEGEND_INSIDE = {"yanchor": "top", "bgcolor": "paper/0.7"}
+LEGEND_IN_CORNER = LEGEND_INSIDE | {"orientation": "v", "x": 0, "xanchor": "left"}
 HIDDEN_AXIS = {"visible": False, "fixedrange": True}
 
 Trace = dict[str, Any]
@@ -75,6 +76,11 @@ def apart(pieces: np.ndarray) -> np.ndarray:
     return np.concatenate([pieces, gaps], axis=-1).reshape(*pieces.shape[:-2], -1)
 
 
+def so_far(values: np.ndarray) -> np.ndarray:
+    """Values, (..., frames), as (..., frames, frames): each frame has its own and those before it."""
+    return np.where(np.tri(values.shape[-1], dtype=bool), values[..., None, :], np.nan)
+
+
 def bowl(centres: np.ndarray, curvatures: np.ndarray, heights: Sequence[float], colour: str) -> list[Layer]:
     """Filled contours, which darken towards the bottom."""
     rings = [contours(centres, curvatures, height) for height in heights]
@@ -82,10 +88,14 @@ def bowl(centres: np.ndarray, curvatures: np.ndarray, heights: Sequence[float], 
 
 
 def followed(
-    x: np.ndarray, curves: Mapping[str, np.ndarray], axes: tuple[Trace, Trace], name: str = "", **layout: Any
+    x: np.ndarray,
+    curves: Mapping[str, np.ndarray],
+    axes: tuple[Trace, Trace],
+    behind: Sequence[Trace] = (),
+    **layout: Any,
 ) -> View:
     """A curve in each colour, with a value for each frame and a dot that the control moves along it."""
     heights = np.column_stack(list(curves.values()))
     dots = Layer("points", np.repeat(x[:, None], len(curves), axis=1), heights, list(curves), 11)
-    data = [curve(x, y, colour) for colour, y in curves.items()]
-    return View(figure(*axes, data, **layout), [cursor(x, "faint"), dots], name, seeks=True)
+    data = [*behind, *(curve(x, y, colour) for colour, y in curves.items())]
+    return View(figure(*axes, data, **layout), [cursor(x, "faint"), dots], seeks=True)

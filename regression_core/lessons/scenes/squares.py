@@ -52,7 +52,8 @@ def projection_scene(projection: Projection, t: Translator) -> Scene:
 
 
 def _control(name: str, values: np.ndarray, t: Translator) -> Control:
-    return Control(name, values, fixed(values, 2), marks={t("model.ols"): BEST}, start=START)
+    jumps = {t("model.ols"): BEST, t("lesson.too_far"): 2 * BEST - START}
+    return Control(name, values, fixed(values, 2), marks=jumps, start=START)
 
 
 def _sweep_scene(lines: Lines, control: Control, t: Translator) -> Scene:

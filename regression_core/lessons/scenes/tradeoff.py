@@ -23,7 +23,8 @@ FRAMES_PER_DOT = 6
 def tradeoff_scene(tradeoff: Tradeoff, t: Translator) -> Scene:
     best = int(tradeoff.expected_error.argmin())
     ends = t("lesson.overfits"), t("lesson.underfits")
-    control = Control("λ", LAMBDAS, log=True, marks={t("lesson.least_error"): best}, start=8, ends=ends)
+    jumps = {t("lesson.least_error"): best, t("lesson.too_stiff"): int(np.searchsorted(LAMBDAS, 1))}
+    control = Control("λ", LAMBDAS, log=True, marks=jumps, start=8, ends=ends)
     charts = [
         Chart(t("lesson.fits_chart", count=SAMPLES_DRAWN), [_fits(tradeoff, t)]),
         Chart(t("lesson.stack_chart"), [_stack(tradeoff, t)]),

@@ -1,10 +1,11 @@
-"""Lesson 4: contours against the diamond and the circle, beside the rule that each penalty applies."""
+"""Lesson 5: contours against the diamond and the circle, beside the rule that each penalty applies."""
 
 import numpy as np
 
 from regression_core.figures.axes import axis, shorten
 from regression_core.figures.scene import Chart, Control, Layer, Readout, Scene, View
 from regression_core.lessons.scenes.parts import (
+    LEGEND_IN_CORNER,
     LEGEND_INSIDE,
     MODEL_COLOURS,
     coefficient_axis,
@@ -14,6 +15,7 @@ from regression_core.lessons.scenes.parts import (
     marks,
     plane,
     route,
+    so_far,
 )
 from regression_core.lessons.simulations.pairs import contours
 from regression_core.lessons.simulations.zeros import Geometry, shrink
@@ -26,6 +28,7 @@ def zeros_scene(geometry: Geometry, t: Translator, names: tuple[str, str] = ("bâ
     zeros = (geometry.touches["lasso"].coef == 0).sum(axis=1)
     first, both = int((zeros >= 1).argmax()), int((zeros == 2).argmax())
     jumps = {t("lesson.first_zero"): first} if first < both else {}
+    jumps[t("lesson.both_zero")] = both
     ends = t("model.ols"), t("lesson.strong_penalty")
     control = Control("Î»", geometry.lambdas, log=True, marks=jumps, start=max(first - 10, 0), ends=ends)
     views = {model: _touching(geometry, model, names, t) for model in geometry.touches}
@@ -55,12 +58,11 @@ def _touching(geometry: Geometry, model: str, names: tuple[str, str], t: Transla
     rings = [contours(best, geometry.curvature, at_origin * share**2) for share in RINGS]
     data = [route(ring, "orange/0.25", width=1) for ring in rings]
     data.append(route(touch.coef, colour, width=1.5, dash="dot"))
-    passed = np.tri(len(touch.coef), dtype=bool)[..., None]
     is_zero = (touch.coef == 0).any(axis=1)
     layers = [
         marks("area", touch.region, colour, 2, opacity=0.2),
         marks("area", touch.contour, "orange", 2, opacity=0.08),
-        marks("line", np.where(passed, touch.coef, np.nan), "ink", 2),
+        Layer("line", so_far(touch.coef[:, 0]), so_far(touch.coef[:, 1]), "ink", 2),
         marks("points", best[None], "orange", 9, name=t("model.ols")),
         marks("points", touch.coef[:, None], "ink", 11),
         marks(
@@ -98,5 +100,5 @@ def _rules(geometry: Geometry, t: Translator) -> View:
         coefficient_axis(t("lesson.unpenalised"), ends),
         axis(t("lesson.penalised"), ends, pad=0, showgrid=False, zeroline=True),
     )
-    legend = LEGEND_INSIDE | {"orientation": "v", "x": 0, "xanchor": "left", "bgcolor": "paper"}
+    legend = LEGEND_IN_CORNER | {"bgcolor": "paper"}
     return View(figure(x, y, [curve(ends, ends, "orange/0.6", width=1, dash="dot")], legend=legend), layers)

@@ -59,11 +59,11 @@ def density(errors: np.ndarray) -> np.ndarray:
 
 
 def tilted() -> Lines:
-    return _sweep(*_points(), tilt=0.6)
+    return _sweep(*nine_points(), tilt=0.6)
 
 
 def shifted() -> Lines:
-    return _sweep(*_points(), shift=2.0)
+    return _sweep(*nine_points(), shift=2.0)
 
 
 def projected() -> Projection:
@@ -74,7 +74,7 @@ def projected() -> Projection:
     return Projection(lines, columns @ axes.T, axes @ lines.y, lines.at(lines.x) @ axes.T)
 
 
-def _points() -> tuple[np.ndarray, np.ndarray]:
+def nine_points() -> tuple[np.ndarray, np.ndarray]:
     x = np.array([1.0, 2.2, 3.6, 5.0, 6.2, 7.6, 9.0, 10.4, 11.8])
     return x, 2 + 0.5 * x + np.array([0.9, -1.1, 1.4, -0.7, -1.5, 1.1, 0.6, -1.3, 0.9])
 
