@@ -87,4 +87,5 @@ def breakable(formula: str) -> str:
     """The formula for a narrow screen. KaTeX may then break it between clauses, and nowhere else."""
     pieces = _BETWEEN_CLAUSES.split(formula)
     clauses, joints = pieces[::2], [*pieces[1::2], ""]
-    return r"\allowbreak".join(f"{{{clause}{joint}}}" for clause, joint in zip(clauses, joints, strict=True))
+    groups = ("{" + clause + joint + "{}}" for clause, joint in zip(clauses, joints, strict=True))
+    return r"\allowbreak".join(groups)

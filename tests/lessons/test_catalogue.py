@@ -71,5 +71,5 @@ def test_ziamath_knows_every_command_of_each_formula(name):
 
 def test_a_formula_may_break_only_between_its_clauses():
     assert breakable(r"a = b + c, \qquad d \;\Longrightarrow\; e") == (
-        r"{a = b + c, \qquad}\allowbreak{ d \;\Longrightarrow\;}\allowbreak{ e}"
+        r"{a = b + c, \qquad{}}\allowbreak{ d \;\Longrightarrow\;{}}\allowbreak{ e{}}"
     )

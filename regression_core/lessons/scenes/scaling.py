@@ -30,8 +30,12 @@ HEIGHT, AGE = "pink", "purple"
 def scaling_scene(rescaling: Rescaling, t: Translator) -> Scene:
     frames = {name: int(np.abs(UNITS_PER_METRE - units).argmin()) for name, units in UNITS.items()}
     jumps = {t(f"lesson.unit_{name}"): frame for name, frame in frames.items() if frame}
-    texts = [format_number(units, 3) for units in UNITS_PER_METRE.tolist()]
-    control = Control(t("lesson.units_per_metre"), UNITS_PER_METRE, texts, log=True, marks=jumps)
+    names = {frame: t(f"lesson.unit_{name}") for name, frame in frames.items()}
+    texts = [
+        f"{format_number(units, 3)} {names.get(frame) or t('lesson.other_units')}"
+        for frame, units in enumerate(UNITS_PER_METRE.tolist())
+    ]
+    control = Control(t("lesson.one_metre"), UNITS_PER_METRE, texts, log=True, marks=jumps)
     raw, standardised = rescaling.raw, rescaling.standardised
     charts = [
         Chart(t("lesson.as_written", value=LAMBDA), [_touching(rescaling, raw, t)]),
@@ -64,7 +68,7 @@ def _touching(rescaling: Rescaling, answers: Answers, t: Translator) -> View:
         marks("points", best[None], "orange", 9, name=t("model.ols")),
         marks("points", answers.per_sd[:, None], "ink", 11, name=t(f"model.{rescaling.model}")),
     ]
-    x, y = (coefficient_axis(t(f"lesson.axis_{name}"), [-6, 7.5]) for name in ("height", "age"))
+    x, y = (coefficient_axis(t(f"lesson.axis_{name}"), [-6, 8.2]) for name in ("height", "age"))
     return View(plane(x, y, legend=LEGEND_INSIDE), layers)
 
 
