@@ -11,7 +11,7 @@ from regression_core.dashboard.widgets import bound, place
 from regression_core.errors import InputError
 from regression_core.figures.scene import Scene
 from regression_core.lessons.catalogue import LESSONS, OWN_TABLE, own_scene, scene_of
-from regression_core.lessons.derivations import FORMULAS
+from regression_core.lessons.derivations import FORMULAS, breakable
 from regression_core.lessons.simulations.zeros import ranked_terms
 from regression_core.locales import Translator
 
@@ -20,6 +20,25 @@ _STYLE = """<style>
 .lesson-question { margin: 0; padding: 0; font-size: clamp(1.2rem, 1.9vw, 2.1rem); line-height: 1.2; }
 .st-key-lesson_bar button { min-height: 2.1rem; padding-block: 0; white-space: nowrap; }
 .st-key-lesson_bar > div:not(:first-child) { flex: none; }
+/* The room depends on the sidebar, so the pickers ask their container and not the window. */
+.st-key-lesson_choice { container-type: inline-size; }
+.st-key-lesson_choice [role="radiogroup"] { display: grid; grid-template-columns: repeat(8, auto); gap: 3px; }
+.st-key-lesson_choice [role="radiogroup"] button { margin: 0; padding-inline: 0.2rem; border-radius: 0.4rem; }
+@container (width < 960px) {
+  .st-key-lesson_choice [role="radiogroup"] { grid-template-columns: repeat(4, minmax(0, 1fr)); }
+  .st-key-lesson_choice [role="radiogroup"] button { min-height: 1.75rem; height: 1.75rem; }
+}
+@container (width < 560px) {
+  .st-key-lesson_choice [role="radiogroup"] { grid-template-columns: repeat(2, minmax(0, 1fr)); }
+}
+.st-key-lesson_parts [role="radiogroup"] { flex-wrap: wrap; row-gap: 3px; }
+@media (width < 640px) {
+  .st-key-lesson_bar > div:first-child { flex-basis: 100%; }
+  .st-key-lesson_parts [role="radiogroup"] button { padding-inline: 0.55rem; }
+  [role="dialog"] [data-testid="stHorizontalBlock"] { row-gap: 0.4rem; }
+}
+[role="dialog"] .katex-display > .katex { white-space: normal; }
+[role="dialog"] .katex .base { margin-block: 0.2em; }
 [role="dialog"] .katex-display { padding-bottom: 1rem; font-size: clamp(0.9rem, 1.2vw, 1.25rem); }
 [role="dialog"] [data-testid="stColumn"] p { font-size: clamp(0.95rem, 1.15vw, 1.3rem); line-height: 1.4; }
 </style>"""
@@ -29,12 +48,12 @@ def show(visit: Visit) -> None:
     t = Translator(visit.language)
     st.html(_STYLE)
     name = _chosen_lesson(visit)
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="lesson_bar"):
+    with st.container(horizontal=True, vertical_alignment="center", key="lesson_bar"):
         st.html(f'<h2 class="lesson-question">{escape(t(f"lesson.question_{name}"))}</h2>')
         wants_derivation = st.button(t("lesson.derivation"), icon=":material/function:")
         if st.button(t("lesson.try"), type="primary", help=t(f"lesson.next_{name}")):
             _go_to_own_table(visit, name)
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="lesson_parts"):
+    with st.container(horizontal=True, vertical_alignment="center", key="lesson_parts"):
         parts = {part: t(f"lesson.part_{part}") for part in LESSONS[name].parts}
         if not visit.analysis.offers("geometry"):  # That picture draws squared errors.
             parts.pop(OWN_TABLE, None)
@@ -51,7 +70,8 @@ def show(visit: Visit) -> None:
 def _chosen_lesson(visit: Visit) -> str:
     t = visit.t
     names = {name: f"{number} · {t(f'lesson.name_{name}')}" for number, name in enumerate(LESSONS, 1)}
-    return place(visit, "lesson", t("lesson.choose"), names, width="stretch")
+    with st.container(key="lesson_choice"):
+        return place(visit, "lesson", t("lesson.choose"), names, width="stretch")
 
 
 def _chosen_pair(visit: Visit) -> tuple[int, int] | None:
@@ -76,7 +96,7 @@ def _chosen_pair(visit: Visit) -> tuple[int, int] | None:
             offered,
             format_func=names.__getitem__,
             label_visibility="collapsed",
-            width=190,
+            width=164,
         )
 
     first = choose("lesson_first", t("lesson.first_feature"), ranked, ranked[0])
@@ -98,6 +118,8 @@ def _go_to_own_table(visit: Visit, name: str) -> None:
     lesson = LESSONS[name]
     if visit.settings.model != lesson.model:
         visit.change(model=lesson.model)
+    if lesson.section:
+        visit.desk.places[f"{lesson.page}_section"] = lesson.section
     st.switch_page(visit.pages[lesson.page])
 
 
@@ -105,4 +127,4 @@ def _derivation(name: str, t: Translator) -> None:
     for number, formula in enumerate(FORMULAS[name], 1):
         words, mathematics = st.columns([2, 3], vertical_alignment="center", gap="medium")
         words.markdown(f"**{number}.** {plain(t(f'lesson.step_{name}_{number}'))}")
-        mathematics.latex(formula)
+        mathematics.latex(breakable(formula))
