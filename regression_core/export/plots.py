@@ -12,7 +12,7 @@ from regression_core.figures.diagnose import residual_scatters
 from regression_core.figures.explore.chances import calibration_points, count_groups
 from regression_core.figures.explore.frames import grid_frames, ranked_terms
 from regression_core.figures.paths import Curves
-from regression_core.figures.ridge import ridge_curves
+from regression_core.figures.ridge import reach_for, ridge_curves, spread_ks
 from regression_core.figures.theme import COLOURED_TERMS, PALETTES
 from regression_core.models.ridge_trace import VIF_LIMIT
 
@@ -64,11 +64,13 @@ def needs_close_up(found: Findings) -> bool:
 
 
 def trace(found: Findings, canvas: "Canvas") -> None:
-    grids = [found.ks, np.linspace(0, 5 * found.k, 101)] if needs_close_up(found) else [found.ks]
+    spread = spread_ks(found.analysis, reach_for(found.k), found.k)
+    whole = found.ks if spread is None else spread
+    grids = [whole, np.linspace(0, 5 * found.k, 101)] if needs_close_up(found) else [whole]
     panels = canvas.panels(1, len(grids), height=2.2 + 1.1 * len(grids))
     for axes, ks in zip(panels, grids, strict=True):
         betas, _ = ridge_curves(found.analysis, ks, canvas.language)
-        _against_k(axes, found, canvas, betas.title, ks[-1])
+        _against_k(axes, found, canvas, betas.title, ks[-1], log="x" if ks is spread else "")
         key = _draw(axes, betas)
         axes.axhline(0, color="black", linewidth=0.4)
         if axes is not panels[0]:
@@ -122,7 +124,7 @@ def chances(found: Findings, canvas: "Canvas") -> None:
 
 def _against_k(axes: Any, found: Findings, canvas: "Canvas", title: str, end: float, log: str = "") -> None:
     canvas.label(axes, canvas.t("diagnose.k_axis"), canvas.t(title), log=log)
-    axes.set_xlim(-0.015 * end, end)
+    axes.margins(x=0) if "x" in log else axes.set_xlim(-0.015 * end, end)
     axes.axvline(found.k, **_GUIDE)
 
 

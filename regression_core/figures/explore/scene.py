@@ -18,7 +18,7 @@ from regression_core.figures.explore.errors import (
 from regression_core.figures.explore.frames import Frames, grid_frames, ranked_terms
 from regression_core.figures.explore.residuals import ResidualViews
 from regression_core.figures.explore.summary import error_text
-from regression_core.figures.explore.tour import tour
+from regression_core.figures.explore.tour import most_freedom, tour
 from regression_core.figures.paths import (
     Curves,
     DrawnTerms,
@@ -103,7 +103,7 @@ def _title(frames: Frames, t: Translator) -> str:
 
 def _readouts(frames: Frames, t: Translator) -> list[Readout]:
     label = t("explore.degrees_of_freedom" if frames.analysis.only_shrinks else "explore.terms_kept")
-    total = frames.per_sd.shape[1]
+    total = most_freedom(frames) if frames.analysis.only_shrinks else frames.per_sd.shape[1]
     size = Readout(label, [f"{count_text(size)} / {total:,}" for size in frames.sizes.tolist()])
     rounding = 1e-24 * frames.analysis.training.moments.target_deviation**2
     errors = [

@@ -51,9 +51,10 @@ class Player {
   /** `cue` is where to open: a stop of a talk, or what the method of that name takes. */
   load(scene, words, cue = null) {
     const stop = cue?.scene && cue;
+    // Outside a talk, only a view that the visitor turned to outlasts its scene.
     const views = stop
       ? scene.charts.map((chart, i) => chart.views[viewAt(stop, chart, i)].name)
-      : this.panels.map((panel) => panel.view.name);
+      : this.panels.map(({ view, viewIndex, chart }) => viewIndex !== chart.opening && view.name);
     const before = this.control;
     const keepsPlace = scene.control && !stop && (cue || before?.label === scene.control.label);
     const value = cue?.value ?? this.value;

@@ -75,7 +75,8 @@ function layerTrace(layer) {
     name: plotlyText(layer.name),
     showlegend: Boolean(layer.name),
     opacity: layer.opacity,
-    text: layer.texts.map(plotlyText),
+    // Plotly removes the node of an empty text, and does not make it again for a later frame's.
+    text: layer.texts.map((text) => plotlyText(text) || " "),
     customdata: layer.ids ?? undefined,
     ...(layer.hover
       ? { hovertemplate: `${layer.hover}<extra></extra>` }
