@@ -16,6 +16,7 @@ from regression_core.figures.theme import safe
 LONGEST_TITLE = 44
 LONGEST_NAME = 20
 LEAST_ROOM_FOR_COLUMN = 6
+LONGEST_BRIEF_NAME = 13
 
 
 def axis(title: str, *values: ArrayLike, pad: float = 0.05, **layout: Any) -> dict[str, Any]:
@@ -144,3 +145,8 @@ def _start_of(text: str, width: int) -> str:
     while text_width(text) > width:
         text = text[:-1]
     return text
+
+
+def brief_names(names: Sequence[str], width: int = LONGEST_BRIEF_NAME) -> list[str]:
+    """Names for where there is little room."""
+    return shorten_apart(names, width)

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from regression_core.figures.axes import LONGEST_NAME, axis, shorten_apart, text_width
+from regression_core.figures.axes import LONGEST_NAME, axis, brief_names, shorten_apart, text_width
+from regression_core.figures.hints import hinted
 from regression_core.figures.scene import Control, EndLabel, Layer, Repeated, View, cursor
 from regression_core.figures.theme import COLOURED_TERMS, safe, term_colour
 from regression_core.locales import Translator
@@ -14,7 +15,8 @@ from regression_core.locales import Translator
 MOST_TERMS_DRAWN = 400
 LONGEST_HOVER_NAME = 60
 TOP_TICKS = 8
-RIGHT_MARGIN = 66
+AXIS_MARGIN = 66  # px, for the vertical axis
+COMPACT_TYPE = 0.88  # the size of names on a narrow chart, as a share of the usual
 
 
 @dataclass(frozen=True)
@@ -44,15 +46,68 @@ class DrawnTerms:
     def labels(self) -> list[str]:
         return self.names_of(self.named, LONGEST_NAME)
 
+    @property
+    def brief_labels(self) -> list[str]:
+        return brief_names([self.names[index] for index in self.named.tolist()])
+
 
 @dataclass(frozen=True)
 class Curves:
     """What a chart of paths shows. The page and the printed figures both draw from this."""
 
-    x: np.ndarray  # (L,), ascending
+    x: np.ndarray  # (L,). The names stand at the first, where the penalty is weakest.
     values: np.ndarray  # (L, p)
     terms: DrawnTerms  # Charts share this, so that each term keeps its colour.
     title: str = "common.axis_per_sd"  # the message that names the values
+
+    def heights(self, named: int = COLOURED_TERMS) -> np.ndarray:
+        """The values that the vertical axis must span, when this many terms are named."""
+        # Near least squares, weak terms that cancel each other can be huge, and would flatten the named ones.
+        reach = 2 * np.abs(self.values[:, self.terms.drawn[:named]]).max(initial=0) or np.inf
+        return self.values[:, self.terms.drawn].clip(-reach, reach)
+
+
+class Counts(NamedTuple):
+    """The model's size at each x, for an axis along the top."""
+
+    title: str
+    sizes: np.ndarray
+
+    def ticks(self, x: np.ndarray, is_log: bool) -> tuple[list[float], list[str]]:
+        """The places and texts of the points that are nearest to being evenly spaced."""
+        count = TOP_TICKS if self.sizes.max() < 100 else TOP_TICKS // 2  # Longer numbers would run together.
+        along = np.log(x) if is_log else x
+        wanted = along.min() + np.ptp(along) * (np.arange(count) + 0.5) / count
+        picked = np.unique(np.abs(along - wanted[:, None]).argmin(axis=1))
+        picked = picked[np.argsort(x[picked])]
+        return x[picked].tolist(), [count_text(size) for size in self.sizes[picked].tolist()]
+
+
+@dataclass(frozen=True)
+class Margins:
+    """The room beside a chart of curves, in px: for their names on one side, and the axis on the other."""
+
+    names: int
+    brief_names: int
+    names_right: bool
+
+    @classmethod
+    def around(cls, terms: DrawnTerms, others: Sequence[str] = (), names_right: bool = False) -> "Margins":
+        """They hold the `others` too, so that another chart can share them."""
+        brief = round(COMPACT_TYPE * _label_margin([*terms.brief_labels, *others]))
+        return cls(_label_margin([*terms.labels, *others]), brief, names_right)
+
+    @property
+    def axis_side(self) -> str:
+        return "left" if self.names_right else "right"
+
+    def layout(self, top: int, bottom: int | None = None, own: Sequence[str] = ()) -> dict[str, Any]:
+        """A chart that has its `own` names needs room only for those once it lines up with no other."""
+        near, far = "rl" if self.names_right else "lr"
+        margin = {near: self.names, far: AXIS_MARGIN, "t": top} | ({"b": bottom} if bottom else {})
+        compact = {"margin": {near: self.brief_names}}
+        stacked = {"margin": {near: _label_margin(own)}} if own else {}
+        return hinted({"margin": margin}, names_right=self.names_right, compact=compact, stacked=stacked)
 
 
 def lambda_control(lambdas: np.ndarray, best: int, simplest: int, t: Translator) -> Control:
@@ -62,8 +117,8 @@ def lambda_control(lambdas: np.ndarray, best: int, simplest: int, t: Translator)
     return Control("λ", lambdas, log=True, marks=marks, start=best, description=description, ends=ends)
 
 
-def label_margin(labels: Sequence[str]) -> int:
-    """The left margin, in px, that holds these end labels."""
+def _label_margin(labels: Sequence[str]) -> int:
+    """The margin, in px, that holds these end labels."""
     widths = [6.5 * (text_width(one) + one.count("…")) + 1.8 * sum(map(str.isupper, one)) for one in labels]
     return round(24 + max(widths, default=0))
 
@@ -74,13 +129,12 @@ def paths_view(
     t: Translator,
     *,
     frames: tuple[np.ndarray, np.ndarray] | None = None,
-    top: tuple[str, np.ndarray] | None = None,
-    margin: int = 0,
+    top: Counts | None = None,
+    margins: Margins | None = None,
 ) -> View:
     """Draws the curves, with a dot on each at the control's position.
 
     `frames` is x and the coefficients for each frame of the control, if those are not the curves' own points.
-    `top` is a title and a count at each x for a second axis, and `margin` the least left margin.
     """
     x, coefficients, terms = curves.x, curves.values, curves.terms
     named, rest = terms.named, terms.drawn[COLOURED_TERMS:]
@@ -92,17 +146,13 @@ def paths_view(
     ][::-1]
     if len(rest):
         data.insert(0, _grey_trace(terms, rest, x, coefficients) | {"hovertemplate": hover.format("%{text}")})
-    # Near least squares, weak terms that cancel each other can be huge, and would flatten the named ones.
-    reach = 2 * np.abs(coefficients[:, named]).max(initial=0) or np.inf
-    layout = {
+    margins = margins or Margins.around(terms)
+    layout = hinted(margins.layout(top=22 if top else 10), brief=terms.brief_labels) | {
         "xaxis": x_axis,
-        "yaxis": axis(
-            t(curves.title), coefficients[:, terms.drawn].clip(-reach, reach), 0, side="right", zeroline=True
-        ),
-        "margin": {"l": max(margin, label_margin(terms.labels)), "r": RIGHT_MARGIN, "t": 22 if top else 10},
+        "yaxis": axis(t(curves.title), curves.heights(), 0, side=margins.axis_side, zeroline=True),
     }
     if top:
-        layout |= _top_axis(x, x_axis, *top)
+        layout |= _top_axis(x, x_axis, top, margins)
         data.append({"x": [], "y": [], "xaxis": "x2"})  # Plotly draws only the axes that have a trace.
     at, values = frames or (x, coefficients)
     dots = np.where(values[:, named] == 0, np.nan, values[:, named])
@@ -139,9 +189,9 @@ def _grey_trace(
     }
 
 
-def _top_axis(x: np.ndarray, x_axis: dict[str, Any], title: str, counts: np.ndarray) -> dict[str, Any]:
-    ticks = TOP_TICKS if counts.max() < 100 else TOP_TICKS // 2  # Longer numbers would run together.
-    picked = np.unique(((np.arange(ticks) + 0.5) / ticks * len(x)).astype(int))
+def _top_axis(x: np.ndarray, x_axis: dict[str, Any], top: Counts, margins: Margins) -> dict[str, Any]:
+    places, texts = top.ticks(x, x_axis["type"] == "log")
+    corner = {"x": 0, "xanchor": "right"} if margins.names_right else {"x": 1, "xanchor": "left"}
     return {
         "xaxis2": {
             "type": x_axis["type"],
@@ -151,11 +201,11 @@ def _top_axis(x: np.ndarray, x_axis: dict[str, Any], title: str, counts: np.ndar
             "side": "top",
             "showgrid": False,
             "tickangle": 0,
-            "tickvals": x[picked].tolist(),
-            "ticktext": [count_text(count) for count in counts[picked].tolist()],
+            "tickvals": places,
+            "ticktext": texts,
         },
         "annotations": [
-            {"text": safe(title), "xref": "paper", "x": 1, "xanchor": "left"}
+            {"text": safe(top.title), "xref": "paper", **corner}
             | {"yref": "paper", "y": 1, "yanchor": "bottom", "yshift": 2}
         ],
     }

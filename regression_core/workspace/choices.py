@@ -6,6 +6,7 @@ from functools import cached_property
 from hashlib import sha256
 from typing import Any, Literal
 
+from regression_core.analysis.axis import AXES, Axis
 from regression_core.analysis.findings import Findings
 from regression_core.analysis.result import Result
 from regression_core.analysis.sections import SectionName
@@ -71,6 +72,7 @@ class Choices:
     typed_row: tuple[tuple[str, float | str], ...] = ()  # A date is in ISO form.
     threshold: float = 0.5  # for a yes/no target
     sections: tuple[SectionName, ...] | None = None  # of the reports, if not the usual ones
+    axis: Axis = "lambda"  # what the paths and errors are drawn against
     # These change a simulated sample.
     rows: int | None = None
     noise: float | None = None
@@ -81,6 +83,8 @@ class Choices:
     def __post_init__(self) -> None:
         if self.level not in INTERVAL_LEVELS:
             raise InputError("setting.not_one_of", name="level", allowed=INTERVAL_LEVELS, value=self.level)
+        if self.axis not in AXES:
+            raise InputError("setting.not_one_of", name="axis", allowed=AXES, value=self.axis)
         for name, value in self.simulation.items():
             if not (low := SIMULATION_RANGES[name][0]) <= value <= SIMULATION_RANGES[name][1]:
                 raise InputError(

@@ -10,6 +10,7 @@ from regression_core.analysis.result import Analysis
 from regression_core.figures.axes import axis, names_axis, span
 from regression_core.figures.explore.frames import Frames
 from regression_core.figures.explore.series import series_view
+from regression_core.figures.hints import hinted
 from regression_core.figures.paths import DrawnTerms
 from regression_core.figures.scene import Chart, Layer, View, figures_column
 from regression_core.figures.theme import safe
@@ -21,6 +22,7 @@ from regression_core.models.logistic import half_widths
 LONGEST_GHOST = 1.5
 FEWEST_ROWS = 6  # Fewer bars than this are slimmed, so that they are not slabs.
 ROOM_FOR_FIGURES = 76  # px
+COMPACT_ROOM = 0.8  # the share of that room on a narrow chart
 VALUE_HOVER = "<b>%{text}</b><br>%{x:,.4~g}"
 
 
@@ -203,7 +205,12 @@ def _bar_view(
     bars = Layer(
         "bars", values, places, terms.colours, 0.54 * _slimming(terms), texts=names, hover=VALUE_HOVER
     )
-    return layout | room, [bars, figures]
+    compact = {
+        "xaxis": {"tickangle": 0},
+        "yaxis": {"ticktext": [safe(name) for name in terms.brief_labels]},
+        "margin": {"r": round(COMPACT_ROOM * room["margin"]["r"])},
+    }
+    return hinted(layout | room, compact=compact), [bars, figures]
 
 
 def _columns(grid: Frames, shown: Frames, terms: DrawnTerms, ghost: np.ndarray | None, t: Translator) -> View:

@@ -7,47 +7,33 @@ import numpy as np
 from regression_core.analysis.links import MOST_ROWS_ALONG_A_PATH
 from regression_core.analysis.measures import OF_CHANCES
 from regression_core.figures.axes import axis, log_axis, span
+from regression_core.figures.explore.across import across_axis, chosen_lines, chosen_names
 from regression_core.figures.explore.frames import Frames
-from regression_core.figures.paths import RIGHT_MARGIN
+from regression_core.figures.paths import Margins
 from regression_core.figures.scene import Chart, EndLabel, Layer, View, band, cursor
-from regression_core.figures.theme import safe
 from regression_core.locales import Translator
 
-# An overfitted end may be thousands of times worse than the mean, and would flatten the rest.
-WORST_SHOWN = 2.0
 # Margins, in px, that plotly need not widen. It would draw the whole chart again to do so.
 BELOW_LAMBDA_AXIS, ABOVE_TOP_AXIS = 50, 33
 DASHES = {"train": "solid", "test": "dash", "cv": "solid"}
 
 
-def error_chart(grid: Frames, shown: Frames, margin: int, t: Translator) -> Chart:
+def error_chart(grid: Frames, shown: Frames, margins: Margins, t: Translator) -> Chart:
     return Chart(
         t("explore.errors"),
-        [_view(measure, grid, shown, margin, t) for measure in grid.analysis.traits.charted],
+        [_view(measure, grid, shown, margins, t) for measure in grid.analysis.traits.charted],
     )
 
 
-def lambda_axis(grid: Frames, t: Translator) -> dict[str, Any]:
-    return log_axis(t("explore.lambda_axis"), grid.lambdas, pad=0.012)
-
-
-def chosen_lines(grid: Frames) -> list[dict[str, Any]]:
-    """Dotted lines at the chosen λs."""
-    line = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
-    style = {"line": {"color": "muted/0.8", "width": 1, "dash": "dot"}}
-    frames = [grid.frame_of(rule) for rule in ("min", "1se", grid.criterion) if rule]
-    return [line | style | {"x0": x, "x1": x} for x in grid.lambdas[frames].tolist()]
-
-
-def _view(measure: str, grid: Frames, shown: Frames, margin: int, t: Translator) -> View:
-    found, name, x = grid.measured(measure), t(f"heading.{measure}"), grid.lambdas
+def _view(measure: str, grid: Frames, shown: Frames, margins: Margins, t: Translator) -> View:
+    found, name, x = grid.measured(measure), t(f"heading.{measure}"), grid.x
     measured, is_log = found.convert, measure not in ("r2", *OF_CHANCES) and grid.is_steep
     if measure in OF_CHANCES:
         low, high = (np.clip(found.figures["cv"] + side * found.std_error, 0, 1) for side in (-1, 1))
         floor, ceiling = 0.0, 1.0
     else:
         low, high, floor = grid.error_band(is_log)
-        ceiling = WORST_SHOWN * max(high.min(), *(error[-1] for error in grid.errors.values()))
+        ceiling = grid.error_ceiling()
     drawn = [*found.figures.items(), ("cv", low), ("cv", high)]
     if len(splits := grid.single_splits(measure)):
         drawn += [("cv", np.quantile(splits[:, grid.best], [0.1, 0.9]))]
@@ -70,23 +56,23 @@ def _view(measure: str, grid: Frames, shown: Frames, margin: int, t: Translator)
         data.append({"x": np.tile(np.append(x, np.nan), len(splits)), "y": gapped} | faint)
     for rows, curve in curves.items():
         line = {"color": grid.role_of(rows), "width": 2.5 if rows == "cv" else 2, "dash": DASHES[rows]}
-        hover = f"<b>{names[rows]}</b><br>{name} %{{y:,.4~g}}<br>λ %{{x:,.4~g}}<extra></extra>"
-        data.append({"x": x, "y": curve, "mode": "lines", "line": line, "hovertemplate": hover})
+        hover = f"<b>{names[rows]}</b><br>{name} %{{y:,.4~g}}<br>λ %{{customdata:,.4~g}}<extra></extra>"
+        points = {"x": x, "y": curve, "customdata": grid.lambdas}
+        data.append(points | {"mode": "lines", "line": line, "hovertemplate": hover})
     title = t("explore.measure_of", measure=name, name=grid.analysis.target_label(t))
-    layout = {
-        "xaxis": lambda_axis(grid, t),
-        "yaxis": (log_axis if is_log else axis)(title, extent, pad=0.05, side="right"),
-        "margin": {"l": margin, "r": RIGHT_MARGIN, "t": 20, "b": BELOW_LAMBDA_AXIS},
+    layout = margins.layout(top=20, bottom=BELOW_LAMBDA_AXIS, own=list(names.values())) | {
+        "xaxis": across_axis(grid, t),
+        "yaxis": (log_axis if is_log else axis)(title, extent, pad=0.05, side=margins.axis_side),
         "shapes": chosen_lines(grid),
-        "annotations": _chosen_names(grid, t) + _criterion_name(grid),
+        "annotations": chosen_names(grid, t),
     }
     dots = np.column_stack([shown.measured(measure).on(rows) for rows in curves])
-    along = np.repeat(shown.lambdas[:, None], len(curves), axis=1)
+    along = np.repeat(shown.x[:, None], len(curves), axis=1)
     is_sampled = measure in OF_CHANCES and grid.analysis.rows_used > MOST_ROWS_ALONG_A_PATH
     bottom, top = span(extent, pad=0)
     return View(
         {"data": data, "layout": layout},
-        [cursor(shown.lambdas), Layer("points", along, dots, list(map(grid.role_of, curves)), 9)],
+        [cursor(shown.x), Layer("points", along, dots, list(map(grid.role_of, curves)), 9)],
         name=name,
         note=t("chance.on_sample", count=MOST_ROWS_ALONG_A_PATH)
         if is_sampled
@@ -98,23 +84,3 @@ def _view(measure: str, grid: Frames, shown: Frames, margin: int, t: Translator)
         ],
         seeks=True,
     )
-
-
-def _chosen_names(grid: Frames, t: Translator) -> list[dict[str, Any]]:
-    """The two chosen λs' names lean away from each other, so that they never collide."""
-    sides = [(grid.best, t("explore.min"), "right", 6), (grid.simplest, t("explore.one_se"), "left", -6)]
-    on_top, is_roomy = {"yref": "paper", "y": 1, "yanchor": "bottom"}, grid.simplest - grid.best > 4
-    return [
-        {"text": safe(name), "x": float(np.log10(grid.lambdas[frame])), "xanchor": anchor}
-        | {"xshift": shift if is_roomy else 0, **on_top}
-        for frame, name, anchor, shift in sides
-    ]
-
-
-def _criterion_name(grid: Frames) -> list[dict[str, Any]]:
-    """It stands inside the plot, since it may choose the same λ as another rule."""
-    if grid.criterion is None:
-        return []
-    x = float(np.log10(grid.lambdas[grid.frame_of(grid.criterion)]))
-    inside = {"yref": "paper", "y": 1, "yanchor": "top", "xanchor": "right", "font": {"color": "ink"}}
-    return [{"text": grid.criterion.upper(), "x": x, "bgcolor": "paper", "xshift": -2} | inside]

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from regression_core.analysis.axis import Axis
 from regression_core.analysis.held_out import along_path
 from regression_core.analysis.measures import OF_CHANCES, Measured, measured
+from regression_core.analysis.positions import positions
 from regression_core.analysis.result import Analysis, Result
 from regression_core.figures.paths import DrawnTerms
 from regression_core.locales import Translator
@@ -19,6 +21,7 @@ from regression_core.parallel import one_blas_thread
 MOST_FRAMES = 110
 FEWEST_HELD_OUT_SHOWN = 50  # Of more, up to three in four are passed over, since they would hide the others.
 MOST_SPLITS_DRAWN = 20
+WORST_SHOWN = 2.0  # times the error at the strongest penalty
 STEEP = 25  # Where the mean is this many times worse than the best λ, only a log axis shows the minimum.
 
 
@@ -38,10 +41,26 @@ class Frames:
     analysis: Analysis
     validation: CrossValidation  # at the frames' λs
     criterion: str | None = None  # an information criterion whose choice is marked
+    axis: Axis = "lambda"
 
     @property
     def lambdas(self) -> np.ndarray:
         return self.validation.path.lambdas
+
+    @cached_property
+    def x(self) -> np.ndarray:
+        """Each frame's place on the axis. A count of terms stands still, and turns back when one leaves."""
+        return positions(self.analysis, self.validation.path, self.axis)
+
+    @property
+    def grows_rightward(self) -> bool:
+        """Whether the axis measures the model's size, so that the weakest penalty is at its right end."""
+        return self.axis not in ("lambda", "log-lambda")
+
+    @property
+    def is_stepped(self) -> bool:
+        """Whether the axis counts terms."""
+        return self.axis == "df" and self.analysis.selects
 
     @cached_property
     def per_sd(self) -> np.ndarray:
@@ -107,6 +126,11 @@ class Frames:
         floor = cv.min() / STEEP if on_log_axis else 0
         return np.maximum(cv - spread, floor), cv + spread, floor
 
+    def error_ceiling(self) -> float:
+        """An overfitted end may be thousands of times worse than the mean, and would flatten the rest."""
+        least = (self.errors["cv"] + self.validation.std_error).min()
+        return float(WORST_SHOWN * max(least, *(error[-1] for error in self.errors.values())))
+
     def single_splits(self, measure: str) -> np.ndarray:
         """The held-out figures along λ of some splits. A row by itself is too noisy to draw."""
         has_none = self.analysis.test_rows or self.analysis.fold_count == self.analysis.train_rows
@@ -128,7 +152,9 @@ class Frames:
         return self.frame_of("1se")
 
 
-def grid_frames(analysis: Analysis, also: Result | None = None, criterion: str | None = None) -> Frames:
+def grid_frames(
+    analysis: Analysis, also: Result | None = None, criterion: str | None = None, axis: Axis = "lambda"
+) -> Frames:
     """The path's own λs or, if the grid was much extended, an even selection that has the chosen λs."""
     lambdas, validation = analysis.path.lambdas, analysis.validation
     chosen = np.flatnonzero(
@@ -138,7 +164,8 @@ def grid_frames(analysis: Analysis, also: Result | None = None, criterion: str |
     kept = narrowed(validation, np.union1d(evenly, chosen))
     if also is not None and also.lambda_ > 0:  # A log axis has no place for 0.
         kept = joined(kept, also.validation)
-    return Frames(analysis, narrowed(kept, np.unique(kept.path.lambdas, return_index=True)[1]), criterion)
+    ascending = np.unique(kept.path.lambdas, return_index=True)[1]
+    return Frames(analysis, narrowed(kept, ascending), criterion, axis)
 
 
 def ranked_terms(analysis: Analysis, t: Translator) -> DrawnTerms:

@@ -8,6 +8,7 @@ import numpy as np
 
 from regression_core.figures.axes import axis, normal_scores, shorten, span
 from regression_core.figures.explore.frames import Frames
+from regression_core.figures.hints import hinted
 from regression_core.figures.scene import Chart, Layer, View
 from regression_core.locales import Translator
 
@@ -141,16 +142,7 @@ class ResidualViews:
 
 def over_legend(text: str, right: int = 2) -> dict[str, Any]:
     """A layout in which a note shares the legend's line, since the heading is full of buttons."""
-    note = {
-        "text": text,
-        "xref": "paper",
-        "x": 0,
-        "xanchor": "left",
-        "yref": "paper",
-        "y": 1,
-        "yanchor": "bottom",
-    }
-    return {"margin": {"t": 26, "r": right}, "showlegend": True, "annotations": [note] if text else []}
+    return hinted({"margin": {"t": 26, "r": right}, "showlegend": True}, note=text)
 
 
 def _thinned_scores(count: int) -> tuple[np.ndarray, np.ndarray]:

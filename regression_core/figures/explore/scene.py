@@ -4,17 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from regression_core.analysis.axis import Axis
 from regression_core.analysis.result import Analysis, Result
 from regression_core.design.settings import CRITERIA
+from regression_core.figures.explore.across import across_axis, chosen_lines, top_counts
 from regression_core.figures.explore.chances import ChanceViews
 from regression_core.figures.explore.coefficients import coefficient_chart, interval_chart
-from regression_core.figures.explore.errors import (
-    ABOVE_TOP_AXIS,
-    BELOW_LAMBDA_AXIS,
-    chosen_lines,
-    error_chart,
-    lambda_axis,
-)
+from regression_core.figures.explore.errors import ABOVE_TOP_AXIS, BELOW_LAMBDA_AXIS, error_chart
 from regression_core.figures.explore.frames import Frames, grid_frames, ranked_terms
 from regression_core.figures.explore.residuals import ResidualViews
 from regression_core.figures.explore.summary import error_text
@@ -22,8 +18,8 @@ from regression_core.figures.explore.tour import most_freedom, tour
 from regression_core.figures.paths import (
     Curves,
     DrawnTerms,
+    Margins,
     count_text,
-    label_margin,
     lambda_control,
     paths_view,
 )
@@ -39,15 +35,21 @@ ROW_VIEWS: dict[str, type[ResidualViews] | type[ChanceViews]] = {
 
 
 def explore_scene(
-    analysis: Analysis, t: Translator, start: Result | None = None, criterion: str | None = None
+    analysis: Analysis,
+    t: Translator,
+    start: Result | None = None,
+    criterion: str | None = None,
+    *,
+    axis: Axis = "lambda",
 ) -> Scene:
     """The scene opens at the λ of `start`, by default at the best. Least squares gives a still picture.
 
     The choice of a `criterion`, or of the one that chose `start`, is marked beside the two usual ones.
+    The paths and the errors are drawn against `axis`.
     """
     criterion = start.rule if start and start.rule in CRITERIA else criterion
     t = analysis.words(t)
-    grid, terms = grid_frames(analysis, start, criterion), ranked_terms(analysis, t)
+    grid, terms = grid_frames(analysis, start, criterion, axis), ranked_terms(analysis, t)
     if not analysis.has_lambda:
         return _least_squares_scene(grid, terms, t)
     scene = _scene(grid, grid, terms, t)
@@ -58,32 +60,36 @@ def explore_scene(
     return replace(scene, control=control, tour=tour(grid, terms, t))
 
 
-def exact_scene(result: Result, t: Translator) -> Scene:
+def exact_scene(result: Result, t: Translator, *, axis: Axis = "lambda") -> Scene:
     """The same picture with one frame, solved at exactly the result's λ."""
     analysis, t = result.analysis, result.analysis.words(t)
-    return _scene(grid_frames(analysis), Frames(analysis, result.validation), ranked_terms(analysis, t), t)
+    grid, shown = grid_frames(analysis, axis=axis), Frames(analysis, result.validation, axis=axis)
+    return _scene(grid, shown, ranked_terms(analysis, t), t)
 
 
 def _scene(grid: Frames, shown: Frames, terms: DrawnTerms, t: Translator) -> Scene:
     # Both λ charts get the same margin, so that their cursors make one line.
-    margin = label_margin([*terms.labels, *(t(f"explore.rows_{rows}") for rows in grid.errors)])
+    margins = Margins.around(terms, [t(f"explore.rows_{rows}") for rows in grid.errors], grid.grows_rightward)
     charts = [
-        _paths_chart(grid, shown, terms, margin, t),
+        _paths_chart(grid, shown, terms, margins, t),
         coefficient_chart(grid, shown, terms, t),
-        error_chart(grid, shown, margin, t),
+        error_chart(grid, shown, margins, t),
         ROW_VIEWS[grid.analysis.traits.name](grid, shown, t).chart(),
     ]
     control = Control("λ", shown.lambdas, log=True)
     return Scene(charts, control, _readouts(shown, t), widths=(8, 7), row_height=None, title=_title(grid, t))
 
 
-def _paths_chart(grid: Frames, shown: Frames, terms: DrawnTerms, margin: int, t: Translator) -> Chart:
-    top = t("explore.top_df" if grid.analysis.only_shrinks else "explore.top_terms"), grid.sizes
-    curves, frames = Curves(grid.lambdas, grid.per_sd, terms), (shown.lambdas, shown.per_sd)
-    view = paths_view(curves, lambda_axis(grid, t), t, frames=frames, top=top, margin=margin)
+def _paths_chart(grid: Frames, shown: Frames, terms: DrawnTerms, margins: Margins, t: Translator) -> Chart:
+    curves, top = Curves(grid.x, grid.per_sd, terms), top_counts(grid, t)
+    view = paths_view(
+        curves, across_axis(grid, t), t, frames=(shown.x, shown.per_sd), top=top, margins=margins
+    )
     layout = view.figure["layout"] | {"shapes": chosen_lines(grid)}
-    layout["margin"] = layout["margin"] | {"t": ABOVE_TOP_AXIS, "b": BELOW_LAMBDA_AXIS}
+    layout["margin"] = layout["margin"] | {"b": BELOW_LAMBDA_AXIS} | ({"t": ABOVE_TOP_AXIS} if top else {})
     notes = [view.note] if view.note else []
+    if grid.is_stepped and (np.diff(grid.x) > 0).any():
+        notes.append(t("explore.turns_back"))
     if PENALTIES[grid.analysis.settings.model].gammas:
         gamma = grid.analysis.path.method.gamma
         notes.insert(0, t("explore.gamma" if gamma < 1 else "explore.gamma_is_lasso", gamma=gamma))
