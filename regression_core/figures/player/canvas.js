@@ -11,6 +11,8 @@ function pixelAxis(plot, id) {
   return { at, start: axis._offset, length: axis._length };
 }
 
+const isOnAxis = (axis, pixel) => pixel > axis.start - 1 && pixel < axis.start + axis.length + 1;
+
 function dashes(layer, width) {
   const unit = Math.max(width, 3);
   return { solid: [], dash: [3 * unit, 3 * unit], dot: [unit, unit] }[layer.dash];
@@ -89,9 +91,8 @@ const PAINTERS = {
     const size = layer.size * look.scale;
     pen.font = `${size}px ${look.font}`;
     pen.textAlign = layer.align;
-    const isOn = (axis, pixel) => pixel > axis.start - 1 && pixel < axis.start + axis.length + 1;
     eachMark(pen, layer, x, y, look, (i, left, top) => {
-      if (isOn(x, left) && isOn(y, top)) pen.fillText(layer.texts[i], left, top + size / 4);
+      if (isOnAxis(x, left) && isOnAxis(y, top)) pen.fillText(layer.texts[i], left, top + size / 4);
     });
   },
   cursor(pen, layer, x, y, look) {

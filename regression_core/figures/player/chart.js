@@ -27,6 +27,9 @@ class ChartPanel {
     this.canvas = element("canvas", "ls-canvas");
     this.labels = svgElement("svg", { class: "ls-labels" });
     this.stage = element("div", "ls-stage", this.plot, this.labels, this.canvas);
+    const menu = chart.views[0].figure.layout?.meta?.menu;
+    this.menu = menu && new AxisMenu(menu, (action) => this.player.report({ action }));
+    if (menu) this.stage.append(this.menu.root);
     this.note = element("div", "ls-note");
     this.tabs =
       chart.views.length < 2
@@ -89,7 +92,7 @@ class ChartPanel {
   }
 
   get placedLabels() {
-    return placeLabels(this.view.labels, this.plot, this.player.look);
+    return placeLabels(this.view, this.plot, this.player.look, this.width);
   }
 
   get isCrowded() {
@@ -138,7 +141,8 @@ class ChartPanel {
     const { view } = this;
     const { look } = this.player;
     const isCursor = (layer) => layer.kind === "cursor";
-    const still = view.figure.layout ?? {};
+    const isStacked = this.player.root.classList.contains("ls-narrow");
+    const still = suitedLayout(view, look, this.width, isStacked);
     if (!this.extents.has(view)) {
       const isLoose = (layer) => layer.axes.some((id) => !still[axisName(id)]?.range);
       // Plotly draws only the axes that have a trace, which a cursor is not.
@@ -216,6 +220,7 @@ class ChartPanel {
   finish() {
     tagLayerNodes(this.plot, this.view.figure.layout?.shapes?.length ?? 0);
     thinTicks(this.plot);
+    this.menu?.place(this.plot);
     this.labels.replaceChildren(...this.placedLabels.flatMap((label) => labelShapes(label, this.plot)));
   }
 
@@ -239,10 +244,7 @@ class ChartPanel {
 
   seek(event) {
     if (!this.view.seeks || !event.target.classList.contains("nsewdrag")) return;
-    const cursor = this.view.layers.find((layer) => layer.kind === "cursor");
-    const x = pixelAxis(this.plot, cursor.axes[0]);
-    const left = event.clientX - this.plot.getBoundingClientRect().left;
-    this.player.jump(nearest(cursor.x.length, (frame) => Math.abs(x.at(cursor.x[frame][0]) - left)));
+    this.player.jump(frameUnder(event, this.plot, this.view.layers));
   }
 
   download(format) {

@@ -1,4 +1,4 @@
-// The slider with its play button, value and marks.
+// The slider with its play button, value and marks, and the two controls that lie on a chart.
 
 const KEY_PAUSE_MS = 300;
 const LARGEST_TYPED = 1e100;
@@ -20,6 +20,41 @@ function parseNumber(typed) {
     ? text.replaceAll(",", "")
     : text.replace(",", ".");
   return /^[\d.]+(e[-+]?\d+)?$/i.test(plain) ? Number(plain) : NaN;
+}
+
+/** The frame whose cursor is nearest to a click. Of several at one place, it is that with the nearest dot. */
+function frameUnder({ clientX, clientY }, plot, layers) {
+  const [cursor, dots] = ["cursor", "points"].map((kind) => layers.find((layer) => layer.kind === kind));
+  const [x, y] = cursor.axes.map((id) => pixelAxis(plot, id));
+  const { left, top } = plot.getBoundingClientRect();
+  const across = (frame) => Math.abs(left + x.at(cursor.x[frame][0]) - clientX);
+  const down = (frame) => {
+    const heights = Array.from(dots ? layerAt(dots, frame).y : [], y.at).filter(Number.isFinite);
+    return Math.min(y.length, ...heights.map((height) => Math.abs(top + height - clientY)));
+  };
+  return nearest(cursor.x.length, (frame) => across(frame) + 1e-6 * down(frame));
+}
+
+/** An unseen select box over the x axis's title, so that only a small arrow is added to the picture. */
+class AxisMenu {
+  constructor({ label, options, chosen }, onChoice) {
+    const select = element("select", "", ...options.map(([action, text]) => new Option(text, action)));
+    withAttributes(select, { "aria-label": label, title: label }).value = chosen;
+    select.addEventListener("change", () => {
+      onChoice(select.value);
+      // The choice brings another scene. This one keeps its own, in case it is shown again.
+      select.value = chosen;
+    });
+    this.root = element("div", "ls-axis-menu", select);
+  }
+
+  place(plot) {
+    const title = plot.querySelector(".xtitle").getBoundingClientRect();
+    const frame = plot.getBoundingClientRect();
+    const sides = [title.left - frame.left, title.top - frame.top, title.width, title.height];
+    const [left, top, width, height] = sides.map((pixels) => `${pixels}px`);
+    Object.assign(this.root.style, { left, top, width, height });
+  }
 }
 
 class Slider {
