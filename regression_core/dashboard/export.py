@@ -1,4 +1,4 @@
-"""The Export page. Nothing is made until its button is clicked, and that happens outside the script's run."""
+"""The Export page. No file is made until its button is clicked, and that happens outside the script's run."""
 
 from collections.abc import Callable
 from functools import partial
@@ -12,6 +12,7 @@ from regression_core.analysis.tables import on_offer
 from regression_core.analysis.tables.fit import lambda_elsewhere
 from regression_core.analysis.tables.table import ResultTable
 from regression_core.dashboard.sections import choose_sections, sections_of
+from regression_core.dashboard import paper_figure
 from regression_core.dashboard.tables import file_name, write_out
 from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
@@ -48,11 +49,14 @@ def show(visit: Visit) -> None:
             _download(visit, t(f"export.get_{name}"), file, make, type="primary", width="stretch")
             st.caption(t(f"export.about_{name}"))
     choose_sections(visit)
+    figure = st.container(key="paper_figure")
     left, right = st.columns(2, gap="large")
     with left:
         _tables(visit, found)
     with right:
         _elsewhere(visit, found)
+    with figure:  # It comes last, so that the rest of the page does not wait for its preview.
+        paper_figure.show(visit)
 
 
 def _download(visit: Visit, label: str, ending: str, make: Callable[[], bytes], **look: Any) -> None:

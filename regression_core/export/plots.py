@@ -23,6 +23,7 @@ MOST_NAMED = COLOURED_TERMS + 3
 CROWDED_K = 0.05  # On an axis from 0 to 1, the trace is hard to read below this.
 _COLOURS = PALETTES["light"]
 _DASHES = ("-", (0, (5, 1.5)), (0, (6, 1.2, 1, 1.2)))  # They tell curves apart in black and white too.
+_GREYS = ("0", "0.45")  # With the dashes they make six looks.
 _GUIDE = {"color": "black", "linewidth": 0.7, "linestyle": (0, (3, 3))}
 
 
@@ -30,7 +31,7 @@ def paths(found: Findings, canvas: "Canvas") -> None:
     grid, (axes,) = grid_frames(found.analysis), canvas.panels(height=3.3)
     curves = Curves(grid.lambdas, grid.per_sd, ranked_terms(found.analysis, canvas.language))
     canvas.label(axes, canvas.t("explore.lambda_axis"), canvas.t(curves.title), log="x")
-    canvas.legend(_draw(axes, curves))
+    canvas.legend(draw_curves(axes, curves))
     axes.axhline(0, color="black", linewidth=0.4)
     _mark_lambda(axes, found)
 
@@ -71,7 +72,7 @@ def trace(found: Findings, canvas: "Canvas") -> None:
     for axes, ks in zip(panels, grids, strict=True):
         betas, _ = ridge_curves(found.analysis, ks, canvas.language)
         _against_k(axes, found, canvas, betas.title, ks[-1], log="x" if ks is spread else "")
-        key = _draw(axes, betas)
+        key = draw_curves(axes, betas)
         axes.axhline(0, color="black", linewidth=0.4)
         if axes is not panels[0]:
             axes.set_ylim(span(betas.values[ks >= found.k / 2], 0))
@@ -82,7 +83,7 @@ def inflation(found: Findings, canvas: "Canvas") -> None:
     (left, right), ks = canvas.panels(2, height=2.5), found.ks
     _, vifs = ridge_curves(found.analysis, ks, canvas.language)
     _against_k(left, found, canvas, vifs.title, ks[-1], log="y")
-    _draw(left, vifs)
+    draw_curves(left, vifs)
     left.axhline(VIF_LIMIT, color="black", linewidth=0.7, linestyle=":")
     _against_k(right, found, canvas, "heading.r2", ks[-1])
     right.plot(ks, ridge_trace(found.analysis).r_squared(ks), color=_COLOURS["primary"], linewidth=1.3)
@@ -134,18 +135,22 @@ def _mark_lambda(axes: Any, found: Findings) -> None:
         axes.axvline(found.result.lambda_, **_GUIDE)
 
 
-def _draw(axes: Any, curves: Curves) -> list[tuple[Any, str]]:
+def draw_curves(
+    axes: Any, curves: Curves, is_grey: bool = False, width: float = 1.2
+) -> list[tuple[Any, str]]:
     """Draws the terms in the page's colours, and gives each named one's line and name, in column order."""
     terms, key = curves.terms, []
     if len(rest := terms.drawn[MOST_NAMED:]):
         axes.plot(curves.x, curves.values[:, rest], color="0.78", linewidth=0.5)
-    # The few that paper names beyond the page's use a colour again, with another dash.
-    for rank, index in sorted(enumerate(terms.drawn[:MOST_NAMED].tolist()), key=lambda pair: pair[1]):
-        lap, place = divmod(rank, COLOURED_TERMS)
-        colour = terms.colours[place]
-        dash = _DASHES[(sorted(terms.named).index(terms.named[place]) + lap) % len(_DASHES)]
-        (line,) = axes.plot(
-            curves.x, curves.values[:, index], color=_COLOURS[colour], linestyle=dash, linewidth=1.2
-        )
+    named = terms.drawn[:MOST_NAMED]
+    heights = curves.values[0, named].argsort().argsort().tolist()
+    for rank, index in sorted(enumerate(named.tolist()), key=lambda pair: pair[1]):
+        if is_grey:  # Curves that end near each other look least alike.
+            colour, dash = _GREYS[heights[rank] % len(_GREYS)], heights[rank]
+        else:  # The few that paper names beyond the page's use a colour again, with another dash.
+            lap, place = divmod(rank, COLOURED_TERMS)
+            colour, dash = _COLOURS[terms.colours[place]], sorted(terms.named).index(terms.named[place]) + lap
+        look = {"color": colour, "linestyle": _DASHES[dash % len(_DASHES)], "linewidth": width}
+        (line,) = axes.plot(curves.x, curves.values[:, index], **look)
         key.append((line, terms.names[index]))
     return key
