@@ -5,9 +5,11 @@ from typing import Any
 
 import click
 
+from regression_core.analysis.axis import AXES
 from regression_core.analysis.sections import SECTIONS
 from regression_core.cli.options import analysis_options, language_option, reading_options
 from regression_core.errors import InputError
+from regression_core.export.figure_style import WIDTHS_MM
 from regression_core.locales import Translator
 
 t = Translator()
@@ -58,6 +60,16 @@ def open_(file: str | None, port: int | None, no_browser: bool, host: str | None
 @click.option("--save", metavar="MODEL.json|OUT.lambdascope", help=t("cli.help_save"))
 @click.option("--report", metavar="OUT.html|OUT.docx", multiple=True, help=t("cli.help_report"))
 @click.option("--sections", metavar="A,B", help=t("report.help_sections", names=", ".join(SECTIONS)))
+@click.option("--figure", metavar="OUT.svg|pdf|png|tiff", multiple=True, help=t("cli.help_figure"))
+@click.option("--axis", type=click.Choice(AXES), help=t("cli.help_axis"))
+@click.option(
+    "--figure-columns",
+    type=click.Choice(list(WIDTHS_MM)),
+    default=2,
+    show_default=True,
+    help=t("cli.help_figure_columns"),
+)
+@click.option("--grey", "--gray", is_flag=True, help=t("cli.help_grey"))
 @click.option("--threshold", type=click.FloatRange(0, 1), help=t("cli.help_threshold"))
 @language_option
 def fit(

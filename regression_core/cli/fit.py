@@ -19,9 +19,11 @@ from regression_core.analysis.run import analyse
 from regression_core.analysis.sections import checked_sections, kept_sections
 from regression_core.analysis.suggestions import suggest
 from regression_core.analysis.tables import fit as tables, odds
+from regression_core.cli.figure import figure_format, write_figures
 from regression_core.cli.inputs import open_table, terminal_progress
 from regression_core.cli.outputs import as_options, check_outputs, notice_line, printable
 from regression_core.errors import InputError
+from regression_core.export.figure_style import FigureStyle
 from regression_core.figures.axes import text_width
 from regression_core.files import write_atomically
 from regression_core.locales import Translator
@@ -37,15 +39,20 @@ MOST_TERMS_PRINTED = 60
 def run(
     file: str, given: dict[str, Any], as_json: bool, save: str | None, reports: Sequence[str], t: Translator
 ) -> None:
-    check_outputs([*reports, *filter(None, [save])], [file])
+    figures = given["figure"]
+    check_outputs([*reports, *figures, *filter(None, [save])], [file])
     for report in reports:
         if Path(report).suffix.lower() not in (".html", ".docx"):
             raise InputError("cli.unknown_report", name=report)
+    for figure in figures:
+        figure_format(figure)
     kernel.interpret_small_problems()
     progress = terminal_progress(t)
     opened, source = open_table(file, given, progress, t.language)
-    if given["threshold"] is not None:
-        opened = replace(opened, choices=opened.choices.changed(threshold=given["threshold"]))
+    chosen = {name: given[name] for name in ("threshold", "axis") if given[name] is not None}
+    opened = replace(opened, choices=opened.choices.changed(**chosen))
+    if figures and not PENALTIES[opened.choices.settings.model].has_lambda:
+        raise InputError("export.no_pair")
     saves_all = save is not None and save.lower().endswith(saved.ENDING)
     if saves_all:
         saved.require_one_file(opened.origin)
@@ -61,6 +68,10 @@ def run(
         write_atomically(save, saved.pack(opened, source) if saves_all else pack(found.model))
     for report in reports:
         write_atomically(report, _report(found, Path(report).suffix.lower(), t, sections))
+    if figures:
+        write_figures(
+            figures, found, FigureStyle(opened.choices.axis, given["figure_columns"], given["grey"]), t
+        )
     suggestions = suggest(result.analysis, progress=progress) if given["suggest"] else []
     if as_json:
         listed = [
