@@ -1,6 +1,7 @@
 """The Export page's figure for a paper: its options, its preview and its files."""
 
 from functools import partial
+from itertools import cycle
 from typing import TYPE_CHECKING
 
 import streamlit as st
@@ -30,13 +31,10 @@ def show(visit: Visit) -> None:
     options, preview = st.columns([1, 2], gap="medium")
     with options:
         style = _chosen_style(visit)
-        with st.container(horizontal=True, gap="xsmall"):
-            for format_ in FORMATS:
-                make, name = (
-                    partial(_content, found, t, style, format_),
-                    file_name(visit, f"figure.{format_}"),
-                )
-                download(format_.upper(), make, name, key=f"export_figure_{format_}", icon=None)
+        for column, format_ in zip(cycle(st.columns(2, gap="xsmall")), FORMATS):
+            make, name = partial(_content, found, t, style, format_), file_name(visit, f"figure.{format_}")
+            with column:
+                download(format_.upper(), make, name, key=f"export_figure_{format_}", width="stretch")
         st.caption(t("export.about_figure"))
     with preview:
         draw = partial(_file, found, t, style, "png", dots_per_inch=PREVIEW_DOTS_PER_INCH)

@@ -9,8 +9,9 @@ if TYPE_CHECKING:
     from regression_core.export.canvas import Canvas
 
 # In points.
-TYPE_SIZE, LEADING, LEADER, EDGE, TICK_GAP = 7, 8.2, 11, 3, 4
+TYPE_SIZE, LEADING, LEADER, EDGE, TICK_GAP = 7, 8.2, 11, 4, 4
 LONGEST_NAME = 20
+MEASURING_DOTS_PER_INCH = 600  # With fewer, letters are rounded to whole pixels and seem narrower.
 MOST_ROOM = 0.45  # of the panel's width
 
 
@@ -26,6 +27,7 @@ def name_ends(axes: Any, key: list[tuple[Any, str]], canvas: "Canvas", on_right:
         axes.text(0, 0, label, color=line.get_color(), transform=axes.transAxes, in_layout=False, **look)
         for line, label in zip(lines, canvas.labels(names, LONGEST_NAME), strict=True)
     ]
+    canvas.figure.set_dpi(MEASURING_DOTS_PER_INCH)
     canvas.figure.draw_without_rendering()
     pixels = canvas.figure.dpi / 72
     width, height = axes.bbox.size / pixels
