@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from regression_core.analysis.axis import Axis
 from regression_core.analysis.model import Model
 from regression_core.analysis.result import Analysis, Result
 from regression_core.analysis.run import with_model
@@ -47,6 +48,7 @@ class Findings:
     hc3: bool = False  # whether least squares gets robust standard errors
     biased_tests: bool = False  # whether the ridge table has the t, F and p that SPSS prints
     threshold: float = 0.5  # the chance from which a row is called yes
+    axis: Axis = "lambda"  # what a report draws the paths against
 
     @property
     def analysis(self) -> Analysis:

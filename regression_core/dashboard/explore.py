@@ -8,9 +8,11 @@ from typing import Any
 
 import streamlit as st
 
+from regression_core.analysis.axis import AXES
 from regression_core.analysis.expectation import expectation
 from regression_core.analysis.tables import fit as tables, odds
 from regression_core.dashboard import pinning
+from regression_core.dashboard.axis_menu import with_axis_menu
 from regression_core.dashboard.player import play
 from regression_core.dashboard.tables import show_table
 from regression_core.dashboard.text import plain
@@ -30,16 +32,20 @@ _SINGLE_SPLIT = ("test_size", "repeats", "seed", "time_column", "keep_order")
 
 def show(visit: Visit) -> None:
     t, analysis = visit.t, visit.analysis
-    actions = _split_actions(visit)
+    actions, axis = _split_actions(visit), visit.shown_choices.axis
 
     def draw() -> Scene:
-        return _with_actions(explore_scene(analysis, t, criterion=visit.criterion), actions, t)
+        scene = explore_scene(analysis, t, criterion=visit.criterion, axis=axis)
+        return _with_actions(with_axis_menu(scene, axis, t), actions, t)
 
-    scene = visit.remember("explore scene", draw, (*actions, visit.criterion))
+    scene = visit.remember("explore scene", draw, (*actions, visit.criterion, axis))
     pin = pinning.of_table(visit, "explore", [visit.criterion] if visit.criterion else [])
     news = play(scene, "explore", t, visit.result.lambda_, partial(_solve, visit), pin=pin)
     if news.action in actions:
         visit.change(**actions[news.action])
+        st.rerun()
+    if news.action in AXES:
+        visit.adjust(axis=news.action)
         st.rerun()
     if news.value is not None:
         visit.set_lambda(news.value, news.mark)
@@ -130,4 +136,7 @@ def _with_actions(scene: Scene, actions: Collection[str], t: Translator) -> Scen
 
 def _solve(visit: Visit, value: float) -> Scene:
     visit.set_lambda(value)  # The picture and the text under it then share one solution.
-    return visit.remember("explore frame", lambda: exact_scene(visit.result, visit.t), varying=value)
+    axis = visit.shown_choices.axis
+    return visit.remember(
+        "explore frame", lambda: exact_scene(visit.result, visit.t, axis=axis), (value, axis)
+    )

@@ -11,8 +11,8 @@ from regression_core.analysis.model_file import pack
 from regression_core.analysis.tables import on_offer
 from regression_core.analysis.tables.fit import lambda_elsewhere
 from regression_core.analysis.tables.table import ResultTable
-from regression_core.dashboard.sections import choose_sections, sections_of
 from regression_core.dashboard import paper_figure
+from regression_core.dashboard.sections import choose_sections, sections_of
 from regression_core.dashboard.tables import file_name, write_out
 from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit

@@ -1,7 +1,7 @@
 """Keeps the talk's slides drawn and in the browser, so that a clicker never waits for one."""
 
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import streamlit as st
@@ -44,7 +44,9 @@ def slides(visit: Visit) -> list[Slide]:
     if not visit.has_analysis:
         return lessons
     name = table_title(origin.key, origin.name, visit.t)
-    return lessons + visit.remember("tour slides", lambda: tour_slides(visit.analysis, name, visit.t), name)
+    axis = visit.shown_choices.axis
+    draw = partial(tour_slides, visit.analysis, name, visit.t, axis)
+    return lessons + visit.remember("tour slides", draw, (name, axis))
 
 
 def pinned(visit: Visit) -> list[Slide | Message]:

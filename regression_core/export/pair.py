@@ -1,12 +1,9 @@
 """The pair of figures that papers print: the paths (A), and the cross-validated error (B)."""
 
-from collections.abc import Callable
-from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from regression_core.analysis.axis import Axis
 from regression_core.analysis.findings import Findings
 from regression_core.analysis.positions import positions
 from regression_core.design.settings import CRITERIA
@@ -27,17 +24,6 @@ POINTS = 8
 PANEL_INCHES = 2.9  # high
 PAD = 0.025
 ROOM_PER_MARK = 0.085  # the share of panel B's height that a line of its legend takes
-
-
-class ReportFigure(NamedTuple):
-    caption: str
-    draw: Callable[["Canvas"], None]
-    note: str
-
-
-def report_figure(found: Findings, t: Translator, axis: Axis = "lambda") -> ReportFigure:
-    style = FigureStyle(axis)
-    return ReportFigure(t("export.pair_title"), partial(draw_pair, found, style), pair_note(found, style, t))
 
 
 def pair_note(found: Findings, style: FigureStyle, t: Translator) -> str:

@@ -10,6 +10,8 @@ from regression_core.analysis.tables.odds import unseen_rows
 from regression_core.design.outcome import Outcome
 from regression_core.export import plots
 from regression_core.export.document import Chart, Figure, Picture
+from regression_core.export.figure_style import FigureStyle
+from regression_core.export.pair import draw_pair, pair_note
 from regression_core.figures.diagnose import residual_scene
 from regression_core.figures.explore import explore_scene
 from regression_core.figures.ridge import reach_for, ridge_scene
@@ -18,22 +20,19 @@ from regression_core.figures.threshold import THRESHOLDS, threshold_scene
 from regression_core.locales import Message, Translator, prose
 
 
-def path_figures(found: Findings, t: Translator) -> list[Figure]:
-    analysis = found.analysis
-    note = t("report.on_training" if analysis.test_rows else "table.rests_on", count=analysis.train_rows)
-    return [
-        _figure("paths", found, t, note, t("report.lambda_line"), _named(found)),
-        _figure("errors", found, t, note, t("report.errors_note")),
-    ]
-
-
 def fit_picture(found: Findings, t: Translator) -> Picture:
+    style = FigureStyle(found.axis)
+
     def scene() -> Scene:
-        return replace(explore_scene(found.analysis, t, found.result), row_height=270, tour=())
+        whole = explore_scene(found.analysis, t, found.result, axis=found.axis)
+        return replace(whole, row_height=270, tour=())
 
     if not found.analysis.has_lambda:
         return Picture([], Chart("fit_chart", t("report.scene_fit"), scene))
-    return Picture(path_figures(found, t), Chart("path_chart", t("report.scene_explore"), scene))
+    pair = Figure(
+        "paths", t("export.pair_title"), partial(draw_pair, found, style), pair_note(found, style, t)
+    )
+    return Picture([pair], Chart("path_chart", t("report.scene_explore"), scene))
 
 
 def chances_picture(found: Findings, outcome: Outcome, t: Translator) -> Picture:

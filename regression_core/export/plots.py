@@ -6,11 +6,9 @@ import numpy as np
 
 from regression_core.analysis.findings import Findings, ridge_trace
 from regression_core.analysis.measures import binned_along
-from regression_core.design.settings import CRITERIA
 from regression_core.figures.axes import span
 from regression_core.figures.diagnose import residual_scatters
 from regression_core.figures.explore.chances import calibration_points, count_groups
-from regression_core.figures.explore.frames import grid_frames, ranked_terms
 from regression_core.figures.paths import Curves
 from regression_core.figures.ridge import reach_for, ridge_curves, spread_ks
 from regression_core.figures.theme import COLOURED_TERMS, PALETTES
@@ -25,39 +23,6 @@ _COLOURS = PALETTES["light"]
 _DASHES = ("-", (0, (5, 1.5)), (0, (6, 1.2, 1, 1.2)))  # They tell curves apart in black and white too.
 _GREYS = ("0", "0.45")  # With the dashes they make six looks.
 _GUIDE = {"color": "black", "linewidth": 0.7, "linestyle": (0, (3, 3))}
-
-
-def paths(found: Findings, canvas: "Canvas") -> None:
-    grid, (axes,) = grid_frames(found.analysis), canvas.panels(height=3.3)
-    curves = Curves(grid.lambdas, grid.per_sd, ranked_terms(found.analysis, canvas.language))
-    canvas.label(axes, canvas.t("explore.lambda_axis"), canvas.t(curves.title), log="x")
-    canvas.legend(draw_curves(axes, curves))
-    axes.axhline(0, color="black", linewidth=0.4)
-    _mark_lambda(axes, found)
-
-
-def errors(found: Findings, canvas: "Canvas") -> None:
-    grid, t, (axes,), key = grid_frames(found.analysis), canvas.t, canvas.panels(height=2.7), []
-    low, high, floor = grid.error_band(grid.is_steep)
-    canvas.label(axes, t("explore.lambda_axis"), t("report.axis_mse"), log="xy" if grid.is_steep else "x")
-    axes.fill_between(grid.lambdas, low, high, color=_COLOURS[grid.role_of("cv")], alpha=0.18, linewidth=0)
-    for rows, error in grid.errors.items():
-        dash = _DASHES[("cv", "train", "test").index(rows)]
-        (line,) = axes.plot(
-            grid.lambdas, error, color=_COLOURS[grid.role_of(rows)], linestyle=dash, linewidth=1.3
-        )
-        key.append((line, t(f"table.on_{rows}")))
-    for name, frame, marker in (("min", grid.best, "o"), ("1se", grid.simplest, "s")):
-        (point,) = axes.plot(
-            grid.lambdas[frame], grid.errors["cv"][frame], marker, color="black", markersize=4
-        )
-        key.append((point, t(f"report.mark_{name}")))
-    if (rule := found.result.rule) in CRITERIA:
-        (point,) = axes.plot(found.result.lambda_, found.result.errors.cv, "^", color="black", markersize=4.5)
-        key.append((point, str(rule).upper()))
-    axes.set_ylim(bottom=max(axes.get_ylim()[0], floor))
-    canvas.legend(key)
-    _mark_lambda(axes, found)
 
 
 def needs_close_up(found: Findings) -> bool:
@@ -127,12 +92,6 @@ def _against_k(axes: Any, found: Findings, canvas: "Canvas", title: str, end: fl
     canvas.label(axes, canvas.t("diagnose.k_axis"), canvas.t(title), log=log)
     axes.margins(x=0) if "x" in log else axes.set_xlim(-0.015 * end, end)
     axes.axvline(found.k, **_GUIDE)
-
-
-def _mark_lambda(axes: Any, found: Findings) -> None:
-    axes.margins(x=0.01)
-    if found.result.lambda_ > 0:
-        axes.axvline(found.result.lambda_, **_GUIDE)
 
 
 def draw_curves(

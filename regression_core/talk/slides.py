@@ -7,6 +7,7 @@ from hashlib import sha1
 
 import numpy as np
 
+from regression_core.analysis.axis import Axis
 from regression_core.analysis.result import Analysis
 from regression_core.errors import InputError
 from regression_core.figures.explore import explore_scene
@@ -145,8 +146,8 @@ def _frames_worth_a_stop(scene: Scene) -> list[int]:
     return [start, *(marks or [last if 2 * start <= last else 0])]
 
 
-def tour_slides(analysis: Analysis, table_name: str, t: Translator) -> list[Slide]:
+def tour_slides(analysis: Analysis, table_name: str, t: Translator, axis: Axis = "lambda") -> list[Slide]:
     """The four charts together, and then the tour. Least squares has no tour."""
-    scene = explore_scene(analysis, t)
+    scene = explore_scene(analysis, t, axis=axis)
     packed, stops = Packed(scene_json(scene)), [Stop(scene.frame_at(None), ""), *scene.tour]
     return [Slide(packed, stop, scene.title, TOUR, None, table_name, "targets") for stop in stops]

@@ -43,11 +43,13 @@ class Picture:
 
 
 def _explore(found: Findings, pin: Pin, t: Translator) -> Picture:
-    analysis = found.analysis
-    scene = explore_scene(analysis, t, criterion=pin.detail[0] if pin.detail else None)
+    analysis, axis = found.analysis, found.axis
+    scene = explore_scene(analysis, t, criterion=pin.detail[0] if pin.detail else None, axis=axis)
     has_rows = pin.chart in (None, RESIDUAL_CHART) if analysis.has_lambda else pin.chart != 0
     return Picture(
-        scene, "targets" if has_rows else "summaries", lambda value: exact_scene(analysis.at(value), t)
+        scene,
+        "targets" if has_rows else "summaries",
+        lambda value: exact_scene(analysis.at(value), t, axis=axis),
     )
 
 

@@ -150,7 +150,12 @@ class Choices:
 
     def findings(self, result: Result) -> Findings:
         return Findings(
-            result, self.ridge_k, self.errors == "hc3", self.ridge_tests == "biased", self.threshold
+            result,
+            self.ridge_k,
+            self.errors == "hc3",
+            self.ridge_tests == "biased",
+            self.threshold,
+            self.axis,
         )
 
     def lost_in(self, rest: "Choices") -> list[Message]:
