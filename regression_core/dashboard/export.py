@@ -42,12 +42,13 @@ def show(visit: Visit) -> None:
         ("model", "model.json", lambda: pack(found.model)),
     ]
     if visit.desk.origin.parts is None and (source := visit.shown.source):
-        whole = saved.Saved(visit.desk.origin, visit.shown_choices, dict(visit.workspace.sheets))
+        whole = visit.desk.saved(visit.shown_choices)
         cards.append(("analysis", f"analysis{saved.ENDING}", partial(saved.pack, whole, source)))
     for column, (name, file, make) in zip(st.columns(len(cards), border=True), cards, strict=True):
         with column:
             _download(visit, t(f"export.get_{name}"), file, make, type="primary", width="stretch")
-            st.caption(t(f"export.about_{name}"))
+            about = [t(f"export.about_{name}"), *(_about_pins(visit) if name == "analysis" else ())]
+            st.caption(prose(about, t))
     choose_sections(visit)
     figure = st.container(key="paper_figure")
     left, right = st.columns(2, gap="large")
@@ -57,6 +58,14 @@ def show(visit: Visit) -> None:
         _elsewhere(visit, found)
     with figure:  # It comes last, so that the rest of the page does not wait for its preview.
         paper_figure.show(visit)
+
+
+def _about_pins(visit: Visit) -> list[str | None]:
+    t, count = visit.t, len(visit.desk.saved(visit.shown_choices).pins)
+    return [
+        t("talk.saved_with_analysis", count=count) if count else None,
+        t("talk.others_not_saved") if count < len(visit.desk.talk.pins) else None,
+    ]
 
 
 def _download(visit: Visit, label: str, ending: str, make: Callable[[], bytes], **look: Any) -> None:

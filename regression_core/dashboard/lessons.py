@@ -4,6 +4,7 @@ from html import escape
 
 import streamlit as st
 
+from regression_core.dashboard import pinning
 from regression_core.dashboard.player import play
 from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
@@ -60,9 +61,11 @@ def show(visit: Visit) -> None:
         part = place(visit, f"lesson_part_{name}", t("lesson.choose_part"), parts)
         pair = _chosen_pair(visit) if part == OWN_TABLE else None
     if wants_derivation:
-        st.dialog(t(f"lesson.question_{name}"), width="large")(_derivation)(name, t)
+        st.dialog(t(f"lesson.question_{name}"), width="large")(_derivation)(visit, name, t)
     places, position = visit.desk.places, f"lesson_at_{part}"
-    news = play(_scene(visit, name, part, pair), f"lesson_{part}", t, places.get(position))
+    scene, pin = _scene(visit, name, part, pair), _pinner(visit, name, part, pair)
+    start = LESSONS[name].parts[0] if part == OWN_TABLE else part  # The lessons' talk has no own table.
+    news = play(scene, f"lesson_{part}", t, places.get(position), pin=pin, place=start)
     if news.value is not None:
         places[position] = news.value
 
@@ -114,6 +117,13 @@ def _scene(visit: Visit, name: str, part: str, pair: tuple[int, int] | None) -> 
     return visit.remember("lesson scene", lambda: own_scene(visit.analysis, pair, visit.t), pair)
 
 
+def _pinner(visit: Visit, name: str, part: str, pair: tuple[int, int] | None) -> pinning.Pinner | None:
+    if pair is None:
+        return pinning.of_lesson(visit, "lesson", name, part)
+    identities = visit.analysis.terms(Translator())
+    return pinning.of_table(visit, "own_lesson", [identities[term] for term in pair])
+
+
 def _go_to_own_table(visit: Visit, name: str) -> None:
     lesson = LESSONS[name]
     if visit.settings.model != lesson.model:
@@ -123,7 +133,11 @@ def _go_to_own_table(visit: Visit, name: str) -> None:
     st.switch_page(visit.pages[lesson.page])
 
 
-def _derivation(name: str, t: Translator) -> None:
+def _derivation(visit: Visit, name: str, t: Translator) -> None:
+    with st.container(horizontal=True, horizontal_alignment="right"):
+        if st.button(t("player.pin"), key="pin_derivation", icon=":material/push_pin:", type="tertiary"):
+            pinning.of_lesson(visit, "derivation", name)(caption="")
+            st.rerun()  # A dialog runs by itself, and only a whole run sends the talk to the browser.
     for number, formula in enumerate(FORMULAS[name], 1):
         words, mathematics = st.columns([2, 3], vertical_alignment="center", gap="medium")
         words.markdown(f"**{number}.** {plain(t(f'lesson.step_{name}_{number}'))}")
