@@ -6,6 +6,7 @@ import numpy as np
 
 from regression_core.families.gaussian import Gaussian, GaussianTraining
 from regression_core.matrix import PREDICTORS, TARGET
+from regression_core.models import compensated
 from regression_core.models.method import Method
 from regression_core.models.path import Fit, solve_at
 from regression_core.progress import silent
@@ -160,10 +161,11 @@ def least_squares(family: Gaussian, training: GaussianTraining, times: np.ndarra
 
 
 def _polish(fit: Inference, X: np.ndarray, y: np.ndarray) -> Inference:
-    """One step of refinement in extended precision, which wins back the digits that centring cost."""
-    exact = X.astype(np.longdouble)
-    residuals = y.astype(np.longdouble) - fit.intercept - exact @ fit.coef
-    root = fit.covariance_root
-    step = root.T @ (root @ (residuals @ (exact - fit.centre)))
-    lift = residuals.mean() - step @ fit.centre if fit.has_intercept else 0
-    return replace(fit, coef=(fit.coef + step).astype(float), intercept=float(fit.intercept + lift))
+    """One step of refinement with twice the digits, which wins back the digits that centring cost."""
+    design = np.column_stack([X, np.ones(len(y))])
+    residuals, rest = compensated.dot(np.column_stack([design, y]), np.r_[-fit.coef, -fit.intercept, 1])
+    products = compensated.dot(design.T, residuals)[0] + rest @ design
+    root, total = fit.covariance_root, products[-1]
+    step = root.T @ (root @ (products[:-1] - total * fit.centre))
+    lift = total / len(y) - step @ fit.centre if fit.has_intercept else 0
+    return replace(fit, coef=fit.coef + step, intercept=float(fit.intercept + lift))

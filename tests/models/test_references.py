@@ -59,6 +59,14 @@ def test_nist_has_seven_correct_digits(shared_data, name):
     )
 
 
+def test_wampler5_has_seven_correct_digits_in_any_row_order(shared_data):
+    table = np.loadtxt(shared_data / "nist" / "Wampler5.dat", skiprows=60)
+    for seed in range(100):
+        y, x = np.random.default_rng(seed).permutation(table).T
+        fit = rc.fit_ols(x[:, None] ** np.arange(1, 6), y)
+        np.testing.assert_allclose([fit.intercept, *fit.coef], 1, rtol=1e-7)
+
+
 def test_the_prostate_table_of_the_elements_of_statistical_learning(shared_data):
     table = pd.read_csv(shared_data / "prostate.data", sep="\t", index_col=0)
     X, y, train = table.iloc[:, :8], table["lpsa"], table["train"] == "T"
