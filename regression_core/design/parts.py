@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from regression_core.design.blocks import Outcome
+from regression_core.design.cluster import compute, connect
 from regression_core.design.columns import joined_rows
 from regression_core.design.source import ROWS_IN_HEAD, Job, Source
 from regression_core.errors import InputError
@@ -32,7 +33,6 @@ except ImportError:
 MOST_BATCHES = 10  # Each batch ends with news of progress, and a wait for its slowest task.
 SMALLEST_BATCH = 32
 MERGED_AT_ONCE = 8
-SECONDS_TO_CONNECT = 10
 
 # A loader turns a partition's number and the columns wanted into a delayed `Table`.
 Load = Callable[[int, Sequence[str]], Any]
@@ -47,7 +47,7 @@ class Parts(Source):
         self.notices, self.options, self.known_spans = (), DETECT, dict[str, tuple[float, float]]()
         heads: list[Table] = []
         while len(heads) < partitions and sum(len(head.frame) for head in heads) < ROWS_IN_HEAD:
-            heads.append(dask.delayed(_head_of)(load(len(heads), columns)).compute(scheduler=client))
+            heads += compute([dask.delayed(_head_of)(load(len(heads), columns))], client)
         heads = [head for head in heads if len(head.frame)] or heads
         self.head = joined_rows([head.frame for head in heads]).iloc[:ROWS_IN_HEAD].reset_index(drop=True)
         self.table = replace(heads[0], frame=self.head, name=name)
@@ -116,7 +116,7 @@ class Parts(Source):
 
     def _compute(self, tasks: list) -> list:
         with one_blas_thread():
-            found = dask.compute(*tasks, scheduler=self._client)
+            found = compute(tasks, self._client)
         # One notice of each kind is kept, from the first part that raised it.
         notices = {_kind(notice): notice for notice in self.notices}
         for _, more in found:
@@ -134,14 +134,12 @@ def open_parts(
     pattern: str, options: ReadOptions = DETECT, scheduler: str | None = None, language: str = "en"
 ) -> Parts:
     """Files that match a pattern, or all in a folder. A cluster's workers must see them at the same paths."""
-    parts, client = find_parts(pattern), _connect(scheduler)
+    parts, client = find_parts(pattern), connect(scheduler)
 
     def visit(job: Callable[[Any], Any], items: Sequence[Any]) -> Iterator[Any]:
         for start in range(0, len(items), SMALLEST_BATCH):
-            yield from dask.compute(
-                *(dask.delayed(partial(job, item))() for item in items[start : start + SMALLEST_BATCH]),
-                scheduler=client,
-            )
+            batch = items[start : start + SMALLEST_BATCH]
+            yield from compute([dask.delayed(partial(job, item))() for item in batch], client)
 
     settled, name = (
         settle_parts(parts, options, candidates_for(language), visit),
@@ -172,17 +170,6 @@ def _delayed_amended(
     return dask.delayed(lambda table: replace(table, frame=amend(table.frame)))(
         load(index, [*columns, *needs])
     )
-
-
-def _connect(address: str | None) -> Any:
-    if address is None:
-        return None
-    from distributed import Client
-
-    try:
-        return Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
-    except (OSError, ValueError):
-        raise InputError("parts.no_scheduler", address=address) from None
 
 
 def _head_of(table: Table) -> Table:
