@@ -1,12 +1,12 @@
 PYTHON ?= python3
-VENV ?= .venv
+VENV := .venv
 BIN := $(VENV)/bin
 SPEC := pyproject.toml requirements.txt
 
 .PHONY: run test bench bench-all
 
-run: $(VENV)/.installed
-	$(BIN)/lambdascope
+run:
+	$(PYTHON) start.py
 
 test: $(VENV)/.installed-test
 	sh .ci/programs $(BIN)/python
@@ -29,14 +29,8 @@ bench-all: bench
 		$(BIN)/python -m benchmarks.$$name || exit 1; \
 	done
 
-$(BIN)/python:
-	$(PYTHON) -m venv $(VENV)
-
-# The kernel is compiled here, so that no user waits for it.
-$(VENV)/.installed: $(SPEC) | $(BIN)/python
-	$(BIN)/pip install --quiet --editable .
-	$(BIN)/python -m regression_core.solvers.kernel
-	touch $@
+$(VENV)/.installed: $(SPEC)
+	$(PYTHON) start.py --version
 
 $(VENV)/.installed-%: $(VENV)/.installed
 	$(BIN)/pip install --quiet --editable '.[dask,$*]'
