@@ -1,7 +1,9 @@
 """The `lambdascope` command. Each subcommand loads its libraries only when it runs."""
 
 import sys
+from contextlib import suppress
 from typing import Any
+from urllib.parse import urlsplit
 
 import click
 
@@ -10,12 +12,20 @@ from regression_core.analysis.sections import SECTIONS
 from regression_core.cli.options import analysis_options, language_option, reading_options
 from regression_core.errors import InputError
 from regression_core.export.figure_style import WIDTHS_MM
-from regression_core.locales import Translator
+from regression_core.locales import Message, Translator
 
 t = Translator()
 
 
 class _Commands(click.Group):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        try:
+            # On Windows, click would turn a pattern of parts into many arguments.
+            return super().main(*arguments, windows_expand_args=False, **options)
+        except OSError as error:  # The help and the version are printed before any command is invoked.
+            click.echo(t(_explained(error)), err=True)
+            sys.exit(2)
+
     def invoke(self, context: click.Context) -> Any:
         for stream in (sys.stdout, sys.stderr):
             if hasattr(stream, "reconfigure"):  # a legacy locale would refuse λ and users' own names
@@ -23,8 +33,36 @@ class _Commands(click.Group):
         try:
             return super().invoke(context)
         except InputError as refusal:
-            click.echo(Translator(context.meta.get("language", "en"))(refusal.message), err=True)
-            context.exit(2)
+            message = refusal.message
+        except BrokenPipeError:
+            raise  # A reader such as `head` has had enough, and click then ends quietly.
+        except OSError as error:
+            message = _explained(error)
+        click.echo(Translator(context.meta.get("language", "en"))(message), err=True)
+        raise click.exceptions.Exit(2)
+
+
+def _explained(error: OSError) -> Message:
+    reason = error.strerror or str(error)
+    if error.filename is not None:
+        return Message("cli.cannot_use", name=str(error.filename), reason=reason)
+    # Python would try again to write what is left of the output as it ends, and complain a second time.
+    with suppress(OSError):
+        sys.stdout.close()
+    return Message("cli.cannot_finish", reason=reason)
+
+
+def _host_names(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> list[str]:
+    """People also paste a whole address."""
+    names = []
+    for address in given:
+        name = None
+        with suppress(ValueError):
+            name = urlsplit(address if "//" in address else f"//{address}").hostname
+        if not name or " " in name:
+            raise click.BadParameter(t("cli.not_a_host", name=address))
+        names.append(name)
+    return names
 
 
 @click.group(cls=_Commands, invoke_without_command=True, help=t("cli.help_main"))
@@ -40,8 +78,18 @@ def main(context: click.Context) -> None:
 @click.option("--port", type=click.IntRange(1, 65535), help=t("cli.help_port"))
 @click.option("--no-browser", is_flag=True, help=t("cli.help_no_browser"))
 @click.option("--host", help=t("cli.help_host"))
+@click.option(
+    "--public-name", metavar="HOST", multiple=True, callback=_host_names, help=t("cli.help_public_name")
+)
 @analysis_options
-def open_(file: str | None, port: int | None, no_browser: bool, host: str | None, **given: Any) -> None:
+def open_(
+    file: str | None,
+    port: int | None,
+    no_browser: bool,
+    host: str | None,
+    public_name: list[str] | None,
+    **given: Any,
+) -> None:
     from regression_core.dashboard.launch import serve
 
     start_with = None
@@ -49,7 +97,7 @@ def open_(file: str | None, port: int | None, no_browser: bool, host: str | None
         from regression_core.cli.inputs import opened_for_page
 
         start_with = opened_for_page(file, given)
-    serve(start_with, port, host, browser=not no_browser)
+    serve(start_with, port, host, public_name or [], browser=not no_browser)
 
 
 @main.command(help=t("cli.help_fit"))

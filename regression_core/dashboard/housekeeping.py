@@ -25,13 +25,17 @@ def watch(session: str) -> None:
 def start() -> None:
     """Each run calls this at its end, so the first page is drawn before any housekeeping starts."""
     if Runtime.exists():
+        threading.Thread(target=_load_kernels, daemon=True, name="compiling").start()
         threading.Thread(target=_keep_house, daemon=True, name="housekeeping").start()
 
 
-def _keep_house() -> None:
+def _load_kernels() -> None:
     time.sleep(1.5)  # The browser needs the cores to draw its first chart.
     kernel.load()
-    threading.Thread(target=kernel.load_others, daemon=True).start()  # Their first compilation is slow.
+    kernel.load_others()
+
+
+def _keep_house() -> None:
     has_dropped = False
     while Runtime.exists():
         time.sleep(SECONDS_BETWEEN_ROUNDS)

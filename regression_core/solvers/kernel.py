@@ -5,6 +5,7 @@ Loading numba takes longer than interpreting a small problem, and compiling take
 
 import threading
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cache
 from inspect import isfunction
 from types import SimpleNamespace
@@ -137,7 +138,12 @@ def _compiled() -> Callable[..., None]:
 
 def _compile(function: Callable[..., Any], *examples: Any) -> Callable[..., Any]:
     numba = _numba_with_helpers()
-    return numba.njit([tuple(map(numba.typeof, examples))], cache=True, nogil=True, **_OPTIONS)(function)
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    with suppress(RuntimeError):  # With no folder to write to, each process compiles for itself.
+        compiled.enable_caching()
+    compiled.compile(tuple(map(numba.typeof, examples)))
+    compiled.disable_compile()
+    return compiled
 
 
 @cache

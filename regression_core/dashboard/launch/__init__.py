@@ -3,6 +3,8 @@
 import ipaddress
 import socket
 import threading
+from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,7 +22,9 @@ if TYPE_CHECKING:
 opened: "Saved | None" = None
 
 
-def serve(start_with: "Saved | None", port: int | None, host: str | None, browser: bool) -> None:
+def serve(
+    start_with: "Saved | None", port: int | None, host: str | None, public_names: Sequence[str], browser: bool
+) -> None:
     global opened
     opened = start_with
     keep_private()
@@ -29,7 +33,10 @@ def serve(start_with: "Saved | None", port: int | None, host: str | None, browse
     if port is not None:
         flags.append(f"--server.port={port}")
     if host is not None:
-        flags += [f"--server.address={host}", *(f"--server.allowedHosts={name}" for name in _names_for(host))]
+        flags.append(f"--server.address={host}")
+    flags += [f"--server.allowedHosts={name}" for name in _names_for(host, public_names)]
+    # A proxy that puts its own address in the Host header leaves the public name only in the Origin header.
+    flags += [f"--server.corsAllowedOrigins={name}" for name in public_names]
     # The libraries load while the browser is still starting.
     threading.Thread(target=import_module, args=["regression_core.dashboard.app"], daemon=True).start()
     cli.main(["run", str(Path(__file__).with_name("start.py")), *flags], prog_name="lambdascope")
@@ -43,11 +50,12 @@ def keep_private() -> None:
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
 
 
-def _names_for(host: str) -> list[str]:
+def _names_for(host: str | None, public_names: Sequence[str]) -> list[str]:
     """The names under which visitors may ask for the page. Others could be a DNS rebinding attack."""
-    try:
+    names = [*public_names, "localhost", "127.0.0.1"]
+    if host is None:
+        return names if public_names else []  # Streamlit's own settings then hold.
+    with suppress(ValueError):
         if ipaddress.ip_address(host).is_unspecified:
-            return ["*"]
-    except ValueError:
-        pass
-    return [host, "localhost", socket.gethostname()]
+            return names if public_names else ["*"]
+    return [*names, host, socket.gethostname()]

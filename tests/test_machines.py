@@ -1,0 +1,79 @@
+"""The command on machines that are not the developer's."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import click.core
+import pytest
+from packaging.requirements import Requirement
+
+import regression_core as rc
+from regression_core.cli import main
+from tests.houses import houses
+
+ROOT = Path(__file__).parents[1]
+COMMAND = [sys.executable, "-m", "regression_core.cli"]
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    houses().to_csv("houses.csv", index=False)
+    return tmp_path
+
+
+def test_windows_leaves_a_pattern_of_parts_whole(folder, monkeypatch, capsys):
+    houses(seed=1).to_csv("houses 2.csv", index=False)
+    monkeypatch.setattr(click.core, "os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    monkeypatch.setattr(sys, "argv", ["lambdascope", "fit", "*.csv", "--json", "--repeats", "1"])
+    main(standalone_mode=False)
+    assert json.loads(capsys.readouterr().out)["rows"]["train"] == 480
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="this system has no device that is always full")
+def test_a_full_disk_gets_one_line(folder):
+    rc.analyse(houses(), repeats=1).result.model.save("model.json")
+    for words in ("fit houses.csv --repeats 1 --json", "predict model.json houses.csv", "--help"):
+        with Path("/dev/full").open("w") as full:
+            run = subprocess.run([*COMMAND, *words.split()], stdout=full, stderr=subprocess.PIPE, text=True)
+        assert run.returncode == 2 and "Traceback" not in run.stderr and "Exception" not in run.stderr
+        assert run.stderr.splitlines()[-1].endswith("No space left on device.")
+
+
+@pytest.mark.parametrize("option", ["--save", "--report"])
+def test_a_name_that_is_too_long_gets_a_message(folder, option, capsys):
+    assert main(["fit", "houses.csv", option, "x" * 300 + ".html"], standalone_mode=False) == 2
+    assert "File name too long" in capsys.readouterr().err
+
+
+def test_a_read_only_install_with_no_home_compiles_without_a_cache(tmp_path):
+    package = tmp_path / "regression_core"
+    shutil.copytree(ROOT / "regression_core", package, ignore=shutil.ignore_patterns("__pycache__"))
+    (
+        package / "solvers" / "__pycache__"
+    ).touch()  # Permissions would not stop root, but a file in its place does.
+    script = "from regression_core.solvers import kernel; print(len(kernel.compiled_sweep().signatures))"
+    homeless = {"HOME": os.devnull, "PATH": os.environ["PATH"]}
+    run = subprocess.run(
+        [sys.executable, "-c", script], cwd=tmp_path, env=homeless, capture_output=True, text=True
+    )
+    assert (run.stdout, run.stderr, list(tmp_path.rglob("*.nbi"))) == ("1\n", "", [])
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "version"),
+    [("darwin", "x86_64", "0.62.1"), ("darwin", "arm64", "0.63"), ("win32", "AMD64", "0.63")],
+)
+def test_each_machine_is_asked_for_a_numba_that_has_a_build(system, machine, version):
+    lines = (ROOT / "requirements.txt").read_text().splitlines()
+    asked = [Requirement(line) for line in lines if line.startswith("numba")]
+    (one,) = [
+        one for one in asked if one.marker.evaluate({"sys_platform": system, "platform_machine": machine})
+    ]
+    assert version in one.specifier
