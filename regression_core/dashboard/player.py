@@ -151,5 +151,4 @@ def _read_pin(shown: dict[str, Any]) -> dict[str, Any]:
 def _plotly_path() -> str:
     """Has this server serve plotly.js from the plotly package, so that no network is needed."""
     name = declare_component("plotlyjs", path=plotly_folder()).name
-    base = st.get_option("server.baseUrlPath").strip("/")
-    return "/" + "/".join(filter(None, [base, "component", name, "plotly.min.js"]))
+    return f"component/{name}/plotly.min.js"

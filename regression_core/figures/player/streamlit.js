@@ -1,6 +1,8 @@
 // The player as a Streamlit component. Streamlit calls this again on new data and on a change of theme.
 
 const MOST_SCENES_KEPT = 8;
+// A proxy may put the app under any path. Streamlit's own files are found from this address too.
+const LOADED_AT = performance.getEntriesByType("navigation")[0].name;
 
 // The latest scenes of all pages, oldest first. The player need not draw one of these again.
 const kept = new Map();
@@ -50,7 +52,7 @@ function takeRest(data, bytes) {
 function loadPlotly(path) {
   window.lambdascopePlotly ??= new Promise((resolve, reject) => {
     const script = document.createElement("script");
-    script.src = new URL(path, window.location.origin).href;
+    script.src = new URL(path, LOADED_AT).href;
     script.onload = () => resolve(window.Plotly);
     script.onerror = (error) => {
       window.lambdascopePlotly = null;
