@@ -106,6 +106,7 @@ def _draw(visit: Visit, page: Any, name: str) -> None:
         page.run()
     with top:  # These come last, since the page may have moved λ.
         sidebar.history(visit)
+    browser.offer_explanations(visit.explained_words)
     with _guarded(visit, "talk"):
         presenting.supply(visit, name)
     visit.end_progress()

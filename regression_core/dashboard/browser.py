@@ -12,8 +12,12 @@ from regression_core.dashboard.tabs import Tab
 from regression_core.locales import Translator
 
 _SECRET = re.compile(r"[0-9a-f]{32}")
+_SCRIPTS = (Path(__file__).with_name(name) for name in ("glossary.js", "page.js"))
 _page = st.components.v2.component(
-    "lambdascope_page", js=Path(__file__).with_name("page.js").read_text(encoding="utf-8")
+    "lambdascope_page", js="\n".join(script.read_text(encoding="utf-8") for script in _SCRIPTS)
+)
+_glossary = st.components.v2.component(
+    "lambdascope_glossary", js="export default ({ data }) => void (window.lambdascopeWords = data);"
 )
 
 
@@ -44,6 +48,10 @@ def set_up(tab: Tab, t: Translator) -> None:
         "has_pins": bool(tab.desk.talk.pins),
     }
     _page(key="page", data=data, on_owner_change=take_owner)
+
+
+def offer_explanations(words: list[tuple[str, str]]) -> None:
+    _glossary(key="glossary", data=words)
 
 
 def _cookie_name() -> str:

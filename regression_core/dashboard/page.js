@@ -67,7 +67,9 @@ export default function ({ data, setStateValue }) {
   window.lambdascopeHasPins = data.has_pins;
   const owner = document.cookie.match(new RegExp(`(?:^|; )${data.cookie}=([0-9a-f]{32})(?:;|$)`))?.[1];
   const secure = location.protocol === "https:" ? "; Secure" : "";
-  if (!owner) document.cookie = `${data.cookie}=${data.owner}; Path=/; SameSite=Strict${secure}`;
+  // On a hub, other paths of this host are other people's servers, and must not be sent the secret.
+  const path = new URL(".", performance.getEntriesByType("navigation")[0].name).pathname;
+  if (!owner) document.cookie = `${data.cookie}=${data.owner}; Path=${path}; SameSite=Strict${secure}`;
   else if (owner !== data.owner) setStateValue("owner", owner);
   if (window.lambdascopeIsSetUp) return;
   window.lambdascopeIsSetUp = true;
@@ -75,4 +77,5 @@ export default function ({ data, setStateValue }) {
   listenForUndo();
   keepOneStepForEachPage();
   unescapeNames();
+  explainWords(() => window.lambdascopeWords ?? []);
 }

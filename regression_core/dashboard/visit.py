@@ -16,6 +16,7 @@ from regression_core.design.settings import CRITERIA, Settings
 from regression_core.design.source import Source
 from regression_core.errors import InputError
 from regression_core.locales import Message, Translator
+from regression_core.locales.glossary import patterns
 from regression_core.workspace.choices import Choices
 from regression_core.workspace.desk import Workspace
 
@@ -102,6 +103,11 @@ class Visit:
     def findings(self) -> Findings:
         """The result with what was chosen on Diagnose. Every page and every export starts from this."""
         return self.shown_choices.findings(self.result)
+
+    @property
+    def explained_words(self) -> list[tuple[str, str]]:
+        columns = tuple(self.source.head.columns) if self.source else ()
+        return self.cache.get("words", (self.language, columns), lambda: patterns(self.language, columns))
 
     def change(self, **changes: Any) -> None:
         """One step of undo. Call it from a callback, or rerun after it. See `Choices.changed`."""
