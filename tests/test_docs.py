@@ -9,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 import regression_core as rc
+from docs import generate
 from regression_core.cli import main
 from tests.houses import houses
 from tests.patients import patients
@@ -50,6 +51,16 @@ def test_examples_run(page, tmp_path, monkeypatch):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("name", generate.PAGES)
+def test_a_generated_page_is_up_to_date(name):
+    written = (ROOT / "docs" / name).read_text(encoding="utf-8")
+    assert written == generate.PAGES[name](), "run: python -m docs.generate"
+
+
+def test_the_reference_has_every_public_name():
+    assert sorted(name for names in generate.GROUPS.values() for name in names) == sorted(rc.__all__)
 
 
 def test_every_setting_is_described():

@@ -11,16 +11,10 @@ import pandas as pd
 import pytest
 
 import regression_core as rc
+from docs.generate import METHODS
 
-METHODS = {
-    rc.Path: ["at", "knots"],
-    rc.Fit: ["predict"],
-    rc.Analysis: ["at"],
-    rc.Model: ["predict", "save"],
-    rc.Ridge: ["fit", "predict"],
-}
 PUBLIC = [getattr(rc, name) for name in rc.__all__]
-PUBLIC += [getattr(owner, name) for owner, names in METHODS.items() for name in names]
+PUBLIC += [getattr(getattr(rc, owner), name) for owner, names in METHODS.items() for name in names]
 
 
 @pytest.mark.parametrize("public", PUBLIC, ids=lambda public: public.__qualname__)
