@@ -24,7 +24,7 @@ from regression_core.cli.inputs import open_table, terminal_progress
 from regression_core.cli.outputs import as_options, check_outputs, notice_line, printable
 from regression_core.errors import InputError
 from regression_core.export.figure_style import FigureStyle
-from regression_core.figures.axes import text_width
+from regression_core.figures.names import text_width
 from regression_core.files import write_atomically
 from regression_core.locales import Translator
 from regression_core.locales.numbers import format_number

@@ -16,7 +16,7 @@ from regression_core.dashboard.visit import Visit
 from regression_core.dashboard.widgets import bound, section
 from regression_core.design.roles import Roles
 from regression_core.design.source import Source
-from regression_core.figures.axes import text_width
+from regression_core.figures.names import text_width
 from regression_core.figures.overview import correlation_scene
 from regression_core.workspace.choices import Choices
 

@@ -23,7 +23,7 @@ from regression_core.dashboard.visit import Visit
 from regression_core.dashboard.widgets import UNLABELLED, choice, download, section, uploader
 from regression_core.errors import InputError
 from regression_core.export.spreadsheet import csv_bytes
-from regression_core.figures.axes import text_width
+from regression_core.figures.names import text_width
 from regression_core.figures.overview import observed_scene
 from regression_core.figures.threshold import threshold_scene
 from regression_core.locales.numbers import format_number

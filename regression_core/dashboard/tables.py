@@ -15,7 +15,7 @@ from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
 from regression_core.dashboard.widgets import download
 from regression_core.export.spreadsheet import csv_bytes
-from regression_core.figures.axes import text_width
+from regression_core.figures.names import text_width
 
 MOST_ROWS = 1000
 MOST_COLUMNS = 60

@@ -10,7 +10,7 @@ from regression_core.dashboard.visit import Visit
 from regression_core.dashboard.widgets import bound, setting
 from regression_core.design.outcome import MOST_LEVELS
 from regression_core.design.source import Source
-from regression_core.figures.axes import shorten_apart
+from regression_core.figures.names import shorten_apart
 
 
 def show(visit: Visit, source: Source) -> None:

@@ -16,7 +16,7 @@ from regression_core.dashboard.player import play
 from regression_core.dashboard.text import plain
 from regression_core.dashboard.visit import Visit
 from regression_core.dashboard.widgets import UNLABELLED, bound, kept
-from regression_core.figures.axes import LONGEST_NAME, text_width
+from regression_core.figures.names import LONGEST_NAME, text_width
 from regression_core.figures.overview import contribution_scene
 from regression_core.locales import Translator
 from regression_core.locales.numbers import format_number, percentage

@@ -13,7 +13,7 @@ from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
 from regression_core.export.typesetting import legible
-from regression_core.figures.axes import shorten_apart
+from regression_core.figures.names import shorten_apart
 from regression_core.locales import Translator
 from regression_core.locales.numbers import format_number
 

@@ -9,7 +9,7 @@ from regression_core.analysis.findings import Findings
 from regression_core.analysis.relations import term_correlations
 from regression_core.analysis.tables.table import TranslatedTable, rests_on
 from regression_core.export.document import Element, Prose
-from regression_core.figures.axes import text_width
+from regression_core.figures.names import text_width
 from regression_core.locales import Message, Translator, prose
 from regression_core.locales.numbers import r_squared_text
 

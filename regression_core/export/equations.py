@@ -9,8 +9,8 @@ import numpy as np
 from regression_core.analysis.result import Analysis
 from regression_core.export.document import Equation
 from regression_core.export.typesetting import SCIENTIFIC, legible, precisely
-from regression_core.figures.axes import shorten_apart
 from regression_core.figures.explore.summary import MOST_TERMS_IN_EQUATION
+from regression_core.figures.names import shorten_apart
 from regression_core.locales import Translator
 
 LONGEST_NAME = 36  # With its coefficient, such a name still fits on a line.

@@ -8,7 +8,7 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 
 from regression_core.export.word_styles import LATIN, SONG, element
-from regression_core.figures.axes import text_width
+from regression_core.figures.names import text_width
 
 MATH_FONT = "Cambria Math"
 # In ems, and on the wide side, since fonts differ.

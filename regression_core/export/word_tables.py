@@ -10,7 +10,7 @@ from docx.shared import Emu, Length, Pt
 from regression_core.analysis.tables.table import TranslatedTable
 from regression_core.export.typesetting import Column, columns_of, runs_of
 from regression_core.export.word_styles import TEXT_WIDTH, add_run, element
-from regression_core.figures.axes import text_width
+from regression_core.figures.names import text_width
 
 LONGEST_UNBROKEN = 30  # letters of a cell; longer text wraps
 MOST_ROWS_KEPT_TOGETHER = 18

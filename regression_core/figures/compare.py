@@ -7,7 +7,8 @@ import numpy as np
 from regression_core.analysis.comparison import aligned_by_fit, compare
 from regression_core.analysis.result import Analysis, Result
 from regression_core.analysis.stability import BAND, STEADY_SHARE, bootstrap, stability_at
-from regression_core.figures.axes import axis, log_axis, names_axis, shorten
+from regression_core.figures.axes import axis, log_axis, names_axis
+from regression_core.figures.names import shorten
 from regression_core.figures.paths import Curves, DrawnTerms, count_text, lambda_control, paths_view
 from regression_core.figures.scene import Chart, Control, Layer, Readout, Scene, View
 from regression_core.locales import Translator

@@ -9,14 +9,8 @@ import numpy as np
 from regression_core.analysis.findings import collinearity
 from regression_core.analysis.residuals import residuals_of
 from regression_core.analysis.result import Result
-from regression_core.figures.axes import (
-    axis,
-    log_axis,
-    names_axis,
-    shorten,
-    shorten_apart,
-    span,
-)
+from regression_core.figures.axes import axis, log_axis, names_axis, span
+from regression_core.figures.names import shorten, shorten_apart
 from regression_core.figures.scene import Chart, Layer, Scene, View
 from regression_core.figures.theme import safe
 from regression_core.locales import Message, Translator

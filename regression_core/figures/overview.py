@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from regression_core.design.roles import Roles
-from regression_core.figures.axes import axis, names_axis, shorten, shorten_apart, span
+from regression_core.figures.axes import axis, names_axis, span
+from regression_core.figures.names import shorten, shorten_apart
 from regression_core.figures.scene import Chart, Layer, Scene, View, figures_column
 from regression_core.figures.theme import DIVERGING, safe
 from regression_core.locales import Translator

@@ -6,8 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from regression_core.figures.axes import LONGEST_NAME, axis, brief_names, shorten_apart, text_width
+from regression_core.figures.axes import axis
 from regression_core.figures.hints import hinted
+from regression_core.figures.names import (
+    LONGEST_BRIEF_NAME,
+    LONGEST_NAME,
+    shorten_apart,
+    text_width,
+)
 from regression_core.figures.scene import Control, EndLabel, Layer, Repeated, View, cursor
 from regression_core.figures.theme import COLOURED_TERMS, safe, term_colour
 from regression_core.locales import Translator
@@ -48,7 +54,7 @@ class DrawnTerms:
 
     @property
     def brief_labels(self) -> list[str]:
-        return brief_names([self.names[index] for index in self.named.tolist()])
+        return shorten_apart([self.names[index] for index in self.named.tolist()], LONGEST_BRIEF_NAME)
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,10 @@ import numpy as np
 
 from regression_core.analysis.chances import confusion, sums_by_bin
 from regression_core.design.outcome import Outcome
-from regression_core.figures.axes import axis, shorten
+from regression_core.figures.axes import axis
 from regression_core.figures.explore.chances import BARS, SHARE, outcome_columns, outcome_names
 from regression_core.figures.explore.residuals import over_legend
+from regression_core.figures.names import shorten
 from regression_core.figures.scene import Chart, Control, Layer, Readout, Scene, View, cursor
 from regression_core.figures.theme import safe
 from regression_core.locales import Translator

@@ -19,7 +19,7 @@ from regression_core.export import canvas as canvas_module
 from regression_core.export.canvas import Canvas, drawing, drawn
 from regression_core.export.figure_files import figure_file
 from regression_core.export.figure_style import FigureStyle
-from regression_core.export.pair import draw_pair, report_figure
+from regression_core.export.pair import draw_pair
 from regression_core.locales import Translator
 from tests.export.hostile import HOSTILE, hostile_table
 from tests.figures.test_explore import simulated
@@ -126,7 +126,7 @@ def test_a_lambda_of_ones_own_is_marked_too():
 def test_without_a_font_the_key_to_the_numbers_goes_with_the_figure(hostile, monkeypatch):
     monkeypatch.setattr(canvas_module, "CHINESE_FONTS", ())
     assert "11: 面积" in figure_file(hostile, EN, FigureStyle(), "svg").caption
-    assert "11: 面积" in drawn(report_figure(hostile, EN).draw, EN).key
+    assert "11: 面积" in drawn(partial(draw_pair, hostile, FigureStyle()), EN).key
 
 
 def test_exponents_are_printed_as_powers():

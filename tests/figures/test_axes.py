@@ -1,6 +1,7 @@
 """The paths and errors against each axis."""
 
 import json
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,8 +11,8 @@ from sklearn.linear_model import LogisticRegression, lars_path
 import regression_core as rc
 from regression_core.analysis.axis import AXES
 from regression_core.errors import InputError
-from regression_core.figures.axes import brief_names, text_width
 from regression_core.figures.explore import exact_scene, explore_scene
+from regression_core.figures.names import LONGEST_BRIEF_NAME, shorten_apart, text_width
 from regression_core.figures.payload import frame_json, scene_json
 from regression_core.locales import Translator
 from regression_core.reading.samples import load_sample
@@ -147,6 +148,7 @@ def test_an_unknown_axis_is_refused():
 
 
 def test_brief_names_keep_a_dummys_level_and_stay_apart():
+    brief_names = partial(shorten_apart, width=LONGEST_BRIEF_NAME)
     assert brief_names(["Neighborhood=NoRidge", "age"]) == ["Neig…=NoRidge", "age"]
     brief = brief_names(["basement_quality=Ex", "basement_quantity=Ex", "所在行政区域名称=朝阳"])
     assert len(set(brief)) == 3 and max(map(text_width, brief)) <= 13

@@ -1,6 +1,6 @@
 import pytest
 
-from regression_core.figures.axes import shorten_apart, text_width
+from regression_core.figures.names import shorten_apart, text_width
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from regression_core.figures.axes import shorten, span, text_width
+from regression_core.figures.axes import span
+from regression_core.figures.names import shorten, text_width
 from regression_core.figures.theme import COLOURED_TERMS, PALETTES, safe, term_colour
 
 

@@ -8,9 +8,10 @@ from regression_core.analysis.chances import Binned, sums_by_bin
 from regression_core.analysis.links import MOST_ROWS_ALONG_A_PATH
 from regression_core.analysis.measures import binned_along
 from regression_core.design.outcome import Outcome
-from regression_core.figures.axes import axis, shorten, span
+from regression_core.figures.axes import axis, span
 from regression_core.figures.explore.frames import Frames
 from regression_core.figures.explore.residuals import FAINT_LINE, over_legend
+from regression_core.figures.names import shorten
 from regression_core.figures.scene import Chart, Layer, View, band
 from regression_core.locales import Translator
 

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from regression_core.figures.axes import axis, normal_scores, shorten, span
+from regression_core.figures.axes import axis, normal_scores, span
 from regression_core.figures.explore.frames import Frames
 from regression_core.figures.hints import hinted
+from regression_core.figures.names import shorten
 from regression_core.figures.scene import Chart, Layer, View
 from regression_core.locales import Translator
 

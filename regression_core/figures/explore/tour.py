@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from regression_core.figures.axes import shorten
 from regression_core.figures.explore.frames import Frames
 from regression_core.figures.explore.summary import error_text
+from regression_core.figures.names import shorten
 from regression_core.figures.paths import DrawnTerms, count_text
 from regression_core.figures.scene import Stop
 from regression_core.locales import Translator, prose

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from regression_core.figures.axes import axis, shorten
+from regression_core.figures.axes import axis
+from regression_core.figures.names import shorten
 from regression_core.figures.scene import Chart, Control, Layer, Readout, Scene, View
 from regression_core.lessons.scenes.parts import (
     LEGEND_IN_CORNER,
