@@ -1,11 +1,15 @@
 import io
+import json
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 import regression_core as rc
 from regression_core import limits
+from regression_core.locales import Translator
+from regression_core.talk.slides import pinned_slide
 from regression_core.workspace.choices import Choices, Origin
 from regression_core.workspace.desk import MOST_FILES, Desk
 from regression_core.workspace.pins import MOST_PINS, Pin, Talk
@@ -13,6 +17,7 @@ from regression_core.workspace.saved import pack, unpack
 from tests.houses import houses
 from tests.patients import patients
 
+FIXTURES = Path(__file__).with_name("fixtures")
 HOUSES = Origin("houses.csv", houses().to_csv(index=False).encode())
 PATIENTS = Origin("patients.csv", patients().to_csv(index=False).encode())
 
@@ -66,6 +71,19 @@ def test_a_saved_talk_brings_its_pins_and_their_files_once(desk):
         other.upload(Origin("talk.lambdascope", content))
         assert other.talk.pins == desk.talk.pins
         assert {origin.content for origin in other.files.values()} == {HOUSES.content, PATIENTS.content}
+
+
+def test_version_2_opens_whole():
+    desk = Desk()
+    desk.upload(Origin("talk.lambdascope", (FIXTURES / "version_2.lambdascope").read_bytes()))
+    assert sorted(origin.name for origin in desk.files.values()) == ["houses.csv", "patients.csv"]
+    assert (desk.workspace.choices.axis, desk.workspace.choices.sections) == ("df", ("methods", "results"))
+    slides = []
+    for pin in desk.talk.pins:
+        origin = pin.table and desk.origin_of(pin.table)
+        analysis = origin and rc.analyse(origin.read(pin.choices.options), pin.choices.settings)
+        slides.append([pin.caption, pinned_slide(pin, analysis, Translator()).label])
+    assert slides == json.loads((FIXTURES / "version_2.json").read_text(encoding="utf-8"))
 
 
 def test_a_saved_analysis_tells_nothing_of_another_upload(desk):
