@@ -16,6 +16,7 @@ from regression_core.dashboard.visit import Visit
 from regression_core.dashboard.widgets import download
 from regression_core.export.spreadsheet import csv_bytes
 from regression_core.figures.names import text_width
+from regression_core.locales.glossary import explain
 
 MOST_ROWS = 1000
 MOST_COLUMNS = 60
@@ -40,7 +41,13 @@ def show_table(visit: Visit, source: ResultTable, **changes: Any) -> None:
         letters = max(
             text_width(cell) if isinstance(cell, str) else 8 for cell in [shown.columns[0], *shown.iloc[:, 0]]
         )
-        columns = {shown.columns[0]: st.column_config.Column(width=min(24 + 7 * letters, 640))}
+        widths = {shown.columns[0]: min(24 + 7 * letters, 640)}
+        # A grid is a canvas, in which the page cannot find the word under the pointer.
+        meanings = {name: explain(name, visit.explained_words) for name in shown.columns[:MOST_COLUMNS]}
+        columns = {
+            name: st.column_config.Column(width=widths.get(name), help=meaning and plain(meaning))
+            for name, meaning in meanings.items()
+        }
         st.dataframe(shown.style.format(formats), hide_index=True, placeholder="–", column_config=columns)
     cut = t("app.rows_shown", shown=len(shown), count=len(frame)) if len(frame) > len(shown) else ""
     st.caption(plain(f"{table.note} {cut}"))

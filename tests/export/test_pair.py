@@ -2,6 +2,7 @@
 
 import io
 import subprocess
+from functools import partial
 from importlib import import_module
 from itertools import combinations
 from xml.etree import ElementTree
