@@ -44,7 +44,8 @@ def ridge_analysis(found: Findings, tables: Excerpts, t: Translator, has_results
     yield Prose([])
     yield tables.without_intervals(table) if found.biased_tests else table.translated(t)
     yield tables.whole("ridge_summary")
-    yield from _equations(found, whole.frame, t, is_stated=has_results and found.k_is_lambda)
+    # A long table is sorted by strength, but the terms' names are in column order.
+    yield from _equations(found, whole.frame.sort_index(), t, is_stated=has_results and found.k_is_lambda)
 
 
 def reading(
