@@ -11,6 +11,7 @@ from regression_core.locales import Translator
 from regression_core.locales.numbers import format_number
 
 FEWEST_ROWS_TRUSTED = 5
+SMALLEST_LOG_ODDS, LARGEST_LOG_FACTOR = 0.01, 3  # for one unit of a term
 
 
 def effects_of(
@@ -27,12 +28,13 @@ def effects_of(
         is_rare = is_level and moments.mean[j] * analysis.final_rows + 0.5 < FEWEST_ROWS_TRUSTED
         if is_rare or any(factor.mark for factor in group):
             continue  # A few rows make no finding, and a mark's terms only convert its numbers.
+        if is_level and len(group) == 1 and groups[j] not in references:
+            continue  # Such levels stand in for the intercept, and are higher or lower than nothing.
         is_plain = len(group) == 1 and group[0].is_amount and group[0].transform == "number"
         values = np.unique(analysis.roles.judged[group[0].column].dropna()).tolist() if is_plain else []
         # An amount is told in steps of a round number near its standard deviation.
         key, step, details = "amount", float(f"{moments.deviation[j]:.2g}"), {}
-        # A factor of 1.000 in the odds would say nothing, so such a small effect keeps its larger step.
-        if per_unit and not (analysis.roles.outcome and abs(coef[j]) < 0.01):
+        if per_unit and _suits_one_unit(analysis, abs(coef[j])):
             step = 1.0
         if is_level:
             key, step = "level", 1.0
@@ -51,6 +53,13 @@ def effects_of(
         name = analysis.target_label(t) if analysis.roles.outcome else analysis.target
         amount = t("report.one_unit") if per_unit and step == 1 else step
         yield t(f"report.effect_{key}", term=term, step=amount, name=name, change=moved, **details)
+
+
+def _suits_one_unit(analysis: Analysis, size: float) -> bool:
+    """A factor of 1.000 says nothing, and one of millions is for a step far beyond the data."""
+    if analysis.roles.outcome:
+        return SMALLEST_LOG_ODDS <= size <= LARGEST_LOG_FACTOR
+    return not analysis.settings.log_target or size <= LARGEST_LOG_FACTOR
 
 
 def references_in_words(analysis: Analysis, t: Translator) -> str:

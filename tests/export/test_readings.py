@@ -12,6 +12,7 @@ from regression_core.export.content import describe
 from regression_core.export.document import Equation, Points
 from regression_core.locales import Translator
 from tests.export.reading import blocks, numbers_in, text_of
+from tests.houses import houses
 
 EN = Translator()
 QUICK = {"folds": 3, "repeats": 1}
@@ -40,3 +41,23 @@ def test_among_many_terms_each_ridge_coefficient_keeps_its_name():
     assert f"those of {', '.join(beta.abs().nlargest(3).index)}," in text_of(report)
     assert f"For {', '.join(beta.index[beta * plain < 0][:2])}" in text_of(report)
     assert f"x17: for each unit more, y is {-coef['x17']:.4g} lower." in of_kind(Points, report)[0].items
+
+
+def test_a_level_that_stands_for_the_intercept_is_not_read_as_a_rise():
+    found = Findings(analyse(houses(), target="price", model="ridge", intercept=False, **QUICK).result)
+    readings = of_kind(Points, describe(found, EN, ["finding", "results", "ridge"]))
+    levels = [item for points in readings for item in points.items if item.startswith("Where")]
+    assert levels and all("rather than" in item for item in levels)
+
+
+@pytest.mark.parametrize("is_yes_no", [False, True])
+def test_a_factor_is_not_given_for_a_unit_far_beyond_the_data(is_yes_no):
+    rng = np.random.default_rng(0)
+    share = rng.normal(0.005, 0.001, 200)
+    link = 1000 * share - 5 + rng.normal(size=200)
+    table = pd.DataFrame({"share": share, "y": link > 0 if is_yes_no else np.exp(link)})
+    result = analyse(table, target="y", model="ridge", log_target=not is_yes_no, **QUICK).result
+    (said,) = of_kind(Points, describe(Findings(result), EN, ["results"]))[0].items
+    step, size = map(float, re.findall(r"\d[\d.]*\d", said))
+    assert step == pytest.approx(share.std(), rel=0.05)
+    assert (size if is_yes_no else 1 + size / 100) == pytest.approx(np.exp(step * result.final.coef[0]), 0.01)
