@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 MOST_NAMED = COLOURED_TERMS + 3
 CROWDED_K = 0.05  # On an axis from 0 to 1, the trace is hard to read below this.
+CLOSE_UP, VISIBLE_MOVE = 5, 0.1  # times the chosen K, and a share of the largest coefficient
 _COLOURS = PALETTES["light"]
 _DASHES = ("-", (0, (5, 1.5)), (0, (6, 1.2, 1, 1.2)))  # They tell curves apart in black and white too.
 _GREYS = ("0", "0.45")  # With the dashes they make six looks.
@@ -26,13 +27,17 @@ _GUIDE = {"color": "black", "linewidth": 0.7, "linestyle": (0, (3, 3))}
 
 
 def needs_close_up(found: Findings) -> bool:
-    return 0 < found.k < CROWDED_K
+    """It would show only level lines where the coefficients have hardly begun to move."""
+    if not 0 < found.k < CROWDED_K:
+        return False
+    start, end = ridge_trace(found.analysis).betas(np.array([0, CLOSE_UP * found.k]))
+    return bool(np.abs(end - start).max() > VISIBLE_MOVE * np.abs(end).max())
 
 
 def trace(found: Findings, canvas: "Canvas") -> None:
     spread = spread_ks(found.analysis, reach_for(found.k), found.k)
     whole = found.ks if spread is None else spread
-    grids = [whole, np.linspace(0, 5 * found.k, 101)] if needs_close_up(found) else [whole]
+    grids = [whole, np.linspace(0, CLOSE_UP * found.k, 101)] if needs_close_up(found) else [whole]
     panels = canvas.panels(1, len(grids), height=2.2 + 1.1 * len(grids))
     for axes, ks in zip(panels, grids, strict=True):
         betas, _ = ridge_curves(found.analysis, ks, canvas.language)

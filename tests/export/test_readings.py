@@ -9,7 +9,7 @@ import pytest
 from regression_core.analysis.findings import Findings
 from regression_core.analysis.run import analyse
 from regression_core.export.content import describe
-from regression_core.export.document import Equation, Points
+from regression_core.export.document import Equation, Picture, Points
 from regression_core.locales import Translator
 from tests.export.reading import blocks, numbers_in, text_of
 from tests.houses import houses
@@ -61,3 +61,12 @@ def test_a_factor_is_not_given_for_a_unit_far_beyond_the_data(is_yes_no):
     step, size = map(float, re.findall(r"\d[\d.]*\d", said))
     assert step == pytest.approx(share.std(), rel=0.05)
     assert (size if is_yes_no else 1 + size / 100) == pytest.approx(np.exp(step * result.final.coef[0]), 0.01)
+
+
+@pytest.mark.parametrize(("likeness", "has_close_up"), [(0, False), (20, True)])
+def test_the_trace_has_a_close_up_only_where_it_moves(likeness, has_close_up):
+    first, second, noise = np.random.default_rng(0).normal(size=(3, 100))
+    table = pd.DataFrame({"a": first, "b": second + likeness * first, "y": first + second + noise})
+    found = Findings(analyse(table, target="y", **QUICK).result, ridge_k=0.002)
+    (picture,) = of_kind(Picture, describe(found, EN, ["ridge"]))
+    assert ("close-up" in picture.figures[0].note) == has_close_up
