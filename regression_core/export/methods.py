@@ -76,9 +76,12 @@ def _fitting(analysis: Analysis, t: Translator) -> Iterator[Sentence]:
             nines = -math.floor(math.log10(1 - ratio)) - 1 if 0 < (ratio := analysis.path.l1_ratio) < 1 else 0
             yield t("report.method_mix", ratio=format_number(ratio, 4 + nines), mix=float(settings.mix))
         if PENALTIES[settings.model].gammas:
-            yield Cited(t("report.method_relaxed", gamma=analysis.path.method.gamma), ["relaxed-lasso"])
+            # The idea is Meinshausen's. The blend by γ is the later, simpler form.
+            yield Cited(t("report.method_relaxed"), ["relaxed-lasso", "blended"])
+            yield t("report.method_gamma", gamma=analysis.path.method.gamma)
         if analysis.path.method.is_adaptive:
             yield Cited(t("report.method_adaptive"), ["adaptive-lasso", "aic_wide"])
+            yield t("report.method_stayed_out")
         if free := [name for name in settings.unpenalised if name in analysis.features]:
             yield t("report.method_unpenalised", names=free)
     else:

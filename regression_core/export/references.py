@@ -35,6 +35,11 @@ WORKS = {
         "Meinshausen N", 2007, "Relaxed lasso",
         "Computational Statistics & Data Analysis", "52(1)", "374-393",
     ),
+    "blended": Work(
+        "Hastie T, Tibshirani R, Tibshirani R", 2020,
+        "Best subset, forward stepwise or lasso? Analysis and recommendations based on extensive comparisons",
+        "Statistical Science", "35(4)", "579-592",
+    ),
     "adaptive-lasso": Work(
         "Zou H", 2006, "The adaptive lasso and its oracle properties",
         "Journal of the American Statistical Association", "101(476)", "1418-1429",

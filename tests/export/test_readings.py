@@ -9,7 +9,7 @@ import pytest
 from regression_core.analysis.findings import Findings
 from regression_core.analysis.run import analyse
 from regression_core.export.content import describe
-from regression_core.export.document import Equation, Picture, Points
+from regression_core.export.document import Cited, Equation, Picture, Points, Prose
 from regression_core.locales import Translator
 from tests.export.reading import blocks, numbers_in, text_of
 from tests.houses import houses
@@ -70,3 +70,12 @@ def test_the_trace_has_a_close_up_only_where_it_moves(likeness, has_close_up):
     found = Findings(analyse(table, target="y", **QUICK).result, ridge_k=0.002)
     (picture,) = of_kind(Picture, describe(found, EN, ["ridge"]))
     assert ("close-up" in picture.figures[0].note) == has_close_up
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize("model", ["relaxed-lasso", "adaptive-lasso"])
+def test_a_citation_ends_the_one_sentence_that_it_supports(model, language):
+    found = Findings(analyse(houses(), target="price", model=model, **QUICK).result)
+    paragraphs = of_kind(Prose, describe(found, Translator(language), ["methods"]))
+    cited = [one.text for prose in paragraphs for one in prose.sentences if isinstance(one, Cited)]
+    assert len(cited) > 2 and not [text for text in cited if re.search(r"\. |。.", text)]

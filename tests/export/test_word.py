@@ -127,7 +127,7 @@ def test_a_long_equation_is_set_in_lines_that_fit(made):
         ({"model": "ols"}, ["Hastie"]),
         ({"lambda_": "bic"}, ["Tibshirani", "Hastie", "Schwarz"]),
         ({"model": "ridge", "keep_order": True}, ["Hoerl"]),
-        ({"model": "relaxed-lasso"}, ["Tibshirani", "Meinshausen", "Hastie"]),
+        ({"model": "relaxed-lasso"}, ["Tibshirani", "Meinshausen", "Hastie", "Hastie"]),
         ({"model": "adaptive-lasso", "lambda_": "aic"}, ["Tibshirani", "Zou", "Hurvich", "Hastie", "Akaike"]),
     ],
 )
