@@ -1,5 +1,6 @@
 """MathML, as `equations.py` writes it, turned into Word's own equations (OMML)."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 from xml.etree.ElementTree import Element as Math
@@ -50,8 +51,12 @@ def _width(node: Math) -> float:
 
 
 def _converted(node: Math) -> Iterator[Any]:
-    if node.text is not None:
-        yield _run(node)
+    if node.tag == "mtext":
+        # Within text, LibreOffice would print a backslash before a brace, and stop at a straight quote.
+        for part in re.findall("[{}]|[^{}]+", (node.text or "").replace('"', "″")):
+            yield _run(part, is_text=part not in "{}")
+    elif node.text is not None:
+        yield _run(node.text, is_text=False)
     elif node.tag in _STRUCTURES:
         tag, names = _STRUCTURES[node.tag]
         yield _math(tag, [_argument(name, part) for name, part in zip(names, node, strict=True)])
@@ -71,10 +76,10 @@ def _converted(node: Math) -> Iterator[Any]:
             yield from _converted(part)
 
 
-def _run(node: Math) -> Any:
+def _run(letters: str, is_text: bool) -> Any:
     """Text is marked as such, so that Word reads no mathematics into a column's name."""
-    is_text, text = node.tag == "mtext", _math("t")
-    text.text = (node.text or "").replace('"', "″")  # At a straight quote LibreOffice would end the text.
+    text = _math("t")
+    text.text = letters
     text.set(qn("xml:space"), "preserve")
     font, look = LATIN if is_text else MATH_FONT, element("rPr")
     look.append(element("rFonts", ascii=font, hAnsi=font, eastAsia=SONG))

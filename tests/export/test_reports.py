@@ -167,7 +167,8 @@ def test_the_methods_state_each_option(choices, phrases):
 def test_names_stay_text_in_word(hostile):
     document = docx.Document(io.BytesIO(word_report(Findings(hostile), ZH)))
     assert {*HOSTILE, "kind=a\\x07b"} <= {cell.text for cell in captioned(document)[0].columns[0].cells}
-    texts = " ".join(document.element.xpath("//m:r[m:rPr/m:nor]/m:t/text()"))
+    texts = "".join(document.element.xpath("//m:t[../m:rPr/m:nor or . = '{' or . = '}']/text()"))
+    assert not document.element.xpath("//m:r[m:rPr/m:nor]/m:t[contains(., '{') or contains(., '}')]")
     assert all(name.replace('"', "″") in texts for name in HOSTILE)
 
 
