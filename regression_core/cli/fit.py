@@ -69,9 +69,7 @@ def run(
     for report in reports:
         write_atomically(report, _report(found, Path(report).suffix.lower(), t, sections))
     if figures:
-        write_figures(
-            figures, found, FigureStyle(opened.choices.axis, given["figure_columns"], given["grey"]), t
-        )
+        write_figures(figures, found, FigureStyle(given["figure_columns"], given["grey"]), t)
     suggestions = suggest(result.analysis, progress=progress) if given["suggest"] else []
     if as_json:
         listed = [

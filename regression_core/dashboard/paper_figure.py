@@ -30,6 +30,7 @@ def show(visit: Visit) -> None:
         return
     options, preview = st.columns([1, 2], gap="medium")
     with options:
+        choice(visit, st.selectbox, "axis", t("explore.axis_menu"), axis_names(t))
         style = _chosen_style(visit)
         for column, format_ in zip(cycle(st.columns(2, gap="xsmall")), FORMATS):
             make, name = partial(_content, found, t, style, format_), file_name(visit, f"figure.{format_}")
@@ -38,7 +39,8 @@ def show(visit: Visit) -> None:
         st.caption(t("export.about_figure"))
     with preview:
         draw = partial(_file, found, t, style, "png", dots_per_inch=PREVIEW_DOTS_PER_INCH)
-        shown = visit.remember("figure preview", draw, (style, found.result.lambda_, found.result.rule))
+        varying = (style, found.axis, found.result.lambda_, found.result.rule)
+        shown = visit.remember("figure preview", draw, varying)
         width = round(PREVIEW_PIXELS_PER_MM * WIDTHS_MM[style.columns])
         # An image that is given a width of its own would be resampled to it.
         st.container(width=width).image(shown.content, width="stretch", output_format="PNG")
@@ -50,7 +52,6 @@ def _chosen_style(visit: Visit) -> FigureStyle:
     widths = {count: t(f"export.columns_{count}") for count in (2, 1)}
     inks = {ink: t(f"export.ink_{ink}") for ink in ("colour", "grey")}
     return FigureStyle(
-        choice(visit, st.selectbox, "axis", t("explore.axis_menu"), axis_names(t)),
         kept(visit, st.segmented_control, "figure_columns", t("export.width"), widths),
         kept(visit, st.segmented_control, "figure_ink", t("export.ink"), inks) == "grey",
     )

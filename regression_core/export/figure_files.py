@@ -41,7 +41,7 @@ def figure_file(
         else:
             content = _raster(canvas, format_, dots_per_inch, style.is_grey)
     key = t("export.figure_key", key="; ".join(canvas.key)) if canvas.key else ""
-    return FigureFile(content, prose([t("export.pair_caption"), pair_note(found, style, t), key], t), key)
+    return FigureFile(content, prose([t("export.pair_caption"), pair_note(found, t), key], t), key)
 
 
 def _saved(canvas: Canvas, format_: str, **options: object) -> bytes:

@@ -26,15 +26,15 @@ PAD = 0.025
 ROOM_PER_MARK = 0.085  # the share of panel B's height that a line of its legend takes
 
 
-def pair_note(found: Findings, style: FigureStyle, t: Translator) -> str:
+def pair_note(found: Findings, t: Translator) -> str:
     """All that a reader needs to know which the picture does not say."""
     analysis = found.analysis
-    grid = grid_frames(analysis, axis=style.axis)
+    grid = grid_frames(analysis, axis=found.axis)
     sentences = [
         t("report.on_training" if analysis.test_rows else "table.rests_on", count=analysis.train_rows),
         t("export.pair_folds", folds=analysis.fold_count, count=analysis.repeats),
-        t("export.pair_norm") if style.axis in ("l1", "shrinkage") else None,
-        t("export.pair_log") if style.axis == "log-lambda" else None,
+        t("export.pair_norm") if found.axis in ("l1", "shrinkage") else None,
+        t("export.pair_log") if found.axis == "log-lambda" else None,
         t("export.pair_top_df" if analysis.only_shrinks else "export.pair_top")
         if top_counts(grid, t)
         else None,
@@ -44,7 +44,7 @@ def pair_note(found: Findings, style: FigureStyle, t: Translator) -> str:
 
 
 def draw_pair(found: Findings, style: FigureStyle, canvas: "Canvas") -> None:
-    grid, t = grid_frames(found.analysis, axis=style.axis), canvas.t
+    grid, t = grid_frames(found.analysis, axis=found.axis), canvas.t
     canvas.points = POINTS
     if style.columns == 1:
         paths, errors = canvas.panels(1, 2, height=1.9 * PANEL_INCHES, letters="AB")

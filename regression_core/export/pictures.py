@@ -21,8 +21,6 @@ from regression_core.locales import Message, Translator, prose
 
 
 def fit_picture(found: Findings, t: Translator) -> Picture:
-    style = FigureStyle(found.axis)
-
     def scene() -> Scene:
         whole = explore_scene(found.analysis, t, found.result, axis=found.axis)
         return replace(whole, row_height=270, tour=())
@@ -30,7 +28,7 @@ def fit_picture(found: Findings, t: Translator) -> Picture:
     if not found.analysis.has_lambda:
         return Picture([], Chart("fit_chart", t("report.scene_fit"), scene))
     pair = Figure(
-        "paths", t("export.pair_title"), partial(draw_pair, found, style), pair_note(found, style, t)
+        "paths", t("export.pair_title"), partial(draw_pair, found, FigureStyle()), pair_note(found, t)
     )
     return Picture([pair], Chart("path_chart", t("report.scene_explore"), scene))
 

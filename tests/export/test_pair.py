@@ -36,9 +36,9 @@ write.table(cbind(cv$cvm, cv$cvsd, cv$nzero, cv$lambda.min, cv$lambda.1se, t(per
             row.names = FALSE, col.names = FALSE)"""
 
 
-def panels(analysis, style, width=6.7):
+def panels(analysis, style, width=6.7, axis="lambda"):
     with drawing(analysis.words(EN), width) as canvas:
-        draw_pair(Findings(analysis.result), style, canvas)
+        draw_pair(Findings(analysis.result, axis=axis), style, canvas)
         canvas.figure.draw_without_rendering()
     return canvas.figure.axes
 
@@ -64,7 +64,7 @@ def test_what_is_drawn_agrees_with_glmnet(family, tmp_path):
     subprocess.run(["Rscript", "-e", GLMNET, family], cwd=tmp_path, check=True, capture_output=True)
     mean, error, counts, best, simplest, *per_sd = np.loadtxt(tmp_path / "r.txt")[::-1].T
 
-    paths, errors = panels(analysis, FigureStyle("log-lambda"))
+    paths, errors = panels(analysis, FigureStyle(), axis="log-lambda")
     for line, expected in zip(paths.lines[:6], per_sd, strict=True):
         np.testing.assert_allclose(line.get_ydata(), expected, atol=1e-4)
     points, _, (bars,) = errors.containers[0]
@@ -81,7 +81,7 @@ def test_what_is_drawn_agrees_with_glmnet(family, tmp_path):
 @pytest.mark.parametrize("axis", AXES)
 def test_names_stay_apart_and_inside_one_narrow_column(axis):
     table = simulated(40, 60).rename(columns=lambda name: f"A LONG NAME OF MEASUREMENT {name}")
-    paths, _ = panels(rc.analyse(table, repeats=1, folds=3), FigureStyle(axis, 1, True), 3.35)
+    paths, _ = panels(rc.analyse(table, repeats=1, folds=3), FigureStyle(1, True), 3.35, axis)
     boxes = [text.get_window_extent().padded(-0.5) for text in paths.texts if len(text.get_text()) > 1]
     assert len(boxes) == 15
     assert all(paths.bbox.contains(*box.p0) and paths.bbox.contains(*box.p1) for box in boxes)
@@ -111,7 +111,7 @@ def test_a_pdf_in_latin_letters_has_no_type_3_font():
 
 @pytest.mark.parametrize(("format_", "columns", "mode"), [("png", 2, "RGB"), ("tiff", 1, "L")])
 def test_pictures_have_the_size_that_journals_ask(hostile, format_, columns, mode):
-    made = figure_file(hostile, EN, FigureStyle("l1", columns, mode == "L"), format_)
+    made = figure_file(hostile, EN, FigureStyle(columns, mode == "L"), format_)
     picture = Image.open(io.BytesIO(made.content))
     assert (picture.format, picture.mode) == (format_.upper(), mode)
     assert float(picture.info["dpi"][0]) == pytest.approx(600, abs=0.1)
