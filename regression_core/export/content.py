@@ -132,8 +132,10 @@ class _Writer:
             (frequency,) = stability_at(found.result).frequency
             steady = [names[j] for j in strongest if frequency[j] >= STEADY_SHARE and coef[j]]
             verdict = t("report.steady", names=self._listed(steady)) if steady else t("report.steady_none")
-            yield Prose([Cited(t("report.resampled"), ["resampled_lasso"]), opening, verdict])
-            yield tables.first("selection")
+            method = Cited(t("report.resampled"), ["resampled_lasso"])
+            yield Prose([method, opening, verdict if kept else None])
+            if len((frequencies := tables.first("selection")).frame):
+                yield frequencies
         if "order" in tables and len((order := tables.first("order", MOST_ROWS_IN_BRIEF)).frame):
             yield order
 

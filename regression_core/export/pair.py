@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from regression_core.analysis.findings import Findings
-from regression_core.analysis.positions import positions
 from regression_core.design.settings import CRITERIA
 from regression_core.export.end_names import name_ends
 from regression_core.export.figure_style import FigureStyle
@@ -44,7 +43,7 @@ def pair_note(found: Findings, t: Translator) -> str:
 
 
 def draw_pair(found: Findings, style: FigureStyle, canvas: "Canvas") -> None:
-    grid, t = grid_frames(found.analysis, axis=found.axis), canvas.t
+    grid, t = grid_frames(found.analysis, found.result, axis=found.axis), canvas.t
     canvas.points = POINTS
     if style.columns == 1:
         paths, errors = canvas.panels(1, 2, height=1.9 * PANEL_INCHES, letters="AB")
@@ -109,5 +108,5 @@ def _marks(found: Findings, grid: Frames, canvas: "Canvas") -> list[tuple[float,
     ]
     if result.lambda_ > 0 and result.rule not in ("min", "1se"):
         name = named(f"export.mark_{result.rule if result.rule in CRITERIA else 'chosen'}", result.lambda_)
-        marks.append((positions(grid.analysis, result.point, grid.axis)[0], "-", name))
+        marks.append((grid.x[grid.nearest(result.lambda_)], "-", name))
     return marks

@@ -15,7 +15,7 @@ from regression_core.analysis.tables.table import TranslatedTable
 from regression_core.export.canvas import WIDTH_INCHES, drawn
 from regression_core.export.content import describe
 from regression_core.export.document import Equation, Figure, Points, Report
-from regression_core.export.numbering import Block, Citation, Label, Paragraph, numbered
+from regression_core.export.numbering import Block, Citation, Label, NumberedSection, Paragraph, numbered
 from regression_core.export.typesetting import Run, legible, runs_of
 from regression_core.export.word_math import displayed, lines_of
 from regression_core.export.word_styles import (
@@ -38,11 +38,12 @@ def word_report(found: Findings, t: Translator, sections: Collection[str] | None
     """`sections` are some of `analysis.sections.SECTIONS`. By default they suit the model."""
     t = found.analysis.words(t)
     report = describe(found, t, sections)
-    writer = _Writer(report, t)
+    parts = numbered(report, t, on_paper=True)
+    writer = _Writer(report, _stamp(parts), t)
     writer.document.core_properties.title = legible(report.title)[:255]
     writer.paragraph("Title", report.title)
     writer.paragraph("Subtitle", report.subtitle)
-    for section in numbered(report, t, on_paper=True):
+    for section in parts:
         writer.paragraph("Heading 1", section.heading)
         for block, following in zip(section.blocks, [*section.blocks[1:], None], strict=True):
             writer.write(block, following)
@@ -51,13 +52,17 @@ def word_report(found: Findings, t: Translator, sections: Collection[str] | None
     return file.getvalue()
 
 
+def _stamp(sections: list[NumberedSection]) -> int:
+    """With it, reports that say different things can go into one thesis without their bookmarks clashing."""
+    text = [block for section in sections for block in section.blocks if isinstance(block, Paragraph)]
+    return zlib.crc32(ascii(text).encode()) % 10**5
+
+
 class _Writer:
-    def __init__(self, report: Report, t: Translator) -> None:
+    def __init__(self, report: Report, stamp: int, t: Translator) -> None:
         self.t, self.document, self.lookalikes = t, blank_document(t.language), report.lookalikes
         self.style_ids = {style.name: style.style_id for style in self.document.styles}
-        self.bookmark_ids = count()
-        # Two reports can be pasted into one thesis without their bookmarks clashing.
-        self.stamp = zlib.crc32(legible(report.title + report.subtitle).encode()) % 10**5
+        self.bookmark_ids, self.stamp = count(), stamp
 
     def paragraph(self, style: str, text: str = "") -> Any:
         paragraph = self.document.add_paragraph()

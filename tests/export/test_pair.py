@@ -162,3 +162,12 @@ def test_the_command_refuses_before_it_fits(arguments, refusal, tmp_path, monkey
     houses().to_csv("houses.csv", index=False)
     done = CliRunner().invoke(main, ["fit", "houses.csv", *arguments.split()], catch_exceptions=False)
     assert done.exit_code == 2 and refusal in done.output
+
+
+@pytest.mark.parametrize("axis", AXES)
+@pytest.mark.parametrize("lambda_", [1e-9, 1e7])
+def test_a_lambda_beyond_the_path_is_in_the_picture(lambda_, axis):
+    analysis = rc.analyse(simulated(60, 4), model="ridge", lambda_=lambda_, repeats=1, folds=3)
+    _, errors = panels(analysis, FigureStyle(), axis=axis)
+    low, high = errors.get_xlim()
+    assert low < errors.lines[-1].get_xdata()[0] < high

@@ -11,7 +11,7 @@ from regression_core.analysis.run import analyse
 from regression_core.export.content import describe
 from regression_core.export.document import Cited, Equation, Picture, Points, Prose
 from regression_core.locales import Translator
-from tests.export.reading import blocks, numbers_in, text_of
+from tests.export.reading import blocks, numbers_in, tables_in, text_of
 from tests.houses import houses
 
 EN = Translator()
@@ -79,3 +79,10 @@ def test_a_citation_ends_the_one_sentence_that_it_supports(model, language):
     paragraphs = of_kind(Prose, describe(found, Translator(language), ["methods"]))
     cited = [one.text for prose in paragraphs for one in prose.sentences if isinstance(one, Cited)]
     assert len(cited) > 2 and not [text for text in cited if re.search(r"\. |。.", text)]
+
+
+def test_a_model_without_terms_is_not_called_unstable():
+    found = Findings(analyse(houses(), target="price", lambda_=1e5, **QUICK).result)
+    report = describe(found, EN, ["selection"])
+    assert "keeps no term" in text_of(report) and "not stable" not in text_of(report)
+    assert list(tables_in(report)) == ["order"]

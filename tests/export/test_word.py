@@ -150,3 +150,13 @@ def test_entries_and_citations_have_their_standard_forms():
     assert text("gcv", "en").startswith("Golub, G. H., Heath, M., & Wahba, G. (1979). Generalized")
     parts = Citation([Label("reference", number) for number in (1, 2, 4, 5, 6, 7, 9)]).parts("-")
     assert "".join(str(getattr(part, "number", part)) for part in parts) == "[1,2,4-7,9]"
+
+
+def test_two_models_of_one_table_share_no_bookmark():
+    """Word drops the second of two that have one name, and its mentions then point at the first."""
+    names = []
+    for features in (["area"], ["area", "floor"]):
+        found = Findings(analyse(houses(), target="price", features=features, **QUICK).result)
+        document = docx.Document(io.BytesIO(word_report(found, Translator(), ["data"])))
+        names.append(set(document.element.xpath("//w:bookmarkStart/@w:name")))
+    assert names[0] and not names[0] & names[1]
