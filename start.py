@@ -4,6 +4,7 @@ It needs only Python, on any system. Its arguments go to the `lambdascope` comma
 """
 
 import os
+import platform
 import subprocess
 import sys
 import venv
@@ -20,25 +21,50 @@ def is_installed() -> bool:
     return INSTALLED.exists() and INSTALLED.stat().st_mtime >= changed
 
 
+def has_environment() -> bool:
+    """One that was left half made, or that another Python made, does not count."""
+    check = f"import pip, sys; sys.exit(sys.version_info[:2] != {sys.version_info[:2]})"
+    return PYTHON.exists() and subprocess.run([PYTHON, "-c", check], capture_output=True).returncode == 0
+
+
 def install() -> None:
     print("Installing Lambdascope. This takes a few minutes, once.", file=sys.stderr)
-    if not PYTHON.exists():
-        venv.create(ENVIRONMENT, symlinks=os.name != "nt", with_pip=True)
+    if not has_environment():
+        venv.create(ENVIRONMENT, clear=True, symlinks=os.name != "nt", with_pip=True)
     subprocess.run([PYTHON, "-m", "pip", "install", "--quiet", "--editable", ROOT], check=True)
     # The solvers are compiled here, so that no fit waits for it.
     subprocess.run([PYTHON, "-m", "regression_core.solvers.kernel"], check=True)
     INSTALLED.touch()
 
 
-def main() -> "int | str":  # An older Python must get as far as the message.
-    if sys.version_info < (3, 11):  # noqa: UP036
-        return "Lambdascope needs Python 3.11 or later."
+def obstacle() -> str:
+    """Why the libraries cannot be installed here, where that is known beforehand."""
+    if sys.version_info < (3, 14):
+        return "Lambdascope needs Python 3.14. Install it from python.org, and run this with it."
+    if (sys.platform, platform.machine()) == ("darwin", "x86_64"):
+        return (
+            "Lambdascope needs numba, which has no build for Intel Macs. "
+            "Run it in a container instead, as docs/deployment.md shows."
+        )
+    return ""
+
+
+def failure() -> str:
+    message = "The installation failed, for the reason above. Run this again once that is mended."
+    if sys.version_info >= (3, 15):
+        message += " After Python 3.14, CleverCSV must be compiled: install a C compiler, or use Python 3.14."
+    return message
+
+
+def main() -> "int | str":
+    if reason := obstacle():
+        return reason
     try:
         if not is_installed():
             install()
-        return subprocess.run([PYTHON, "-m", "regression_core.cli", *sys.argv[1:]]).returncode
+        return subprocess.run([PYTHON.with_stem("lambdascope"), *sys.argv[1:]]).returncode
     except subprocess.CalledProcessError:
-        return "The installation failed, for the reason above. Run this again once that is mended."
+        return failure()
     except KeyboardInterrupt:
         return 130
 

@@ -5,14 +5,15 @@ import os
 import shutil
 import subprocess
 import sys
+import venv
 from pathlib import Path
 from types import SimpleNamespace
 
 import click.core
 import pytest
-from packaging.requirements import Requirement
 
 import regression_core as rc
+import start
 from regression_core.cli import main
 from tests.houses import houses
 
@@ -67,13 +68,20 @@ def test_a_read_only_install_with_no_home_compiles_without_a_cache(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("system", "machine", "version"),
-    [("darwin", "x86_64", "0.62.1"), ("darwin", "arm64", "0.63"), ("win32", "AMD64", "0.63")],
+    ("python", "system", "machine", "reason"),
+    [((3, 13), "linux", "x86_64", "needs Python 3.14"), ((3, 14), "darwin", "x86_64", "Intel Macs")],
 )
-def test_each_machine_is_asked_for_a_numba_that_has_a_build(system, machine, version):
-    lines = (ROOT / "requirements.txt").read_text().splitlines()
-    asked = [Requirement(line) for line in lines if line.startswith("numba")]
-    (one,) = [
-        one for one in asked if one.marker.evaluate({"sys_platform": system, "platform_machine": machine})
-    ]
-    assert version in one.specifier
+def test_a_machine_without_the_libraries_is_told_before_installing(
+    python, system, machine, reason, monkeypatch
+):
+    monkeypatch.setattr(start, "sys", SimpleNamespace(version_info=python, platform=system))
+    monkeypatch.setattr(start.platform, "machine", lambda: machine)
+    assert reason in start.main()
+
+
+def test_an_environment_that_was_left_half_made_is_made_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(start, "PYTHON", Path(sys.executable))
+    assert start.has_environment()
+    venv.create(tmp_path, with_pip=False)
+    monkeypatch.setattr(start, "PYTHON", next(tmp_path.glob("*/python*")))
+    assert not start.has_environment()
