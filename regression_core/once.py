@@ -4,16 +4,16 @@ from collections.abc import Callable
 from functools import wraps
 from operator import attrgetter
 from threading import Lock
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 from weakref import WeakKeyDictionary
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 # The locks are kept apart from their owners, which must be able to be pickled.
 _locks: WeakKeyDictionary[Any, dict[tuple, Lock]] = WeakKeyDictionary()
 
 
-def once(function: Function, keeper: Callable[[Any], Any] = lambda first: first) -> Function:
+def once[Function: Callable[..., Any]](
+    function: Function, keeper: Callable[[Any], Any] = lambda first: first
+) -> Function:
     """Keeps the result on the first argument. The other arguments, but for `progress`, tell results apart."""
 
     @wraps(function)
@@ -29,7 +29,7 @@ def once(function: Function, keeper: Callable[[Any], Any] = lambda first: first)
     return cast(Function, remembering)
 
 
-def once_for_all_models(function: Function) -> Function:
+def once_for_all_models[Function: Callable[..., Any]](function: Function) -> Function:
     """Analyses that differ only in their model have the same training, which keeps their result."""
     return once(function, attrgetter("training"))
 

@@ -7,15 +7,11 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from functools import cache
-from typing import TypeVar
 
 import numpy  # noqa: F401  (its BLAS must be loaded before the controller looks for one)
 from threadpoolctl import ThreadpoolController
 
 from regression_core.progress import StepProgress, cancelled_by, checkpoint, silent
-
-Item = TypeVar("Item")
-Outcome = TypeVar("Outcome")
 
 CORES = min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 8)
 SECONDS_BETWEEN_REPORTS = 0.1
@@ -52,7 +48,7 @@ def slice_length(blocks: int, columns: int) -> int:
     )
 
 
-def in_parallel(
+def in_parallel[Item, Outcome](
     job: Callable[[Item], Outcome],
     items: Sequence[Item],
     *,

@@ -28,7 +28,7 @@ class Binned(NamedTuple):
     chance: np.ndarray
     variance: np.ndarray
 
-    def in_groups(self, count: int) -> "Binned":
+    def in_groups(self, count: int) -> Binned:
         """Merged into groups of about equal weight. Ties can leave a group empty."""
         share = (self.weight.cumsum(axis=1) - self.weight / 2) / self.weight.sum(axis=1, keepdims=True)
         groups = np.minimum(share * count, count - 1).astype(int)

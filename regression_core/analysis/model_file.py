@@ -29,7 +29,7 @@ def unpack(file: str | os.PathLike[str] | bytes) -> Any:
         content = json.loads(file if isinstance(file, bytes) else Path(file).read_bytes())
     except OSError as error:
         raise InputError("reading.cannot_open", path=str(file), cause=error.strerror) from None
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise InputError("predict.not_a_model") from None
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise InputError("predict.not_a_model")
@@ -40,7 +40,7 @@ def unpack(file: str | os.PathLike[str] | bytes) -> Any:
         raise InputError("predict.damaged_model")
     try:
         return _from_version_1(content["model"]) if version == 1 else content["model"]
-    except (KeyError, TypeError, AttributeError):
+    except KeyError, TypeError, AttributeError:
         raise InputError("predict.damaged_model") from None
 
 

@@ -60,11 +60,11 @@ class Analysis(Study):
     """
 
     @cached_property
-    def result(self) -> "Result":
+    def result(self) -> Result:
         """The result at the λ of the settings."""
         return self.at(self.settings.lambda_)
 
-    def at(self, lambda_: float | str) -> "Result":
+    def at(self, lambda_: float | str) -> Result:
         """Solve at another λ, without computing a new path.
 
         Parameters
@@ -93,7 +93,7 @@ class Analysis(Study):
         return Result(self, float(lambda_))
 
     @cached_property
-    def least_squares(self) -> "Result | None":
+    def least_squares(self) -> Result | None:
         """The result at λ = 0, or None if it would be the slow part, or has no finite estimates."""
         return self.at(0.0) if self.has_least_squares and not self.separating_columns else None
 

@@ -15,7 +15,7 @@ SectionName = Literal[
 SECTIONS: tuple[str, ...] = get_args(SectionName)
 
 
-def offered_sections(found: "Findings") -> list[str]:
+def offered_sections(found: Findings) -> list[str]:
     analysis = found.analysis
     applies = {
         "classification": analysis.offers("threshold"),
@@ -26,7 +26,7 @@ def offered_sections(found: "Findings") -> list[str]:
     return [name for name in SECTIONS if applies.get(name, True)]
 
 
-def usual_sections(found: "Findings") -> list[str]:
+def usual_sections(found: Findings) -> list[str]:
     """A report is about its own model. Someone who has picked a K wants the ridge analysis too."""
     wanted = {
         "comparison": found.analysis.has_lambda,
@@ -36,7 +36,7 @@ def usual_sections(found: "Findings") -> list[str]:
     return [name for name in offered_sections(found) if wanted.get(name, True)]
 
 
-def checked_sections(found: "Findings", names: Collection[str] | None) -> list[str]:
+def checked_sections(found: Findings, names: Collection[str] | None) -> list[str]:
     """These sections, or else the usual ones, in the report's order."""
     if names is None:
         return usual_sections(found)
@@ -48,7 +48,7 @@ def checked_sections(found: "Findings", names: Collection[str] | None) -> list[s
     return [name for name in offered if name in names]
 
 
-def kept_sections(found: "Findings", names: Collection[str] | None) -> list[str]:
+def kept_sections(found: Findings, names: Collection[str] | None) -> list[str]:
     """The same for a choice that was made earlier, of which some may no longer apply."""
     kept = [name for name in offered_sections(found) if name in (names or ())]
     return kept if _say_something(kept) else usual_sections(found)

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakSet
 
 import numpy as np
@@ -11,13 +11,11 @@ import pandas as pd
 
 from regression_core.dashboard.allocator import release_memory
 
-Value = TypeVar("Value")
-
 BUDGET_BYTES = 4 * 1024**3
 MOST_ENTRIES = 40  # for one visitor
 WORTH_RELEASING_BYTES = 32 * 1024**2
 
-_caches: WeakSet["Cache"] = WeakSet()
+_caches: WeakSet[Cache] = WeakSet()
 _lock = threading.RLock()
 
 
@@ -31,7 +29,7 @@ class Cache:
         with _lock:
             _caches.add(self)
 
-    def get(self, slot: Any, key: Any, build: Callable[[], Value]) -> Value:
+    def get[Value](self, slot: Any, key: Any, build: Callable[[], Value]) -> Value:
         self.last_used = time.monotonic()
         entry = self._entries.get(slot)
         if entry is not None and entry[0] == key:

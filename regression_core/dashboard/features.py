@@ -27,7 +27,7 @@ class Candidates:
     start_excluded: set[str]
 
     @classmethod
-    def of(cls, settings: Settings, roles: Roles) -> "Candidates":
+    def of(cls, settings: Settings, roles: Roles) -> Candidates:
         taken = (roles.target, settings.weights, settings.split_column, settings.group_column)
         return cls(
             [name for name in roles.kinds if name not in taken or name in roles.features], {*roles.reasons}

@@ -57,7 +57,7 @@ def _chosen_style(visit: Visit) -> FigureStyle:
     )
 
 
-def _file(found: Findings, t: Translator, style: FigureStyle, format_: str, **options: int) -> "FigureFile":
+def _file(found: Findings, t: Translator, style: FigureStyle, format_: str, **options: int) -> FigureFile:
     from regression_core.export.figure_files import figure_file  # matplotlib is slow to load
 
     return figure_file(found, t, style, format_, **options)

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -19,8 +19,6 @@ from regression_core.locales import Message, Translator
 from regression_core.locales.glossary import patterns
 from regression_core.workspace.choices import Choices
 from regression_core.workspace.desk import Workspace
-
-Value = TypeVar("Value")
 
 SECONDS_BEFORE_PROGRESS = 0.5
 
@@ -141,7 +139,7 @@ class Visit:
         elif value != self.result.lambda_:
             self.adjust(lambda_=rules.get(value, value))
 
-    def remember(self, key: Hashable, build: Callable[[], Value], varying: Hashable = None) -> Value:
+    def remember[Value](self, key: Hashable, build: Callable[[], Value], varying: Hashable = None) -> Value:
         """Something derived from the analysis, in this language. Only the latest `varying` is kept."""
         return self.cache.get((self.analysis, "derived", key), (self.t, varying), build)
 

@@ -26,7 +26,7 @@ class Witnesses:
     ordinary: tuple[float, float]
 
     @classmethod
-    def of(cls, source: Source, target: str) -> "Witnesses | None":
+    def of(cls, source: Source, target: str) -> Witnesses | None:
         head = source.head.iloc[:ROWS_IN_HEAD]
         head = head[np.isfinite(head[target])]
         names = [name for name, kind in source.kinds.items() if kind == "number" and name != target]

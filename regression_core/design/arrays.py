@@ -11,7 +11,6 @@ from regression_core.design import checks
 from regression_core.design.blocks import (
     ENTRIES_PER_SLICE,
     MOST_DENSE_PRODUCTS,
-    Outcome,
     Run,
     Sparsity,
     sort_by_block,
@@ -55,7 +54,7 @@ class ArrayRows:
         self.shape = len(self.y), columns + 1, int(self.block_of_row.max()) + 1
         self._preparation = Preparation.unchanged(columns)
 
-    def reduce(
+    def reduce[Outcome](
         self,
         job: Callable[[Iterator[Run]], Outcome],
         combine: Callable[[Outcome, Outcome], Outcome],

@@ -5,14 +5,12 @@ or a bag of the bootstrap. `times` says, for each block, how many times its rows
 """
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from regression_core.design.preparation import Preparation
 from regression_core.progress import StepProgress
-
-Outcome = TypeVar("Outcome")
 
 ENTRIES_PER_SLICE = 2**21  # of sparse rows
 # Each dense column has a product with every other. Rows with more of those than this are not kept sparse.
@@ -51,7 +49,7 @@ class BlockedRows(Protocol):
     def can_be_held(self) -> bool:
         """Whether a family that reads the rows many times should keep a copy of them."""
 
-    def reduce(
+    def reduce[Outcome](
         self,
         job: Callable[[Iterator[Run]], Outcome],
         combine: Callable[[Outcome, Outcome], Outcome],

@@ -27,7 +27,7 @@ class _Seen:
     lowest: float
     highest: float
 
-    def __add__(self, other: "_Seen") -> "_Seen":
+    def __add__(self, other: _Seen) -> _Seen:
         few, counted = frozenset(sorted(self.few | other.few)[:4]), np.union1d(self.counted, other.counted)
         ends = min(self.lowest, other.lowest), max(self.highest, other.highest)
         return _Seen(self.filled + other.filled, few, counted, *ends)
@@ -45,7 +45,7 @@ def checked(
         return reasons, leaks
     needed = [*names, *(name for leak in leaks for name in leak.columns), *split.rule.columns]
     job = partial(_look, split, names, leaks, thinning)
-    found = source.reduce(job, lambda left, right: list(map(add, left, right)), needed)
+    found = source.reduce(job, lambda left, right: list(map(add, left, right, strict=True)), needed)
     reasons = dict(reasons)
     for name, seen in zip(names, found, strict=False):
         distinct, is_text = len(seen.counted) * thinning, source.kinds[name] == "text"

@@ -68,5 +68,5 @@ def _as_numbers(values: Any, name: str) -> np.ndarray:
         if array.dtype.kind in "cMm":
             raise TypeError
         return array if array.dtype.kind in "fiub" else array.astype(float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError("fit.not_numbers", name=name) from None

@@ -19,7 +19,7 @@ def connect(address: str | None) -> Any:
 
     try:
         return Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise InputError("parts.no_scheduler", address=address) from None
 
 
@@ -40,7 +40,7 @@ def compute(tasks: Sequence[Any], client: Any) -> Sequence[Any]:
         return client.gather(futures)
     except KilledWorker:
         raise InputError("parts.workers_die", address=address) from None
-    except (CancelledError, CommClosedError):
+    except CancelledError, CommClosedError:
         raise InputError("parts.scheduler_lost", address=address) from None
     finally:
         for future in futures:

@@ -74,7 +74,7 @@ class Design:
         features = [name for name in self.settings.log if name in self.encoder.columns]
         return [*features, self.target] if self.settings.log_target else features
 
-    def with_blanks_in(self, value_columns: np.ndarray, judged: pd.DataFrame) -> "Design":
+    def with_blanks_in(self, value_columns: np.ndarray, judged: pd.DataFrame) -> Design:
         flagged = np.union1d(self.learner.flagged, value_columns).astype(int)
         if len(flagged) == 0:
             return self

@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regression_core.design.blocks import Outcome
 from regression_core.design.cluster import compute, connect
 from regression_core.design.columns import joined_rows
 from regression_core.design.source import ROWS_IN_HEAD, Job, Source
@@ -52,7 +51,7 @@ class Parts(Source):
         self.head = joined_rows([head.frame for head in heads]).iloc[:ROWS_IN_HEAD].reset_index(drop=True)
         self.table = replace(heads[0], frame=self.head, name=name)
 
-    def map(
+    def map[Outcome](
         self,
         job: Job[Outcome],
         columns: Sequence[str],
@@ -62,7 +61,7 @@ class Parts(Source):
         for tasks in self._batches(job, columns, on_share, only):
             yield from self._compute(tasks)
 
-    def reduce(
+    def reduce[Outcome](
         self,
         job: Job[Outcome],
         combine: Callable[[Outcome, Outcome], Outcome],

@@ -158,5 +158,5 @@ def _train_level(name: str, counts: pd.Series) -> str:
     return named[0]
 
 
-def _starts(counts: "tuple[int, ...] | list[int]") -> np.ndarray:
+def _starts(counts: tuple[int, ...] | list[int]) -> np.ndarray:
     return np.cumsum([0, *counts])

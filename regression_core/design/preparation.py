@@ -22,7 +22,7 @@ class Preparation:
     stand_in: np.ndarray  # what each of those holds where it is blank
 
     @classmethod
-    def unchanged(cls, width: int) -> "Preparation":
+    def unchanged(cls, width: int) -> Preparation:
         """For columns that are the terms as they stand."""
         return cls(np.arange(width), np.arange(width), np.zeros(width), np.zeros(0, int), np.zeros(0))
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regression_core.design.blocks import ENTRIES_PER_SLICE, Outcome, Run, Sparsity, sort_by_block
+from regression_core.design.blocks import ENTRIES_PER_SLICE, Run, Sparsity, sort_by_block
 from regression_core.design.design import Design
 from regression_core.design.encoding import Filler, as_csr
 from regression_core.design.preparation import Preparation
@@ -34,7 +34,7 @@ class Rows:
     def target(self) -> np.ndarray:
         return target_of(self.encoded)
 
-    def of(self, rows: slice) -> "Rows":
+    def of(self, rows: slice) -> Rows:
         weights = None if self.weights is None else self.weights[rows]
         return Rows(self.encoded[rows], weights, self.placement.of(rows))
 
@@ -73,7 +73,7 @@ class TableRows:
         most = MAX_CELLS // 3 if isinstance(self.source, InMemory) else MOST_CELLS_HELD_OF_PARTS
         return self.design.split.count * self.design.cells_per_row <= most
 
-    def reduce(
+    def reduce[Outcome](
         self,
         job: Callable[[Iterator[Run]], Outcome],
         combine: Callable[[Outcome, Outcome], Outcome],
@@ -181,7 +181,7 @@ def collect(
     )
 
 
-def _on_runs(
+def _on_runs[Outcome](
     design: Design, block_of: Callable, job: Callable[[Iterator[Run]], Outcome], frame: pd.DataFrame, at: int
 ) -> Outcome:
     def runs() -> Iterator[Run]:

@@ -8,7 +8,6 @@ from functools import cached_property, reduce
 import numpy as np
 import pandas as pd
 
-from regression_core.design.blocks import Outcome
 from regression_core.design.columns import numbers_of
 from regression_core.notices import Notice
 from regression_core.once import once
@@ -19,7 +18,7 @@ from regression_core.reading.options import DETECT
 from regression_core.reading.recipe import Kind, Recipe
 
 # A job is given a partition's rows, typed as a `Table`'s are, and its number. It may run in another process.
-Job = Callable[[pd.DataFrame, int], Outcome]
+type Job[Outcome] = Callable[[pd.DataFrame, int], Outcome]
 
 CELLS_PER_PARTITION = 2**22
 ROWS_IN_HEAD = 5000
@@ -60,11 +59,11 @@ class Source(ABC):
         return np.max(list(self.map(of, names)), axis=0).T * [-1, 1]
 
     @abstractmethod
-    def amended(self, amend: Callable[[pd.DataFrame], pd.DataFrame], needs: Sequence[str]) -> "Source":
+    def amended(self, amend: Callable[[pd.DataFrame], pd.DataFrame], needs: Sequence[str]) -> Source:
         """The same rows, each partition's after `amend`, which is always given the columns it `needs`."""
 
     @abstractmethod
-    def map(
+    def map[Outcome](
         self,
         job: Job[Outcome],
         columns: Sequence[str],
@@ -73,7 +72,7 @@ class Source(ABC):
     ) -> Iterator[Outcome]:
         """Runs `job` on every partition in order, or on `only` one. It is given at least these columns."""
 
-    def reduce(
+    def reduce[Outcome](
         self,
         job: Job[Outcome],
         combine: Callable[[Outcome, Outcome], Outcome],
@@ -94,7 +93,7 @@ class InMemory(Source):
         self.partitions = max(-(-len(frame) // self._length), 1)
         self.head = self._partition(0)
 
-    def map(
+    def map[Outcome](
         self,
         job: Job[Outcome],
         columns: Sequence[str],

@@ -50,7 +50,7 @@ class Placement(NamedTuple):
     rank: np.ndarray  # its place in a shuffle of the usable rows
     unit: np.ndarray  # its group's place in a shuffle of the groups, which the bootstrap draws whole
 
-    def of(self, rows: slice | np.ndarray) -> "Placement":
+    def of(self, rows: slice | np.ndarray) -> Placement:
         return Placement(*(values[rows] for values in self))
 
 

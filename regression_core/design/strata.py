@@ -16,7 +16,7 @@ class Strata:
     tested: np.ndarray  # (2,)
 
     @classmethod
-    def of(cls, counts: np.ndarray, first_value: float, test_count: int) -> "Strata":
+    def of(cls, counts: np.ndarray, first_value: float, test_count: int) -> Strata:
         """`counts` (partitions, 2) are of 0 and of 1. In a tie, the first row's outcome is the rarer."""
         zeros, ones = totals = counts.sum(axis=0)
         rare = first_value if zeros == ones else float(ones < zeros)

@@ -7,7 +7,7 @@ depend on a fold's size, and a scorer needs the fold's coefficients.
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -18,8 +18,6 @@ from regression_core.families.family import Solutions
 from regression_core.families.gaussian import Gaussian, GaussianTraining
 from regression_core.parallel import in_parallel
 from regression_core.solvers.problem import EPSILON, Objective
-
-Outcome = TypeVar("Outcome")
 
 
 @dataclass(frozen=True)
@@ -56,7 +54,7 @@ class Folds:
         self._first = Gaussian.of(self._rows(self._deals[0].blocks), objective)
         self.whole = self._first.train(np.sign(self._first.block_weights))
 
-    def map(self, job: Callable[[TrainedFold], Outcome]) -> list[Outcome]:
+    def map[Outcome](self, job: Callable[[TrainedFold], Outcome]) -> list[Outcome]:
         """What `job` finds on each fold, in the splits' order. Later deals are read one at a time."""
         found: list[Outcome] = []
         for index, deal in enumerate(self._deals):
@@ -65,7 +63,9 @@ class Folds:
         return found
 
 
-def _run(job: Callable[[TrainedFold], Outcome], family: Gaussian, deal: Deal, split: Split) -> Outcome:
+def _run[Outcome](
+    job: Callable[[TrainedFold], Outcome], family: Gaussian, deal: Deal, split: Split
+) -> Outcome:
     weights = family.block_weights
     # The family does not know of last blocks whose rows all have weight 0.
     trained, held_out = (deal.times(side)[: len(weights)] for side in split)

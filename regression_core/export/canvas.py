@@ -38,12 +38,12 @@ class Drawing:
 
 
 @contextmanager
-def drawing(t: Translator, width: float = WIDTH_INCHES) -> Iterator["Canvas"]:
+def drawing(t: Translator, width: float = WIDTH_INCHES) -> Iterator[Canvas]:
     with _DRAWING:
         yield Canvas(t, width)
 
 
-def drawn(draw: Callable[["Canvas"], None], t: Translator) -> Drawing:
+def drawn(draw: Callable[[Canvas], None], t: Translator) -> Drawing:
     file = io.BytesIO()
     with drawing(t) as canvas:
         draw(canvas)

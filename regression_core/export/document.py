@@ -53,7 +53,7 @@ class Equation:
 class Figure:
     name: str  # The sentence that refers to it is `report.see_<name>`, as it is for a table.
     caption: str
-    draw: Callable[["Canvas"], None]
+    draw: Callable[[Canvas], None]
     note: str = ""
 
 

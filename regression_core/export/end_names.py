@@ -15,7 +15,7 @@ MEASURING_DOTS_PER_INCH = 600  # With fewer, letters are rounded to whole pixels
 MOST_ROOM = 0.45  # of the panel's width
 
 
-def name_ends(axes: Any, key: list[tuple[Any, str]], canvas: "Canvas", on_right: bool) -> None:
+def name_ends(axes: Any, key: list[tuple[Any, str]], canvas: Canvas, on_right: bool) -> None:
     """Widens the x axis to hold each line's name beside its first point. Call it when all else is drawn."""
     lines, names = zip(*key, strict=True)
     look = canvas.text | {

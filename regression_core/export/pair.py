@@ -42,7 +42,7 @@ def pair_note(found: Findings, t: Translator) -> str:
     return prose(sentences, t)
 
 
-def draw_pair(found: Findings, style: FigureStyle, canvas: "Canvas") -> None:
+def draw_pair(found: Findings, style: FigureStyle, canvas: Canvas) -> None:
     grid, t = grid_frames(found.analysis, found.result, axis=found.axis), canvas.t
     canvas.points = POINTS
     if style.columns == 1:
@@ -64,7 +64,7 @@ def draw_pair(found: Findings, style: FigureStyle, canvas: "Canvas") -> None:
     name_ends(paths, key, canvas, on_right=grid.grows_rightward)
 
 
-def _frame(axes: Any, grid: Frames, title: str, canvas: "Canvas", log: str = "") -> None:
+def _frame(axes: Any, grid: Frames, title: str, canvas: Canvas, log: str = "") -> None:
     """A closed box, with the model's size along its top."""
     is_log = grid.axis == "lambda"
     canvas.label(axes, across_title(grid, canvas.t), title, log=log + ("x" if is_log else ""))
@@ -95,7 +95,7 @@ def _draw_errors(axes: Any, grid: Frames, is_grey: bool, headroom: float) -> Non
     axes.set_ylim(np.exp(limits) if grid.is_steep else limits)
 
 
-def _marks(found: Findings, grid: Frames, canvas: "Canvas") -> list[tuple[float, Any, str]]:
+def _marks(found: Findings, grid: Frames, canvas: Canvas) -> list[tuple[float, Any, str]]:
     """The place, dash and name of each vertical line. The model's own λ gets one if it is another."""
 
     def named(key: str, value: float) -> str:

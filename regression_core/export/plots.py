@@ -34,7 +34,7 @@ def needs_close_up(found: Findings) -> bool:
     return bool(np.abs(end - start).max() > VISIBLE_MOVE * np.abs(end).max())
 
 
-def trace(found: Findings, canvas: "Canvas") -> None:
+def trace(found: Findings, canvas: Canvas) -> None:
     spread = spread_ks(found.analysis, reach_for(found.k), found.k)
     whole = found.ks if spread is None else spread
     grids = [whole, np.linspace(0, CLOSE_UP * found.k, 101)] if needs_close_up(found) else [whole]
@@ -49,7 +49,7 @@ def trace(found: Findings, canvas: "Canvas") -> None:
     canvas.legend(key)
 
 
-def inflation(found: Findings, canvas: "Canvas") -> None:
+def inflation(found: Findings, canvas: Canvas) -> None:
     (left, right), ks = canvas.panels(2, height=2.5), found.ks
     _, vifs = ridge_curves(found.analysis, ks, canvas.language)
     _against_k(left, found, canvas, vifs.title, ks[-1], log="y")
@@ -59,7 +59,7 @@ def inflation(found: Findings, canvas: "Canvas") -> None:
     right.plot(ks, ridge_trace(found.analysis).r_squared(ks), color=_COLOURS["primary"], linewidth=1.3)
 
 
-def residuals(found: Findings, canvas: "Canvas") -> None:
+def residuals(found: Findings, canvas: Canvas) -> None:
     scatters = residual_scatters(found.result, canvas.t)
     names = [
         name for name in ("against_fitted", "quantiles", "against_order", "influence") if name in scatters
@@ -77,7 +77,7 @@ def residuals(found: Findings, canvas: "Canvas") -> None:
         axes.axline((0, 0), slope=1, **_GUIDE) if name == "quantiles" else axes.axhline(0, **_GUIDE)
 
 
-def chances(found: Findings, canvas: "Canvas") -> None:
+def chances(found: Findings, canvas: Canvas) -> None:
     analysis, t, (left, right), key = found.analysis, canvas.t, canvas.panels(2, height=2.7), []
     canvas.label(left, t("chance.false_positives"), t("chance.sensitivity"))
     canvas.label(right, t("heading.fitted"), t("chance.observed_share"))
@@ -93,7 +93,7 @@ def chances(found: Findings, canvas: "Canvas") -> None:
     canvas.legend(key)
 
 
-def _against_k(axes: Any, found: Findings, canvas: "Canvas", title: str, end: float, log: str = "") -> None:
+def _against_k(axes: Any, found: Findings, canvas: Canvas, title: str, end: float, log: str = "") -> None:
     canvas.label(axes, canvas.t("diagnose.k_axis"), canvas.t(title), log=log)
     axes.margins(x=0) if "x" in log else axes.set_xlim(-0.015 * end, end)
     axes.axvline(found.k, **_GUIDE)

@@ -48,7 +48,7 @@ class BinomialTraining:
     target_unit = 1.0
     link_deviation = np.pi / np.sqrt(3)  # that of the logistic distribution
 
-    def __init__(self, family: "Binomial", times: np.ndarray, preparation: Preparation | None) -> None:
+    def __init__(self, family: Binomial, times: np.ndarray, preparation: Preparation | None) -> None:
         self.family, self.times, self._given = family, times, preparation
         self._scaling: Scaling | None = None
         self._first: np.ndarray | None = None  # the fit of the free terms, once the grid has needed it
@@ -138,7 +138,7 @@ class BinomialTraining:
         b = np.where(np.isnan(b[:, -1:]), self.scaling.scaled(solutions.coef, solutions.intercept), b)
         return Solutions(solutions.lambdas, *self.scaling.unscaled(b), converged & solutions.converged)
 
-    def reweighted(self, factors: np.ndarray) -> "BinomialTraining":
+    def reweighted(self, factors: np.ndarray) -> BinomialTraining:
         other, penalty = BinomialTraining(self.family, self.times, self._given), self.scaling.penalty
         penalty = penalty._replace(l1_weight=penalty.l1_weight * np.append(factors, 0))
         other._scaling, other._is_plain = replace(self.scaling, penalty=penalty), False
@@ -297,15 +297,15 @@ class Binomial:
     @classmethod
     def of(
         cls, rows: BlockedRows, objective: Objective, on_share: StepProgress = silent, as_rows: bool = False
-    ) -> "Binomial":
+    ) -> Binomial:
         is_too_wide = rows.shape[1] > WIDEST_READ_IN_PASSES or not suits_summaries(rows)
         return cls._around(Gaussian.of(rows, objective, on_share, as_rows or rows.can_be_held or is_too_wide))
 
-    def redealt(self, rows: BlockedRows) -> "Binomial":
+    def redealt(self, rows: BlockedRows) -> Binomial:
         return self._around(self.linear.redealt(rows))
 
     @classmethod
-    def _around(cls, linear: Gaussian) -> "Binomial":
+    def _around(cls, linear: Gaussian) -> Binomial:
         blocks = linear.blocks
         if isinstance(blocks, RowBlocks):
             return cls(linear, HeldAccess(blocks, linear.objective.fit_intercept))

@@ -94,7 +94,7 @@ class Training(Protocol):
     def refit(self, solutions: Solutions) -> Solutions:
         """Each solution's terms, fitted without a penalty. Where no such fit is finite, it stays."""
 
-    def reweighted(self, factors: np.ndarray) -> "Training":
+    def reweighted(self, factors: np.ndarray) -> Training:
         """The same rows, with each term's L1 penalty multiplied by its factor."""
 
     def misfit(self, errors: np.ndarray) -> np.ndarray:

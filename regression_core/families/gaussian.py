@@ -51,7 +51,7 @@ class GaussianTraining:
         )
 
     @property
-    def linear(self) -> "GaussianTraining":
+    def linear(self) -> GaussianTraining:
         return self
 
     @property
@@ -84,7 +84,7 @@ class GaussianTraining:
             solutions, coef=coef, intercept=self.problem.target_centre - coef @ self.problem.centre
         )
 
-    def reweighted(self, factors: np.ndarray) -> "GaussianTraining":
+    def reweighted(self, factors: np.ndarray) -> GaussianTraining:
         problem = copy(self.problem)
         problem.l1_weight = problem.l1_weight * factors
         return GaussianTraining(problem, self.preparation)
@@ -143,11 +143,11 @@ class Gaussian:
     @classmethod
     def of(
         cls, rows: BlockedRows, objective: Objective, on_share: StepProgress = silent, as_rows: bool = False
-    ) -> "Gaussian":
+    ) -> Gaussian:
         """Reads the rows once. With `as_rows`, even tall ones are kept as they are."""
         return cls(rows, RowBlocks(rows, on_share) if as_rows else blocks_of(rows, on_share), objective)
 
-    def redealt(self, rows: BlockedRows) -> "Gaussian":
+    def redealt(self, rows: BlockedRows) -> Gaussian:
         """The same rows in other blocks. Rows that are held are not copied."""
         if isinstance(self.blocks, RowBlocks):
             return replace(self, rows=rows, blocks=type(self.blocks)(rows, silent, self.blocks))
@@ -162,7 +162,7 @@ class Gaussian:
         return CORES if self.rows.shape[1] >= FEWEST_COLUMNS_THREADED else 1
 
     @property
-    def linear(self) -> "Gaussian":
+    def linear(self) -> Gaussian:
         return self
 
     @staticmethod
@@ -189,7 +189,7 @@ class Gaussian:
 
     refit_ahead = solve_ahead
 
-    def textbook(self) -> "Gaussian":
+    def textbook(self) -> Gaussian:
         """The same rows with every term centred, standardised and penalised alike."""
         return replace(self, objective=Objective())
 

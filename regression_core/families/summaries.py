@@ -76,7 +76,7 @@ class SummarisedBlocks:
 
 
 class RowBlocks:
-    def __init__(self, rows: BlockedRows, on_share: StepProgress, same: "RowBlocks | None" = None) -> None:
+    def __init__(self, rows: BlockedRows, on_share: StepProgress, same: RowBlocks | None = None) -> None:
         values, self._row_weights, self._blocks = rows.whole(on_share)
         self.sparsity = rows.sparsity
         if same:

@@ -33,7 +33,7 @@ class DrawnTerms:
     drawn: np.ndarray  # indices, strongest first
 
     @classmethod
-    def ranked(cls, names: Sequence[str], strength: np.ndarray) -> "DrawnTerms":
+    def ranked(cls, names: Sequence[str], strength: np.ndarray) -> DrawnTerms:
         return cls(names, np.argsort(-strength, kind="stable")[:MOST_TERMS_DRAWN])
 
     @property
@@ -98,7 +98,7 @@ class Margins:
     names_right: bool
 
     @classmethod
-    def around(cls, terms: DrawnTerms, others: Sequence[str] = (), names_right: bool = False) -> "Margins":
+    def around(cls, terms: DrawnTerms, others: Sequence[str] = (), names_right: bool = False) -> Margins:
         """They hold the `others` too, so that another chart can share them."""
         brief = round(COMPACT_TYPE * _label_margin([*terms.brief_labels, *others]))
         return cls(_label_margin([*terms.labels, *others]), brief, names_right)

@@ -29,7 +29,7 @@ class _Scale:
     name: str
 
     @classmethod
-    def linear(cls, ks: np.ndarray, t: Translator) -> "_Scale":
+    def linear(cls, ks: np.ndarray, t: Translator) -> _Scale:
         end = float(ks[-1])
         return cls(ks, axis(t("diagnose.k_axis"), range=[-0.01 * end, end]), f"0 – {format_number(end)}")
 

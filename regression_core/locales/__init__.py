@@ -46,7 +46,7 @@ class Translator:
     language: str = "en"
     family: str = "gaussian"  # Another family's entries, in `<language>/families/`, replace the usual ones.
 
-    def __call__(self, key: "str | Message", /, **values: Any) -> str:
+    def __call__(self, key: str | Message, /, **values: Any) -> str:
         if isinstance(key, Message):
             return self(key.key, **key.values)
         area, name = key.split(".", 1)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import chain
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -22,11 +22,9 @@ RIDGE_SPARE_DECADES = 2
 RESAMPLES = 200
 CLEAR_GAIN = 1.5  # in standard errors. At 1, the best of several models often beats the mean on pure noise.
 
-SomeFamily = TypeVar("SomeFamily", bound=Family)
-
 
 @dataclass(frozen=True)
-class Fold(Generic[SomeFamily]):
+class Fold[SomeFamily: Family]:
     family: SomeFamily  # the rows, in the blocks of this fold's repeat
     repeat: int
     times: np.ndarray  # for each block, how many times its rows are trained on
@@ -156,7 +154,7 @@ def _by_repeat(validation: CrossValidation) -> Iterator[tuple[np.ndarray, np.nda
         yield validation.fold_weights[members] / validation.fold_weights[members].sum(), members
 
 
-def make_folds(
+def make_folds[SomeFamily: Family](
     family: SomeFamily, times: np.ndarray, repeat: int = 0, forward: bool = False
 ) -> list[Fold[SomeFamily]]:
     """Holds out each block that `times` counts. Going `forward`, only earlier blocks are trained on."""

@@ -52,7 +52,7 @@ class MarkVotes:
     comma: int = 0
     ambiguous: str = ""
 
-    def __add__(self, other: "MarkVotes") -> "MarkVotes":
+    def __add__(self, other: MarkVotes) -> MarkVotes:
         ambiguous = max(self.ambiguous, other.ambiguous, key=lambda text: ("," in text, bool(text)))
         return MarkVotes(self.point + other.point, self.comma + other.comma, ambiguous)
 

@@ -263,5 +263,5 @@ def _blamed(path: Path) -> Iterator[None]:
         yield
     except InputError as refusal:
         raise InputError("parts.in_part", name=path.name, notice=refusal.message) from None
-    except (pa.ArrowException, OSError):
+    except pa.ArrowException, OSError:
         raise InputError("parts.broken", name=path.name) from None

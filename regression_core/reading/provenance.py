@@ -19,7 +19,7 @@ class Provenance(str):
     recipe: Recipe
     file: tuple[bytes, ReadOptions, pd.DataFrame] | None  # the bytes, and how and as what they were read
 
-    def __new__(cls, recipe: Recipe, file: Any = None) -> "Provenance":
+    def __new__(cls, recipe: Recipe, file: Any = None) -> Provenance:
         columns = {
             name: replace(one, levels=()) if one.levels else one for name, one in recipe.columns.items()
         }
@@ -30,7 +30,7 @@ class Provenance(str):
         self.recipe, self.file = replace(recipe, columns=columns), file
         return self
 
-    def __deepcopy__(self, memo: dict) -> "Provenance":
+    def __deepcopy__(self, memo: dict) -> Provenance:
         return self
 
     def __reduce__(self) -> tuple:

@@ -86,7 +86,7 @@ class Recipe:
     def mark_columns(self) -> list[str]:
         return [name for column in self.columns.values() if column.marks for name in column.mark_columns]
 
-    def with_codes(self, codes: dict[str, tuple[float, ...]]) -> "Recipe":
+    def with_codes(self, codes: dict[str, tuple[float, ...]]) -> Recipe:
         """Adds to the codes of some columns."""
         columns = self.columns
         changed = {

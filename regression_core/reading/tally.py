@@ -29,7 +29,7 @@ class Tally:
         self.written, self.counts, self.missing, self.rows = written, counts, missing, rows
 
     @classmethod
-    def of(cls, cells: pa.ChunkedArray, missing: tuple[str, ...]) -> "Tally":
+    def of(cls, cells: pa.ChunkedArray, missing: tuple[str, ...]) -> Tally:
         """`missing` are the user's own markers."""
         encoded = pc.dictionary_encode(cells).combine_chunks()
         written = pa.concat_arrays([encoded.dictionary.cast(pa.string()), pa.array([""])])
@@ -39,7 +39,7 @@ class Tally:
     def __reduce__(self) -> tuple:
         return Tally, (self.written, self.counts, self.missing)  # A worker sends no rows back.
 
-    def __add__(self, other: "Tally") -> "Tally":
+    def __add__(self, other: Tally) -> Tally:
         encoded = pc.dictionary_encode(pa.concat_arrays([self.written, other.written]))
         counts = np.bincount(encoded.indices.to_numpy(), np.append(self.counts, other.counts)).astype(int)
         if len(counts) > MOST_CELLS_ADDED:

@@ -30,7 +30,7 @@ _SAMPLE_CELLS = 200_000
 def _as_input_error() -> Iterator[None]:
     try:
         yield
-    except (InputError, KeyboardInterrupt, SystemExit, MemoryError):
+    except InputError, KeyboardInterrupt, SystemExit, MemoryError:
         raise
     except PasswordError as error:
         raise InputError("reading.password") from error
@@ -76,7 +76,7 @@ class Workbook:
             Importance.WARNING,
         )
 
-        kinds = np.frompyfunc(type, 1, 1)(grid)
+        kinds: np.ndarray = np.frompyfunc(type, 1, 1)(grid)
         native = (kinds == float) | (kinds == int)  # noqa: E721
         other = ~native & (kinds != type(None))  # noqa: E721
         votes = mark_votes(pa.array(grid[kinds == str].tolist(), pa.string()))  # noqa: E721

@@ -41,7 +41,7 @@ def find_bundles(matrix: Any, is_rows: bool, offset: np.ndarray, first_term: int
     order = order[patterns[order] != 0]
     _, firsts, counts = np.unique(patterns[order], return_index=True, return_counts=True)
     firsts, counts = firsts[counts > 1], counts[counts > 1]
-    places = np.arange(min(counts.max(initial=1), LARGEST_BUNDLE))
+    places = np.arange(min(int(counts.max(initial=1)), LARGEST_BUNDLE))
     members = np.where(places < counts[:, None], order.take(firsts[:, None] + places, mode="clip"), -1)
     grams, is_close = np.tile(np.eye(len(places)), (len(members), 1, 1)), np.zeros(len(members), bool)
     for one, other in combinations(places, 2):

@@ -36,7 +36,7 @@ class LogisticRows(ABC):
     def links(self, b: np.ndarray) -> np.ndarray: ...
 
     @abstractmethod
-    def of_terms(self, terms: np.ndarray) -> "LogisticRows": ...
+    def of_terms(self, terms: np.ndarray) -> LogisticRows: ...
 
     @abstractmethod
     def solve(
@@ -77,7 +77,7 @@ class HeldRows(LogisticRows):
     columns: np.ndarray  # (q, n)
 
     @classmethod
-    def of(cls, problem: Problem, target: np.ndarray, shares: np.ndarray) -> "HeldRows":
+    def of(cls, problem: Problem, target: np.ndarray, shares: np.ndarray) -> HeldRows:
         """It takes over the problem's root, which must be its rows, since that is as large as the table."""
         columns = problem.take_root()
         if problem.objective.fit_intercept:
@@ -90,7 +90,7 @@ class HeldRows(LogisticRows):
     def links(self, b: np.ndarray) -> np.ndarray:
         return b @ self.columns
 
-    def of_terms(self, terms: np.ndarray) -> "HeldRows":
+    def of_terms(self, terms: np.ndarray) -> HeldRows:
         return replace(self, columns=self.columns[terms])
 
     def solve(

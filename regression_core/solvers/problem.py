@@ -81,7 +81,7 @@ class Problem:
             self._gram *= multiplier[:, None]
             self.correlation = products[TARGET, PREDICTORS] * multiplier * self._multiplier[TARGET]
 
-    def __copy__(self) -> "Problem":
+    def __copy__(self) -> Problem:
         """Unlike a pickled problem, a copy shares everything, and computes nothing."""
         other = object.__new__(type(self))
         vars(other).update(vars(self))

@@ -45,7 +45,7 @@ class SparseRows(LogisticRows):
         has_intercept: bool,
         target: np.ndarray,
         shares: np.ndarray,
-    ) -> "SparseRows":
+    ) -> SparseRows:
         """`terms` is a CSR matrix. A column that is mostly filled is centred, since it can lie far from 0."""
         is_dense = 2 * np.bincount(terms.indices, minlength=len(centre)) > len(target)
         columns, matrix = terms[:, is_dense].toarray("F").T, terms[:, ~is_dense]
@@ -60,7 +60,7 @@ class SparseRows(LogisticRows):
         slopes = b[PREDICTORS]
         return slopes[self.is_dense] @ self.columns + self.matrix @ slopes[~self.is_dense] + self._lift(b)
 
-    def of_terms(self, terms: np.ndarray) -> "SparseRows":
+    def of_terms(self, terms: np.ndarray) -> SparseRows:
         """The intercept must be among them."""
         is_kept = np.isin(np.arange(len(self.offset)), terms)
         columns, matrix = self.columns[is_kept[self.is_dense]], self.matrix[:, is_kept[~self.is_dense]]

@@ -69,12 +69,12 @@ class SparseSummary(Summary):
         planes = np.column_stack([-coef, np.ones(len(coef))])
         return np.maximum(np.einsum("lj,lj->l", self.multiply(planes), planes), 0)
 
-    def about_zero(self) -> "SparseSummary":
+    def about_zero(self) -> SparseSummary:
         """What a model without an intercept sees: the cross-products of the columns as they stand."""
         spread = self.spread + np.outer(self.weight * self.mean[self.is_dense], self.mean)
         return replace(self, mean=np.zeros_like(self.mean), spread=spread)
 
-    def crossed(self) -> "SparseSummary":
+    def crossed(self) -> SparseSummary:
         """The same, with `rest` as cross-products if those are about as small as its rows."""
         if not self.factored:
             return self
@@ -83,7 +83,7 @@ class SparseSummary(Summary):
             return self
         return replace(self, rest=_crossed(self.rest), factored=False)
 
-    def combined(self, matrix: Any) -> "SparseSummary":
+    def combined(self, matrix: Any) -> SparseSummary:
         """The summary of `matrix`'s combinations of the columns. None may mix dense and sparse ones."""
         is_dense = self.is_dense @ abs(matrix) > 0
         of_dense, of_rest = matrix[self.is_dense][:, is_dense], matrix[~self.is_dense][:, ~is_dense]

@@ -5,7 +5,7 @@ Summaries are only ever added. Subtracting a fold from a total would cancel badl
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -48,7 +48,7 @@ class Summary:
         half = coef @ spread[PREDICTORS, PREDICTORS] - 2 * spread[TARGET, PREDICTORS]
         return np.maximum(np.einsum("lj,lj->l", half, coef) + spread[TARGET, TARGET], 0)
 
-    def combined(self, matrix: Any) -> "Summary":
+    def combined(self, matrix: Any) -> Summary:
         """The summary of the columns that a sparse `matrix` (q, any) combines from these."""
         # SciPy is quickest with the sparse matrix on the left, and the other in C order.
         by_term = matrix.T
@@ -61,7 +61,7 @@ class Summary:
             spread[cancelled] = 0
         return found
 
-    def cancelled_in(self, combined: "Summary", matrix: Any) -> np.ndarray:
+    def cancelled_in(self, combined: Summary, matrix: Any) -> np.ndarray:
         """Where columns cancel (the only observed value is also the fill), nothing but rounding is left."""
         return np.abs(combined.squares()) < 1e-14 * (self.squares() @ matrix.power(2))
 
@@ -78,9 +78,6 @@ class Summary:
             checkpoint()
             spread += part.spread if time == 1 else time * part.spread
         return {"spread": spread}
-
-
-SomeSummary = TypeVar("SomeSummary", bound=Summary)
 
 
 def summarise(rows: np.ndarray, weights: np.ndarray | None = None, *, factored: bool = False) -> Summary:
@@ -104,7 +101,7 @@ def summarise(rows: np.ndarray, weights: np.ndarray | None = None, *, factored: 
     return Summary(count, weight, origin + offset, plain_sums + count * origin, spread, factored)
 
 
-def merge(parts: Sequence[SomeSummary], times: np.ndarray | None = None) -> SomeSummary:
+def merge[SomeSummary: Summary](parts: Sequence[SomeSummary], times: np.ndarray | None = None) -> SomeSummary:
     """The summary of all the parts' rows, each part counted `times` (default once)."""
     times = np.ones(len(parts)) if times is None else times
     weights = times * [part.weight for part in parts]

@@ -40,7 +40,7 @@ class Margins(Summary):
     """Of the cross-products, `spread` (2, q) has only each column's with itself and with the target."""
 
     @classmethod
-    def of(cls, rows: Summary) -> "Margins":
+    def of(cls, rows: Summary) -> Margins:
         spread = np.array([rows.squares(), rows.spread[:, TARGET] @ rows.spread])
         return cls(rows.count, rows.weight, rows.mean, rows.sums, spread)
 
@@ -61,7 +61,7 @@ class RowsInPlace(Margins):
     weights: np.ndarray | None
 
     @classmethod
-    def of_blocks(cls, blocks: list[Margins], times: np.ndarray, **where: Any) -> "RowsInPlace":
+    def of_blocks(cls, blocks: list[Margins], times: np.ndarray, **where: Any) -> RowsInPlace:
         return cls(**vars(merge(blocks, times)), **where)
 
     @property

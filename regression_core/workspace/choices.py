@@ -101,7 +101,7 @@ class Choices:
     def simulation(self) -> dict[str, Any]:
         return {name: value for name in SIMULATION_RANGES if (value := getattr(self, name)) is not None}
 
-    def changed(self, **changes: Any) -> "Choices":
+    def changed(self, **changes: Any) -> Choices:
         """`changes` are fields of `ReadOptions`, of `Settings` or of this class."""
         reading = {name: changes.pop(name) for name in _READING & changes.keys()}
         chosen = {name: changes.pop(name) for name in _SETTINGS & changes.keys()}
@@ -130,7 +130,7 @@ class Choices:
             if value != usual[name] and name not in ("options", "settings")
         }
 
-    def limited_to(self, columns: Collection[str]) -> "Choices":
+    def limited_to(self, columns: Collection[str]) -> Choices:
         """Without the settings that name a column which the table lacks."""
         settings = self.settings
         if all(name in columns for name in settings.columns_named()):
@@ -158,7 +158,7 @@ class Choices:
             self.axis,
         )
 
-    def lost_in(self, rest: "Choices") -> list[Message]:
+    def lost_in(self, rest: Choices) -> list[Message]:
         """Names each setting and reading option of these choices that `rest` does not have in full."""
         before, after = (vars(one.options) | vars(one.settings) for one in (self, rest))
         return [

@@ -53,7 +53,7 @@ class Workspace:
         self.sheets[present] = self.choices
         self.choose(self.sheets.get(wanted, Choices().changed(sheet=wanted)))
 
-    def copy(self) -> "Workspace":
+    def copy(self) -> Workspace:
         return replace(self, sheets=dict(self.sheets), views=dict(self.views))
 
 
@@ -181,14 +181,14 @@ class Desk:
         else:
             self.show(self.previous or sample_origin(FIRST_SAMPLE))
 
-    def copy(self) -> "Desk":
+    def copy(self) -> Desk:
         """For another tab, whose changes must not reach this one."""
         workspaces = {key: workspace.copy() for key, workspace in self.workspaces.items()}
         return Desk(
             self.origin, self.previous, dict(self.files), workspaces, dict(self.places), replace(self.talk)
         )
 
-    def take_work_of(self, other: "Desk") -> None:
+    def take_work_of(self, other: Desk) -> None:
         """Of a table that both have, the workspace that was changed last is kept, and so is the talk."""
         if other.talk.changed_at >= self.talk.changed_at:
             self.talk = replace(other.talk)

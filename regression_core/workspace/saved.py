@@ -35,7 +35,7 @@ class Saved:
     choices: Choices
     sheets: dict[str, Choices] = field(default_factory=dict)
     pins: tuple[Pin, ...] = ()
-    others: tuple["Saved", ...] = ()  # the other files that the pins are of
+    others: tuple[Saved, ...] = ()  # the other files that the pins are of
 
 
 @dataclass(frozen=True)

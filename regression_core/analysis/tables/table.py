@@ -32,13 +32,13 @@ class ResultTable:
     title: Message | None = None  # by default, the table's entry in the list of tables
     by_term: bool = False  # whether its last columns are one for each term
 
-    def cut(self, rows: Any, note: Message | None = None, without: Sequence[str] = ()) -> "ResultTable":
+    def cut(self, rows: Any, note: Message | None = None, without: Sequence[str] = ()) -> ResultTable:
         """The rows at these positions, without some columns, and with a note that says so."""
         return replace(
             self, frame=self.frame.iloc[rows].drop(columns=list(without)), notes=[*self.notes, note]
         )
 
-    def largest_first(self, heading: str, has_intercept: bool) -> "ResultTable":
+    def largest_first(self, heading: str, has_intercept: bool) -> ResultTable:
         """A long table of terms is seen only in part, so it starts with those that matter most."""
         lead, sizes = int(has_intercept), self.frame[heading].abs().fillna(-1).to_numpy()
         if len(sizes) - lead <= MOST_TERMS_IN_COLUMN_ORDER:

@@ -19,11 +19,11 @@ if TYPE_CHECKING:
     from regression_core.workspace.saved import Saved
 
 # What the command line opened, for every visitor to start from. Nothing on a page can set it.
-opened: "Saved | None" = None
+opened: Saved | None = None
 
 
 def serve(
-    start_with: "Saved | None", port: int | None, host: str | None, public_names: Sequence[str], browser: bool
+    start_with: Saved | None, port: int | None, host: str | None, public_names: Sequence[str], browser: bool
 ) -> None:
     global opened
     opened = start_with
