@@ -1,6 +1,6 @@
 import pytest
 
-from regression_core.locales import LANGUAGES, catalogue
+from regression_core.locales import LANGUAGES, Translator, catalogue
 from regression_core.locales.glossary import entries, explain, patterns
 
 # These headings are everyday words.
@@ -31,3 +31,13 @@ def test_a_word_is_not_found_inside_another_or_in_a_users_own_column():
     assert explain("The bridge isn’t determined", patterns("en")) is None
     assert explain("Leverage", patterns("en")) is not None
     assert explain("Leverage", patterns("en", ["size", "book leverage"])) is None
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize(
+    ("heading", "entry"),
+    [("residual_sd",) * 2, ("odds_ratio_per_sd",) * 2, ("terms_kept",) * 2, ("p_least_squares", "p")],
+)
+def test_a_heading_is_not_explained_by_a_word_within_it(heading, entry, language):
+    t = Translator(language)
+    assert t(f"glossary.{entry}").endswith(explain(t(f"heading.{heading}"), patterns(language)))

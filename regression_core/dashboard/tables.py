@@ -43,7 +43,8 @@ def show_table(visit: Visit, source: ResultTable, **changes: Any) -> None:
         )
         widths = {shown.columns[0]: min(24 + 7 * letters, 640)}
         # A grid is a canvas, in which the page cannot find the word under the pointer.
-        meanings = {name: explain(name, visit.explained_words) for name in shown.columns[:MOST_COLUMNS]}
+        words = visit.explained_words
+        meanings = {name: explain(name, words) for name in shown.columns[:MOST_COLUMNS]}
         columns = {
             name: st.column_config.Column(width=widths.get(name), help=meaning and plain(meaning))
             for name, meaning in meanings.items()

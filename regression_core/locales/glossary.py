@@ -47,5 +47,5 @@ def explain(text: str, known: list[tuple[str, str]]) -> str | None:
 
 
 def _pattern(word: str) -> str:
-    escaped = word.replace(".", r"\.")
+    escaped = re.sub(r"[.()]", r"\\\g<0>", word)
     return f"^{escaped}$" if word.lower() in _ONLY_ALONE else f"(?<![a-z]){escaped}s?(?![a-z])"

@@ -76,7 +76,7 @@ class Workbook:
             Importance.WARNING,
         )
 
-        kinds: np.ndarray = np.frompyfunc(type, 1, 1)(grid)
+        kinds = np.asarray(np.frompyfunc(type, 1, 1)(grid))
         native = (kinds == float) | (kinds == int)  # noqa: E721
         other = ~native & (kinds != type(None))  # noqa: E721
         votes = mark_votes(pa.array(grid[kinds == str].tolist(), pa.string()))  # noqa: E721
