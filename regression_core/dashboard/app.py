@@ -68,6 +68,7 @@ def run() -> None:
     name = page.url_path or PAGES[0]
     if is_new:
         visit.desk.places |= link.places_from(st.query_params, name)
+    housekeeping.tabs.share_talk(visit.tab)
     browser.set_up(visit.tab, t)
     _write_link(visit, name)  # A reload during a long fit must find this table too.
     visit.start_run()

@@ -45,7 +45,7 @@ def set_up(tab: Tab, t: Translator) -> None:
         "cookie": _cookie_name(),
         "owner": tab.owner,
         "language": t.language,
-        "has_pins": bool(tab.desk.talk.pins),
+        "has_pins": bool(tab.desk.live_pins),
     }
     _page(key="page", data=data, on_owner_change=take_owner)
 

@@ -8,12 +8,12 @@ from typing import Any, Literal, Union, get_args, get_origin
 
 from regression_core.dashboard.tabs import HOURS_KEPT, Tab, Tabs
 from regression_core.design.settings import Settings
-from regression_core.errors import InputError
 from regression_core.locales import LANGUAGES, Message
 from regression_core.reading.samples import FIRST_SAMPLE, SAMPLES, load_sample
 from regression_core.records import field_types
 from regression_core.workspace.choices import Choices
 from regression_core.workspace.desk import sample_origin
+from regression_core.workspace.pins import Talk
 from regression_core.workspace.saved import Saved
 
 _SHORT_NAMES = {"exclude": "without", "lambda_": "lambda"}
@@ -30,16 +30,20 @@ def follow(link: Mapping[str, str], tabs: Tabs, owner: str, session: str, opened
     if tab := tabs.resume(owner, link, session):
         return tab
     tab = tabs.start(owner, session)
-    if opened is not None and opened.origin.key in tab.desk.workspaces:
+    talk = None
+    if opened is not None and opened.has_only_pins:
+        talk, opened = opened, None
+    elif opened is not None and opened.origin.key in tab.desk.workspaces:
         tab.desk.show(tab.desk.files.get(opened.origin.key, opened.origin))
     elif opened is not None:
         tab.desk.open(opened.origin, opened.choices, opened.sheets)
-        with suppress(InputError):  # The browser's other tabs may have a full talk already.
-            tab.desk.take_talk(opened)
+        talk = opened
     if link.get("sample") in SAMPLES or opened is None or opened.origin.is_sample:
         origin = sample_origin(link["sample"] if link.get("sample") in SAMPLES else FIRST_SAMPLE)
         start = opened.choices if opened and link.get("sample") not in SAMPLES else Choices()
         tab.desk.open(origin, choices_from(link, origin.name, start))
+    if talk is not None and tab.desk.talk == Talk():  # Otherwise each new tab would undo the talk's edits.
+        tab.desk.take_talk(talk)
     if link.get("sample", FIRST_SAMPLE) not in SAMPLES:
         tab.desk.news.append(Message("workspace.unknown_sample", name=link["sample"][:40]))
     if "work" in link:

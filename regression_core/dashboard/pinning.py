@@ -19,7 +19,11 @@ def of_table(visit: Visit, view: str, detail: Sequence[str] = (), **changes: Any
     """`changes` are those by which this view's result differs from the one that the pages show."""
     if not visit.has_analysis:
         return None
-    origin, choices = visit.desk.origin, visit.shown_choices.changed(**changes)
+    origin, columns = visit.desk.origin, visit.analysis.source.kinds
+    # A typed row may be a real person's, so only the pin that draws it keeps it.
+    typed_row = visit.shown_choices.typed_row if view == "contributions" else ()
+    typed_row = tuple(cell for cell in typed_row if cell[0] in columns)
+    choices = visit.shown_choices.changed(**changes, typed_row=typed_row)
     return partial(_add, visit, Pin(view, tuple(detail), origin.key, origin.name, choices))
 
 

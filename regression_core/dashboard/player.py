@@ -60,6 +60,7 @@ def play(
 
     def on_pin() -> None:
         shown = st.session_state[key].get("pin")
+        st.session_state["pins_asked"] = st.session_state.get("pins_asked", 0) + 1
         # A browser that reconnects to a new session repeats its last pin, which is older than this player.
         if pin and isinstance(shown, dict) and f"{key}_heard" in st.session_state:
             pin(**_read_pin(shown))
@@ -69,7 +70,7 @@ def play(
     heard = st.session_state.setdefault(f"{key}_heard", sent.get("serial"))
     news = _read(sent) if sent.get("serial") != heard else News()
     parcels, digest = _pack(scene)
-    identity = {"key": key, "revision": digest + t.language}
+    identity = {"key": key, "revision": f"{digest} {t.language} {pin is not None}"}
     if news.value is not None:
         value = news.value
     shown, opening = st.session_state.get(f"{key}_shown", (None, 0))
@@ -104,7 +105,8 @@ def send_deck(
 ) -> None:
     """Hands a talk to the browser, which shows nothing until it is presented."""
     heading: dict[str, Any] = {"is_talk": True, "stops": stops, "has_pins": has_pins}
-    heading |= {"words": words(t), "plotly": _plotly_path()}
+    # The browser waits for a new deck after each pin, so even a refused one must change what is sent.
+    heading |= {"words": words(t), "plotly": _plotly_path(), "asked": st.session_state.get("pins_asked")}
     _player(key=key, data=_headed(heading, [scenes.encode()]), on_state_change=on_news)
 
 

@@ -1,5 +1,6 @@
 """Keeps the talk's slides drawn and in the browser, so that a clicker never waits for one."""
 
+import logging
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
@@ -24,7 +25,7 @@ KEY = "talk"
 
 def supply(visit: Visit, page: str) -> None:
     """This comes last in a run, so the page never waits for it."""
-    state, has_pins = _state(), bool(visit.desk.talk.pins)
+    state, has_pins = _state(), bool(visit.desk.live_pins)
     if not has_pins:
         visit.cache.put("slides", None)
     if has_pins or page == "talk" or (page == "lessons" and state.get("is_wanted")):
@@ -38,8 +39,8 @@ def supply(visit: Visit, page: str) -> None:
 
 
 def slides(visit: Visit) -> list[Slide]:
-    if visit.desk.talk.pins:
-        return [slide for slide in pinned(visit) if isinstance(slide, Slide)]
+    if drawn := [slide for slide in pinned(visit) if isinstance(slide, Slide)]:
+        return drawn
     lessons, origin = list(lesson_slides(visit.t)), visit.desk.origin
     if not visit.has_analysis:
         return lessons
@@ -69,6 +70,9 @@ def pinned(visit: Visit) -> list[Slide | Message]:
             return pinned_slide(pin, analysis, t)
         except InputError as refusal:
             return refusal.message
+        except Exception:  # The talk is drawn on every page, and one pin must not take them all down.
+            logging.getLogger(__name__).exception("A pin of the view %r could not be drawn", pin.view)
+            return Message("talk.cannot_draw")
 
     found: list[Slide | Message] = []
     needed = set()

@@ -62,6 +62,15 @@ class Tabs:
             self._tabs.append(tab := Tab(owner, desk, session=session))
             return tab
 
+    def share_talk(self, tab: Tab) -> None:
+        """A pin that was made in another tab brings its file along."""
+        with self._lock:
+            for other in self._owned_by(tab.owner):
+                if other.desk.talk is not tab.desk.talk:  # They were opened at the same moment.
+                    other.desk.talk.take(tab.desk.talk.pins)
+                    tab.desk.talk = other.desk.talk
+                tab.desk.take_pinned_files_of(other.desk)
+
     def forget_file(self, owner: str, key: str) -> None:
         """A removed file must not come back from another tab."""
         with self._lock:

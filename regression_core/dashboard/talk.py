@@ -31,7 +31,7 @@ def show(visit: Visit) -> None:
     st.caption(t("talk.how_to_step") if talk.pins else t("talk.how_to_pin"))
     for index, slide in enumerate(presenting.pinned(visit)):
         _pin(visit, index, slide)
-    if not talk.pins:
+    if not visit.desk.live_pins:
         _lessons(visit)
     if slides := presenting.slides(visit):
         _files(visit, slides)
@@ -98,11 +98,12 @@ def _files(visit: Visit, slides: list[Slide]) -> None:
         st.subheader(t("talk.to_show"), anchor=False)
         download(t("talk.export"), partial(talk_html, slides, t), "talk.html", key="export_talk")
         st.caption(plain(prose([t("talk.about_export"), *data_held(slides, t)], t)))
-    if desk.talk.pins:
+    if desk.live_pins:
         whole = desk.saved_talk()
         files = [one.origin.name for one in (whole, *whole.others) if one.origin.content is not None]
         with right:
             st.subheader(t("talk.to_edit"), anchor=False)
             download(t("talk.save"), partial(saved.pack, whole), f"talk{saved.ENDING}", key="save_talk")
             holds = t("talk.saves_files", names=files) if files else t("talk.saves_no_files")
-            st.caption(plain(prose([t("talk.about_save"), holds], t)))
+            skipped = t("talk.skipped_not_saved") if whole.pins != desk.talk.pins else None
+            st.caption(plain(prose([t("talk.about_save"), holds, skipped], t)))

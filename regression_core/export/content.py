@@ -166,7 +166,7 @@ class _Writer:
             yield Prose([opening, headline, relief, counted, t("report.directions") if details else None])
             if details:
                 yield Points(details[:MOST_DIRECTIONS_LISTED])
-            yield self.tables.first("eigenvalues", MOST_ROWS_IN_BRIEF, at_both_ends=True)
+            yield self.tables.first("eigenvalues", MOST_ROWS_IN_BRIEF)
         if self.has_tests and not (self.is_unpenalised and "results" in self.chosen):
             yield Prose([None if self.is_unpenalised else t("report.least_squares_apart")])
             yield from self._unpenalised()

@@ -45,10 +45,5 @@ class Excerpts:
         shorter = table.cut(slice(None), Message("report.intervals_in_csv"), ["lower", "upper"])
         return shorter.translated(self._t)
 
-    def first(self, name: str, most: int = MOST_ROWS_LISTED, at_both_ends: bool = False) -> TranslatedTable:
-        table = self[name]
-        if (count := len(table.frame)) > most:
-            rows = np.r_[: most // 3, most // 3 - most : 0] if at_both_ends else np.arange(most)
-            key = "report.cut_ends" if at_both_ends else "report.cut_first"
-            table = table.cut(rows, Message(key, shown=most, count=count))
-        return table.translated(self._t)
+    def first(self, name: str, most: int = MOST_ROWS_LISTED) -> TranslatedTable:
+        return self[name].shortened(most).translated(self._t)

@@ -92,7 +92,7 @@ def _contributions(found: Findings, pin: Pin, t: Translator) -> Picture:
     model = found.model
     row = pd.DataFrame([typed_cells(model, dict(pin.choices.typed_row))])
     target = t("explore.left_side", name=model.label(t))
-    return Picture(contribution_scene(*contributions_of(model, row, t), target, t))
+    return Picture(contribution_scene(*contributions_of(model, row, t), target, t), "cells")
 
 
 def _own_lesson(found: Findings, pin: Pin, t: Translator) -> Picture:
@@ -104,6 +104,7 @@ def _table(found: Findings, pin: Pin, t: Translator) -> Picture:
     (name,) = pin.detail
     table = BUILDERS[name](found)
     holds: Holds = "cells" if "row" in table.frame.columns else "summaries"
+    table = table.shortened(MOST_ROWS) if table.is_read_from_both_ends else table
     return Picture(_sheet(table.translated(t), len(table.frame), t), holds)
 
 

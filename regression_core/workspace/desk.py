@@ -10,7 +10,7 @@ from regression_core.locales import Message
 from regression_core.reading.samples import FIRST_SAMPLE, SAMPLES
 from regression_core.workspace.choices import Choices, Origin
 from regression_core.workspace.copies import Likeness
-from regression_core.workspace.pins import Talk
+from regression_core.workspace.pins import MOST_PINS, Pin, Talk
 from regression_core.workspace.saved import Saved, is_saved_analysis, unpack
 
 MOST_STEPS = 200
@@ -97,11 +97,14 @@ class Desk:
         if is_saved_analysis(origin.name, origin.content or b""):
             try:
                 saved = unpack(origin.content or b"")
-                self.take_talk(saved)
-                self.workspaces.setdefault(saved.origin.key, Workspace(saved.choices, is_on_trial=True))
-                self.open(saved.origin, saved.choices, saved.sheets)
             except InputError as refusal:
                 self.refusal = Refusal(origin.name, refusal.message)
+                return
+            self.clear_messages()
+            if not saved.has_only_pins:
+                self.workspaces.setdefault(saved.origin.key, Workspace(saved.choices, is_on_trial=True))
+                self.open(saved.origin, saved.choices, saved.sheets)
+            self.take_talk(saved)
             return
         self.workspaces.setdefault(origin.key, Workspace(is_on_trial=True, may_inherit=True))
         origin, known = self._named_apart(origin), self.files.get(origin.key)
@@ -120,9 +123,17 @@ class Desk:
     def origin_of(self, key: str) -> Origin | None:
         return sample_origin(key) if key in SAMPLES else self.files.get(key)
 
+    @property
+    def live_pins(self) -> tuple[Pin, ...]:
+        """All but those of files that have been removed."""
+        return tuple(pin for pin in self.talk.pins if pin.table is None or self.origin_of(pin.table))
+
     def take_talk(self, saved: Saved) -> None:
         """Its pins follow any that are here already."""
-        self.talk.take(saved.pins)
+        if left_out := self.talk.take(saved.pins):
+            self.news.append(Message("talk.no_room", count=left_out, limit=MOST_PINS))
+        elif saved.pins:
+            self.news.append(Message("talk.opened", count=len(saved.pins)))
         for other in saved.others:
             self.workspaces.setdefault(other.origin.key, Workspace(other.choices))
             self.files.setdefault(other.origin.key, self._named_apart(other.origin))
@@ -133,13 +144,13 @@ class Desk:
         return Saved(self.origin, choices, dict(self.workspace.sheets), tuple(pins))
 
     def saved_talk(self) -> Saved:
-        """All the pins, with the files that they are of and no other."""
+        """The pins, with the files that they are of. Of a removed file not even the name is saved."""
         choices = {pin.table: pin.choices for pin in reversed(self.talk.pins)}
         origins = [self.files[key] for key in self.talk.tables if key in self.files]
         tables = [Saved(origin, choices[origin.key]) for origin in origins if origin.parts is None]
         sample = next((key for key in self.talk.tables if key in SAMPLES), FIRST_SAMPLE)
         first, *others = tables or [Saved(sample_origin(sample), choices.get(sample, Choices()))]
-        return replace(first, pins=self.talk.pins, others=tuple(others))
+        return replace(first, pins=self.live_pins, others=tuple(others), has_only_pins=not tables)
 
     def accept(self) -> None:
         """Ends the present table's trial, and makes room for it among the files."""
@@ -184,14 +195,11 @@ class Desk:
     def copy(self) -> Desk:
         """For another tab, whose changes must not reach this one."""
         workspaces = {key: workspace.copy() for key, workspace in self.workspaces.items()}
-        return Desk(
-            self.origin, self.previous, dict(self.files), workspaces, dict(self.places), replace(self.talk)
-        )
+        return Desk(self.origin, self.previous, dict(self.files), workspaces, dict(self.places), self.talk)
 
     def take_work_of(self, other: Desk) -> None:
-        """Of a table that both have, the workspace that was changed last is kept, and so is the talk."""
-        if other.talk.changed_at >= self.talk.changed_at:
-            self.talk = replace(other.talk)
+        """Of a table that both have, the workspace that was changed last is kept."""
+        self.talk = other.talk
         for key, workspace in list(other.workspaces.items()):
             if workspace.is_on_trial:
                 continue
@@ -199,6 +207,12 @@ class Desk:
                 self.workspaces[key] = workspace.copy()
             if (origin := other.files.get(key)) and origin.content is not None:
                 self.files[key] = self._named_apart(origin)
+
+    def take_pinned_files_of(self, other: Desk) -> None:
+        for key in self.talk.tables:
+            if key not in self.files and (origin := other.files.get(key)):
+                self.files[key] = self._named_apart(origin)
+                self.workspaces.setdefault(key, other.workspaces[key].copy())
 
     @property
     def contents(self) -> list[bytes]:

@@ -1,6 +1,6 @@
 """The pins of a talk. A pin says how to draw its picture again, so it follows a change of language."""
 
-import time
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
@@ -30,9 +30,10 @@ class Pin:
 
 @dataclass
 class Talk:
+    """One browser has one talk, which all its tabs share."""
+
     pins: tuple[Pin, ...] = ()
     removed: tuple[tuple[int, Pin], ...] = ()  # each with the place that it had, the latest last
-    changed_at: float = 0.0
 
     @property
     def tables(self) -> list[str]:
@@ -41,10 +42,15 @@ class Talk:
     def add(self, pin: Pin) -> None:
         self._keep([*self.pins, pin])
 
-    def take(self, pins: Iterable[Pin]) -> None:
-        """Opening a saved talk again does not double it."""
-        if new := [pin for pin in pins if pin not in self.pins]:
-            self._keep([*self.pins, *new])
+    def take(self, pins: Iterable[Pin]) -> int:
+        """Adds those that are not here already under any caption, and returns how many found no room."""
+        here, merged = Counter(replace(pin, caption="") for pin in self.pins), list(self.pins)
+        for pin in pins:
+            here[picture := replace(pin, caption="")] -= 1
+            if here[picture] < 0:
+                merged.append(pin)
+        self._keep(merged[:MOST_PINS])
+        return len(merged) - len(self.pins)
 
     def caption(self, index: int, caption: str) -> None:
         self._keep(replace(pin, caption=caption) if at == index else pin for at, pin in enumerate(self.pins))
@@ -69,4 +75,4 @@ class Talk:
     def _keep(self, pins: Iterable[Pin]) -> None:
         if len(pins := tuple(pins)) > MOST_PINS:
             raise InputError("talk.too_many", limit=MOST_PINS)
-        self.pins, self.changed_at = pins, time.monotonic()
+        self.pins = pins

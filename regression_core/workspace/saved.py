@@ -36,6 +36,7 @@ class Saved:
     sheets: dict[str, Choices] = field(default_factory=dict)
     pins: tuple[Pin, ...] = ()
     others: tuple[Saved, ...] = ()  # the other files that the pins are of
+    has_only_pins: bool = False  # Its table is then a sample, which stands in for one.
 
 
 @dataclass(frozen=True)
@@ -49,9 +50,10 @@ class _Index:
     sheets: dict[str, Choices]
     recipe: Recipe
     truth: dict[str, float] = field(default_factory=dict)
-    # Version 1 lacks these two.
+    # Version 1 lacks these three.
     pins: tuple[Pin, ...] = ()
     others: int = 0
+    has_only_pins: bool = False
 
 
 def is_saved_analysis(name: str, content: bytes) -> bool:
@@ -86,6 +88,7 @@ def pack(saved: Saved, source: Source | None = None) -> bytes:
         source.table.truth,
         saved.pins,
         len(saved.others),
+        saved.has_only_pins,
     )
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -127,7 +130,7 @@ def _unpack(content: bytes, room: int, most_pins: int) -> Saved:
         recipes={index.choices.options: index.recipe},
         truth=index.truth,
     )
-    return Saved(origin, index.choices, index.sheets, index.pins, tuple(others))
+    return Saved(origin, index.choices, index.sheets, index.pins, tuple(others), index.has_only_pins)
 
 
 def _member(archive: zipfile.ZipFile, name: str, most: int) -> bytes:

@@ -5,6 +5,9 @@ from playwright.sync_api import expect
 
 from regression_core.lessons.catalogue import LESSONS
 from regression_core.locales import Translator
+from regression_core.workspace.choices import Choices, Origin
+from regression_core.workspace.pins import MOST_PINS, Pin
+from regression_core.workspace.saved import Saved, pack
 from tests.browser.charts import Charts, point_in
 from tests.browser.driver import Visitor
 from tests.houses import houses
@@ -153,3 +156,19 @@ def test_a_phone_shows_one_chart_at_a_time_and_goes_on_by_a_swipe(browser, serve
         assert len(set(seen)) == 4
         expect(stage.story.locator("strong")).to_be_visible()  # The tour has begun.
         assert phone.faults() == []
+
+
+def test_present_works_after_a_refused_pin_and_with_every_pin_skipped(visitor, tmp_path):
+    houses().to_csv(tmp_path / "houses.csv", index=False)
+    origin = Origin("houses.csv", (tmp_path / "houses.csv").read_bytes())
+    pins = (Pin("rows", (), origin.key, origin.name),) * (MOST_PINS - 1)
+    pins += (Pin("table", ("odds_ratios",), origin.key, origin.name),)  # A price has no odds.
+    (tmp_path / "full.lambdascope").write_bytes(pack(Saved(origin, Choices(), pins=pins)))
+    page = visitor.open().upload(tmp_path / "full.lambdascope").page
+    pin(visitor, "one too many")
+    page.keyboard.press("f")
+    expect(Stage(page).count).to_have_text(f"1 / {MOST_PINS - 1}")
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Remove").first.click()
+    visitor.settle().go("Talk").page.get_by_role("button", name="Present").first.click()
+    expect(Stage(page).title).to_contain_text(t(f"lesson.question_{next(iter(LESSONS))}"))

@@ -8,12 +8,14 @@ import pytest
 
 import regression_core as rc
 from regression_core import limits
+from regression_core.dashboard.tabs import Tabs
 from regression_core.locales import Translator
 from regression_core.talk.slides import pinned_slide
 from regression_core.workspace.choices import Choices, Origin
 from regression_core.workspace.desk import MOST_FILES, Desk
 from regression_core.workspace.pins import MOST_PINS, Pin, Talk
 from regression_core.workspace.saved import pack, unpack
+from tests.figures.test_explore import simulated
 from tests.houses import houses
 from tests.patients import patients
 
@@ -113,9 +115,53 @@ def test_a_pinned_file_is_the_last_to_make_room(desk):
     assert len(desk.files) == MOST_FILES and {HOUSES.key, PATIENTS.key} <= desk.files.keys()
 
 
-def test_another_tab_starts_with_the_pins_and_then_keeps_its_own(desk):
-    new = Desk()
-    new.take_work_of(desk)
-    for other in (new, desk.copy()):
-        other.talk.remove(0)
-        assert (captions(other.talk), captions(desk.talk)) == ("bc课", "abc课")
+def test_the_tabs_of_one_browser_build_one_talk():
+    tabs = Tabs(lambda session: True)
+    first, second, stranger = tabs.start("me", "1"), tabs.start("me", "2"), tabs.start("you", "3")
+    for tab, origin, caption in [(first, HOUSES, "a"), (second, PATIENTS, "b"), (first, HOUSES, "c")]:
+        tab.desk.upload(origin)
+        tab.desk.accept()
+        tab.desk.talk.add(pin_of(origin, caption))
+    for tab in (first, second, tabs.start("me", "4")):
+        tabs.share_talk(tab)
+        assert captions(tab.desk.saved_talk()) == "abc"
+    tabs.share_talk(stranger)
+    assert (stranger.desk.talk.pins, stranger.desk.files) == ((), {})
+
+
+def test_a_saved_talk_tells_nothing_of_a_removed_file(desk):
+    desk.remove(PATIENTS)
+    content = pack(desk.saved_talk())
+    assert captions(unpack(content)) == "ac课"
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        assert not any(b"patients" in archive.read(name) for name in archive.namelist())
+
+
+def test_a_talk_that_is_opened_again_keeps_its_edited_captions(desk):
+    desk.talk.add(pin_of(HOUSES, "d"))
+    saved, other = Origin("talk.lambdascope", pack(desk.saved_talk())), Desk()
+    other.upload(saved)
+    other.talk.caption(1, "B")
+    other.upload(saved)
+    assert captions(other.talk) == "aBc课d"
+
+
+def test_a_full_talk_takes_the_pins_that_fit_and_the_table(desk):
+    other = Desk(talk=Talk((Pin("explore"),) * (MOST_PINS - 1)))
+    other.upload(Origin("talk.lambdascope", pack(desk.saved(Choices()))))
+    assert (other.origin.content, captions(other.talk)) == (HOUSES.content, "a")
+    assert "last 2 could not be added" in Translator()(other.news[0])
+
+
+def test_a_talk_without_files_opens_none(desk):
+    desk.talk.remove(2)
+    desk.talk.remove(1)
+    other = Desk()
+    other.upload(Origin("talk.lambdascope", pack(desk.saved_talk())))
+    assert (captions(other.talk), other.files, other.origin.is_sample) == ("a课", {}, True)
+
+
+def test_pinned_eigenvalues_show_the_smallest():
+    analysis = rc.analyse(simulated(60, 20), repeats=1, folds=3)
+    scene = json.loads(pinned_slide(Pin("table", ("eigenvalues",)), analysis, Translator()).scene.json)
+    assert [row[0] for row in scene["sheet"]["rows"]][3:] == ["4", *map(str, range(11, 21))]

@@ -15,7 +15,6 @@ from regression_core.models.least_squares import Inference, infer, t_quantile, t
 from regression_core.once import once
 
 SIGNIFICANCE = 0.05
-MOST_EIGENVALUES = 2000
 MOST_WORST_ROWS = 10
 
 
@@ -90,7 +89,9 @@ def eigenvalues(found: Findings) -> ResultTable:
     if penalised is not None:
         frame["with_penalty"] = penalised
     notes = [rests_on(found.analysis.final_rows)]
-    return ResultTable("eigenvalues", frame.head(MOST_EIGENVALUES), notes, title=Message("table.eigenvalues"))
+    return ResultTable(
+        "eigenvalues", frame, notes, title=Message("table.eigenvalues"), is_read_from_both_ends=True
+    )
 
 
 def collinearity_in_words(found: Findings, t: Translator) -> tuple[str, str, list[str]]:

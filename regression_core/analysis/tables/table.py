@@ -31,12 +31,21 @@ class ResultTable:
     terms: Callable[[Translator], list[str]] | None = None  # The frame holds these names in English.
     title: Message | None = None  # by default, the table's entry in the list of tables
     by_term: bool = False  # whether its last columns are one for each term
+    is_read_from_both_ends: bool = False  # whether its last rows matter even more than its first
 
     def cut(self, rows: Any, note: Message | None = None, without: Sequence[str] = ()) -> ResultTable:
         """The rows at these positions, without some columns, and with a note that says so."""
         return replace(
             self, frame=self.frame.iloc[rows].drop(columns=list(without)), notes=[*self.notes, note]
         )
+
+    def shortened(self, most: int) -> ResultTable:
+        if (count := len(self.frame)) <= most:
+            return self
+        if self.is_read_from_both_ends:
+            rows = np.r_[: most // 3, most // 3 - most : 0]
+            return self.cut(rows, Message("report.cut_ends", shown=most, count=count))
+        return self.cut(np.arange(most), Message("report.cut_first", shown=most, count=count))
 
     def largest_first(self, heading: str, has_intercept: bool) -> ResultTable:
         """A long table of terms is seen only in part, so it starts with those that matter most."""

@@ -18,8 +18,10 @@ function askToPin(player, chart) {
     element("div", "ls-actions", ...buttons),
   );
   form.method = "dialog";
-  const shown = { value: player.value ?? null, chart, views: player.panels.map((panel) => panel.viewIndex) };
-  form.addEventListener("submit", () => player.host.pin({ ...shown, caption: field.value }));
+  form.addEventListener("submit", () => {
+    const views = player.panels.map((panel) => panel.viewIndex);
+    player.host.pin?.({ value: player.value ?? null, chart, views, caption: field.value });
+  });
   // The dialog is outside the player, which a new scene may rebuild while the caption is being typed.
   const dialog = element("dialog", "ls-player ls-dialog", form);
   dialog.style.cssText = root.style.cssText;

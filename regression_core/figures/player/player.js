@@ -33,7 +33,6 @@ class Player {
     });
     this.root = withAttributes(element("div", "ls-player"), { tabindex: -1 });
     this.root.player = this;
-    this.root.classList.toggle("ls-pinnable", Boolean(host.pin));
     holder.append(this.root);
     this.presenter = new Presenter(this);
     this.observer = new ResizeObserver(() => {
@@ -50,6 +49,7 @@ class Player {
 
   /** `cue` is where to open: a stop of a talk, or what the method of that name takes. */
   load(scene, words, cue = null) {
+    this.root.classList.toggle("ls-pinnable", Boolean(this.host.pin));
     const stop = cue?.scene && cue;
     // Outside a talk, only a view that the visitor turned to outlasts its scene.
     const views = stop

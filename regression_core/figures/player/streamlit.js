@@ -99,7 +99,8 @@ class Mounted {
     this.holder.style.minHeight = "";
     if (this.isGone) return;
     this.setStateValue = setStateValue;
-    this.player ??= new Player(this.holder, Plotly, this.host(data));
+    this.player ??= new Player(this.holder, Plotly);
+    this.player.host = this.host(data);
     this.player.dark = isThemeDark(this.holder);
     if (this.revision === data.revision) return this.player.fit();
     Object.assign(this, { revision: data.revision, serial: null });
