@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 from dataclasses import fields
 from pathlib import Path
 
@@ -32,6 +33,8 @@ def test_examples_run(page, tmp_path, monkeypatch):
     houses().to_csv("houses.csv", index=False)
     houses(5, seed=1).drop(columns="price").to_csv("new.csv", index=False)
     patients().to_csv("patients.csv", index=False)
+    for table in ROOT.glob("docs/guide/*.csv"):
+        shutil.copy(table, tmp_path)
     Path("parts").mkdir()
     for part in range(2):
         houses(seed=part).to_parquet(f"parts/{part}.parquet")
@@ -51,6 +54,15 @@ def test_examples_run(page, tmp_path, monkeypatch):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize(("page", "table"), [("md", "csv"), ("zh-CN.md", "zh.csv")])
+def test_the_walk_through_quotes_what_its_table_gives(page, table):
+    result = rc.analyse(rc.read_table(ROOT / f"docs/guide/flats.{table}"), lambda_="1se").result
+    area, age, _, _ = result.final.coef[result.final.coef != 0]
+    figures = [f"{area:.2f}", f"{-age:.2f}", f"{result.r_squared.test:.2f}", f"{result.errors.test**0.5:.0f}"]
+    text = (ROOT / f"docs/walk-through.{page}").read_text(encoding="utf-8")
+    assert set(figures) <= set(re.findall(r"\d+(?:\.\d+)?", text))
 
 
 @pytest.mark.parametrize("name", generate.PAGES)
