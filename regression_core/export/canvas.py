@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from matplotlib import font_manager
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.text import Text
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
+from matplotlib.ticker import Formatter, MaxNLocator, NullFormatter
 
 from regression_core.export.typesetting import legible
 from regression_core.figures.names import shorten_apart
@@ -19,6 +20,7 @@ from regression_core.locales.numbers import format_number
 
 WIDTH_INCHES, DOTS_PER_INCH, POINTS = 6.2, 300, 9
 LONGEST_NAME = 26
+SMALLEST_PLAIN_TICK, LARGEST_PLAIN_TICK = 0.00099, 999_999
 # The first comes with matplotlib and matches Times. Of the Chinese ones, the first installed is used.
 LATIN_FONTS = ("STIXGeneral", "DejaVu Sans")
 CHINESE_FONTS = (
@@ -26,7 +28,7 @@ CHINESE_FONTS = (
     "PingFang SC", "Hiragino Sans GB", "Noto Sans CJK SC", "WenQuanYi Zen Hei", "WenQuanYi Micro Hei",
     "Noto Serif CJK JP", "Noto Sans CJK JP", "Droid Sans Fallback",
 )  # fmt: skip
-_RAISED = str.maketrans("−0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _DRAWING = threading.Lock()
 _TRUETYPE = (1, 0)  # the version of a font's maxp table, if its outlines are TrueType's
 
@@ -70,8 +72,8 @@ class Canvas:
     @staticmethod
     def number(value: float, digits: int) -> str:
         """An exponent is written as print has it: 8×10⁹."""
-        mantissa, _, exponent = format_number(value, digits).partition("e")
-        return f"{mantissa}×10{exponent.translate(_RAISED)}".removeprefix("1×") if exponent else mantissa
+        text = format_number(value, digits)
+        return _as_power(value, digits) if "e" in text else text
 
     def panels(
         self, columns: int = 1, rows: int = 1, *, height: float, letters: str = "", **grid: Any
@@ -100,7 +102,7 @@ class Canvas:
                 axis.set_minor_formatter(NullFormatter())
             else:
                 axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
-            axis.set_major_formatter(FuncFormatter(_tick))
+            axis.set_major_formatter(_Ticks())
 
     def labels(self, names: Sequence[str], longest: int = LONGEST_NAME) -> list[str]:
         """Users' names as they can be printed. If a letter has no font, they are numbers with a `key`."""
@@ -145,5 +147,19 @@ def _covers(fonts: list[Any], text: str) -> bool:
     return all(any(font.get_char_index(ord(letter)) for font in fonts) for letter in set(text))
 
 
-def _tick(value: float, position: int | None) -> str:
-    return Canvas.number(float(value), 7)
+def _as_power(value: float, digits: int) -> str:
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    power = str(int(exponent)).translate(_RAISED)
+    factor = format_number(float(mantissa), digits)
+    return f"{factor[:-1]}10{power}" if factor in ("1", "−1") else f"{factor}×10{power}"
+
+
+class _Ticks(Formatter):
+    """An axis has one notation: if any of its labels needs a power of ten, all but 0 get one."""
+
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        assert isinstance(self.axis, Axis)
+        low, high = sorted(self.axis.get_view_interval())
+        sizes = [abs(tick) for tick in self.axis.get_majorticklocs() if tick and low <= tick <= high]
+        is_plain = all(SMALLEST_PLAIN_TICK <= size <= LARGEST_PLAIN_TICK for size in sizes)
+        return format_number(float(x), 7) if is_plain or x == 0 else _as_power(x, 7)

@@ -134,6 +134,24 @@ def test_exponents_are_printed_as_powers():
     assert [Canvas.number(value, 3) for value in (8e9, 1e-7, 0.5)] == ["8×10⁹", "10⁻⁷", "0.5"]
 
 
+@pytest.mark.parametrize(
+    ("ends", "log", "expected"),
+    [
+        ((1e-6, 100), "x", ["10⁻⁶", "10⁻⁴", "10⁻²", "10⁰", "10²"]),
+        ((1e-3, 1), "x", ["0.001", "0.01", "0.1", "1"]),
+        ((-1e-5, 1e-5), "", ["−10⁻⁵", "−5×10⁻⁶", "0", "5×10⁻⁶", "10⁻⁵"]),
+        ((0, 999_000), "", ["0", "200,000", "400,000", "600,000", "800,000"]),
+    ],
+)
+def test_the_ticks_of_an_axis_share_one_notation(ends, log, expected):
+    with drawing(EN, 3) as canvas:
+        (axes,) = canvas.panels(height=2)
+        canvas.label(axes, "", "", log)
+        axes.set_xlim(ends)
+        shown = [label for label in axes.get_xticklabels() if ends[0] <= label.get_position()[0] <= ends[1]]
+    assert [label.get_text() for label in shown] == expected
+
+
 def test_the_command_writes_figures_and_a_saved_analysis_keeps_its_axis(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     houses().to_csv("houses.csv", index=False)
