@@ -35,13 +35,12 @@ def needs_close_up(found: Findings) -> bool:
 
 
 def trace(found: Findings, canvas: Canvas) -> None:
-    spread = spread_ks(found.analysis, reach_for(found.k), found.k)
-    whole = found.ks if spread is None else spread
+    whole, log = _whole_axis(found)
     grids = [whole, np.linspace(0, CLOSE_UP * found.k, 101)] if needs_close_up(found) else [whole]
     panels = canvas.panels(1, len(grids), height=2.2 + 1.1 * len(grids))
     for axes, ks in zip(panels, grids, strict=True):
         betas, _ = ridge_curves(found.analysis, ks, canvas.language)
-        _against_k(axes, found, canvas, betas.title, ks[-1], log="x" if ks is spread else "")
+        _against_k(axes, found, canvas, betas.title, ks[-1], log=log if ks is whole else "")
         key = draw_curves(axes, betas)
         axes.axhline(0, color="black", linewidth=0.4)
         if axes is not panels[0]:
@@ -50,12 +49,12 @@ def trace(found: Findings, canvas: Canvas) -> None:
 
 
 def inflation(found: Findings, canvas: Canvas) -> None:
-    (left, right), ks = canvas.panels(2, height=2.5), found.ks
+    (left, right), (ks, log) = canvas.panels(2, height=2.5), _whole_axis(found)
     _, vifs = ridge_curves(found.analysis, ks, canvas.language)
-    _against_k(left, found, canvas, vifs.title, ks[-1], log="y")
+    _against_k(left, found, canvas, vifs.title, ks[-1], log=log + "y")
     draw_curves(left, vifs)
     left.axhline(VIF_LIMIT, color="black", linewidth=0.7, linestyle=":")
-    _against_k(right, found, canvas, "heading.r2", ks[-1])
+    _against_k(right, found, canvas, "heading.r2", ks[-1], log=log)
     right.plot(ks, ridge_trace(found.analysis).r_squared(ks), color=_COLOURS["primary"], linewidth=1.3)
 
 
@@ -91,6 +90,12 @@ def chances(found: Findings, canvas: Canvas) -> None:
     for axes in (left, right):
         axes.axline((0, 0), slope=1, **_GUIDE)
     canvas.legend(key)
+
+
+def _whole_axis(found: Findings) -> tuple[np.ndarray, str]:
+    """The Ks to draw at, and "x" if they need a log axis, since an even one would show only a spike."""
+    spread = spread_ks(found.analysis, reach_for(found.k), found.k)
+    return (found.ks, "") if spread is None else (spread, "x")
 
 
 def _against_k(axes: Any, found: Findings, canvas: Canvas, title: str, end: float, log: str = "") -> None:

@@ -8,6 +8,7 @@ import pytest
 
 from regression_core.analysis.findings import Findings
 from regression_core.analysis.run import analyse
+from regression_core.export.canvas import drawing
 from regression_core.export.content import describe
 from regression_core.export.document import Cited, Equation, Picture, Points, Prose
 from regression_core.locales import Translator
@@ -86,3 +87,18 @@ def test_a_model_without_terms_is_not_called_unstable():
     report = describe(found, EN, ["selection"])
     assert "keeps no term" in text_of(report) and "not stable" not in text_of(report)
     assert list(tables_in(report)) == ["order"]
+
+
+@pytest.mark.parametrize(("likeness", "scale"), [(0, "linear"), (20, "log")])
+def test_the_vifs_are_drawn_against_the_same_ks_as_the_trace(likeness, scale):
+    first, second, noise = np.random.default_rng(0).normal(size=(3, 100))
+    table = pd.DataFrame({"a": first, "b": second + likeness * first, "y": first + second + noise})
+    found = Findings(analyse(table, target="y", **QUICK).result, ridge_k=0.002)
+    (picture,) = of_kind(Picture, describe(found, EN, ["ridge"]))
+    panels = []
+    for figure in picture.figures:
+        with drawing(EN) as canvas:
+            figure.draw(canvas)
+        panels += canvas.figure.axes
+    trace, *_, vifs, fit = ((axes.get_xscale(), axes.get_xlim()) for axes in panels)
+    assert trace == vifs == fit and trace[0] == scale
