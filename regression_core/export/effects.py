@@ -62,6 +62,12 @@ def _suits_one_unit(analysis: Analysis, size: float) -> bool:
     return not analysis.settings.log_target or size <= LARGEST_LOG_FACTOR
 
 
+def products_in_words(analysis: Analysis, t: Translator) -> str:
+    """No term can move with the others held fixed if one of them is its power or product."""
+    has_products = any(len(group) > 1 or group[0].power > 1 for group in analysis.design.encoder.groups)
+    return t("report.reading_products") if has_products else ""
+
+
 def references_in_words(analysis: Analysis, t: Translator) -> str:
     """Names the reference level of every category, however many there are."""
     levels = [_either(names, t) for names in reference_levels(analysis, t).values()]

@@ -9,9 +9,10 @@ from regression_core.analysis.coefficients import estimates
 from regression_core.analysis.expectation import expectation
 from regression_core.analysis.findings import Findings
 from regression_core.export.document import Element, Points
-from regression_core.export.effects import effects_of, percentage_change
+from regression_core.export.effects import effects_of, percentage_change, products_in_words
 from regression_core.locales import Message, Translator, prose
 from regression_core.locales.numbers import format_number, r_squared_text
+from regression_core.models.least_squares import dependent_terms
 from regression_core.notices import Importance, Notice
 
 MOST_EFFECTS = 5
@@ -51,14 +52,16 @@ def finding(found: Findings, t: Translator) -> Iterator[Element]:
     if analysis.test_rows:
         sentences.append(t("report.finding_also_cv", score=r_squared_text(scores.cv)))
     yield prose(sentences, t)
-    final = estimates(analysis, result.final)
+    final, per_sd = estimates(analysis, result.final), result.final.per_sd
+    if result.lambda_ == 0:  # Any other split between dependent terms would fit as well.
+        per_sd = np.where(dependent_terms(analysis.final_training.linear), 0, per_sd)
     # Under separation, the size of an effect says only how weak the penalty is.
     has_effects = not (analysis.unbeaten_baseline or analysis.separating_columns)
-    if has_effects and (
-        effects := list(islice(effects_of(analysis, final, result.final.per_sd, t), MOST_EFFECTS))
-    ):
+    if has_effects and (effects := list(islice(effects_of(analysis, final, per_sd, t), MOST_EFFECTS))):
         yield t("report.effects")
         yield Points(effects)
+        if caution := products_in_words(analysis, t):
+            yield caution
     warnings = [_told(notice, t) for notice in result.notices if notice.importance == Importance.WARNING]
     if warnings:
         yield t("report.warnings")

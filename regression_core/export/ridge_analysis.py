@@ -10,7 +10,7 @@ from regression_core.analysis.findings import Findings, ridge_trace
 from regression_core.analysis.result import Analysis
 from regression_core.analysis.tables.diagnostics import along_k
 from regression_core.export.document import Cited, Element, Mention, Points, Prose
-from regression_core.export.effects import effects_of, references_in_words
+from regression_core.export.effects import effects_of, products_in_words, references_in_words
 from regression_core.export.equations import fitted_equation, prediction, standardised_prediction
 from regression_core.export.excerpts import Excerpts
 from regression_core.export.pictures import ridge_picture
@@ -57,9 +57,7 @@ def reading(
         is_cut = len(effects) > MOST_TERMS_READ
         yield t("report.reading_some", count=MOST_TERMS_READ) if is_cut else t("report.reading_all")
         yield Points(effects[:MOST_TERMS_READ])
-        groups = analysis.design.encoder.groups
-        has_products = any(len(group) > 1 or group[0].power > 1 for group in groups)
-        yield Prose([t("report.reading_products") if has_products else None, t("report.reading_caution")])
+        yield Prose([products_in_words(analysis, t), t("report.reading_caution")])
 
 
 def _equations(found: Findings, frame: pd.DataFrame, t: Translator, is_stated: bool) -> Iterator[Element]:

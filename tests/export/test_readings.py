@@ -102,3 +102,17 @@ def test_the_vifs_are_drawn_against_the_same_ks_as_the_trace(likeness, scale):
         panels += canvas.figure.axes
     trace, *_, vifs, fit = ((axes.get_xscale(), axes.get_xlim()) for axes in panels)
     assert trace == vifs == fit and trace[0] == scale
+
+
+@pytest.mark.parametrize(("model", "told"), [("ols", {"z"}), ("ridge", {"a", "b", "c", "z"})])
+def test_a_coefficient_that_is_not_unique_is_no_finding(model, told):
+    a, b, z, noise = np.random.default_rng(0).normal(size=(4, 100))
+    table = pd.DataFrame({"a": a, "b": b, "c": a + b, "z": z, "y": 3 * a + z + noise})
+    report = describe(Findings(analyse(table, target="y", model=model, **QUICK).result), EN, ["finding"])
+    assert {item.partition(":")[0] for item in of_kind(Points, report)[0].items} == told
+
+
+@pytest.mark.parametrize("powers", [[], ["area"]])
+def test_the_findings_say_that_a_column_moves_with_its_powers(powers):
+    found = Findings(analyse(houses(), target="price", polynomial=powers, **QUICK).result)
+    assert ("must be read together" in text_of(describe(found, EN, ["finding"]))) == bool(powers)
