@@ -25,7 +25,7 @@ from regression_core.export.references import WORKS
 from regression_core.export.ridge_analysis import reading, ridge_analysis
 from regression_core.export.typesetting import lookalikes_in
 from regression_core.figures.explore.summary import sentence
-from regression_core.locales import Translator, prose
+from regression_core.locales import Message, Translator, prose
 from regression_core.models.ridge_trace import VIF_LIMIT
 
 MOST_DIRECTIONS_LISTED = 3
@@ -192,7 +192,9 @@ class _Writer:
             yield tables.whole("residual_checks")
         if "worst_held_out" in tables:
             # A report quotes no cell of the table, so it gives only each row and its miss.
-            yield tables["worst_held_out"].cut(slice(5), without=["observed", "predicted"]).translated(t)
+            is_logged = self.analysis.settings.log_target
+            units = Message("report.worst_in_units", name=self.analysis.target) if is_logged else None
+            yield tables["worst_held_out"].cut(slice(5), units, ["observed", "predicted"]).translated(t)
 
     def elsewhere(self) -> Iterator[Element]:
         yield self.t("report.elsewhere", value=self.found.result.lambda_)

@@ -116,3 +116,11 @@ def test_a_coefficient_that_is_not_unique_is_no_finding(model, told):
 def test_the_findings_say_that_a_column_moves_with_its_powers(powers):
     found = Findings(analyse(houses(), target="price", polynomial=powers, **QUICK).result)
     assert ("must be read together" in text_of(describe(found, EN, ["finding"]))) == bool(powers)
+
+
+@pytest.mark.parametrize("is_logged", [False, True])
+def test_the_worst_rows_say_when_their_units_are_not_the_models(is_logged):
+    found = Findings(analyse(houses(), target="price", log_target=is_logged, **QUICK).result)
+    table = tables_in(describe(found, EN, ["diagnostics"]))["worst_held_out"]
+    assert table.frame["Residual"].abs().min() > 10
+    assert ("original units of price" in table.note) == is_logged
