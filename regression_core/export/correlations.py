@@ -51,5 +51,7 @@ def _reading(names: list[str], values: np.ndarray, t: Translator) -> Iterator[st
         top, strong = int(np.abs(pairs).argmax()), int((np.abs(pairs) > STRONG).sum())
         pair = {"first": names[rows[top]], "second": names[columns[top]]}
         yield t("report.closest_pair", value=r_squared_text(pairs[top]), **pair)
-        key = "report.strong_pairs" if strong else "report.no_strong_pairs"
-        yield t(key, count=strong, pairs=len(pairs), limit=STRONG)
+        key = "strong_pair" if len(pairs) == 1 else "strong_pairs"
+        yield t(
+            f"report.{key if strong else 'no_strong_pairs'}", count=strong, pairs=len(pairs), limit=STRONG
+        )

@@ -37,7 +37,7 @@ def finding(found: Findings, t: Translator) -> Iterator[Element]:
     values = {
         "name": analysis.target_label(t),
         "kept": kept,
-        "count": found.term_count,
+        "count": found.term_count if analysis.selects else kept,  # It decides between "term" and "terms".
         "value": result.lambda_,
     }
     scores = result.measure(analysis.traits.score)

@@ -124,3 +124,12 @@ def test_the_worst_rows_say_when_their_units_are_not_the_models(is_logged):
     table = tables_in(describe(found, EN, ["diagnostics"]))["worst_held_out"]
     assert table.frame["Residual"].abs().min() > 10
     assert ("original units of price" in table.note) == is_logged
+
+
+@pytest.mark.parametrize("model", ["ols", "ridge"])
+@pytest.mark.parametrize(("features", "said"), [(["a"], "from one term"), (["a", "b"], "That is over 0.8")])
+def test_one_term_and_one_pair_are_not_plural(model, features, said):
+    first, second, noise = np.random.default_rng(0).normal(size=(3, 100))
+    table = pd.DataFrame({"a": first, "b": second + 9 * first, "y": first + noise})
+    found = Findings(analyse(table, target="y", features=features, model=model, **QUICK).result)
+    assert said in text_of(describe(found, EN, ["finding", "correlations"]))
