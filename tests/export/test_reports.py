@@ -115,7 +115,8 @@ def test_the_reference_level_is_named(choices, named):
         Findings(analyse(table, target="y", folds=3, **choices).result), EN, ["finding", "results"]
     )
     assert re.findall(r"The reference level is (\S+)\.", text_of(report)) == ([named] if named else [])
-    assert (f"rather than {named}," in report.sections[0].elements[2].items[0]) == bool(named)
+    effects = [item for block in report.sections[0].elements for item in getattr(block, "items", ())]
+    assert re.findall(r"rather than (\S+),", " ".join(effects)) == ([named] * 2 if named else [])
 
 
 def test_a_rare_level_that_joined_the_reference_is_named_with_it():
