@@ -8,6 +8,7 @@ import pytest
 
 from regression_core.analysis.findings import Findings
 from regression_core.analysis.run import analyse
+from regression_core.export.canvas import drawing
 from regression_core.export.content import describe
 from regression_core.export.document import Cited, Equation, Picture, Points, Prose
 from regression_core.locales import Translator
@@ -86,3 +87,49 @@ def test_a_model_without_terms_is_not_called_unstable():
     report = describe(found, EN, ["selection"])
     assert "keeps no term" in text_of(report) and "not stable" not in text_of(report)
     assert list(tables_in(report)) == ["order"]
+
+
+@pytest.mark.parametrize(("likeness", "scale"), [(0, "linear"), (20, "log")])
+def test_the_vifs_are_drawn_against_the_same_ks_as_the_trace(likeness, scale):
+    first, second, noise = np.random.default_rng(0).normal(size=(3, 100))
+    table = pd.DataFrame({"a": first, "b": second + likeness * first, "y": first + second + noise})
+    found = Findings(analyse(table, target="y", **QUICK).result, ridge_k=0.002)
+    (picture,) = of_kind(Picture, describe(found, EN, ["ridge"]))
+    panels = []
+    for figure in picture.figures:
+        with drawing(EN) as canvas:
+            figure.draw(canvas)
+        panels += canvas.figure.axes
+    trace, *_, vifs, fit = ((axes.get_xscale(), axes.get_xlim()) for axes in panels)
+    assert trace == vifs == fit and trace[0] == scale
+
+
+@pytest.mark.parametrize(("model", "told"), [("ols", {"z"}), ("ridge", {"a", "b", "c", "z"})])
+def test_a_coefficient_that_is_not_unique_is_no_finding(model, told):
+    a, b, z, noise = np.random.default_rng(0).normal(size=(4, 100))
+    table = pd.DataFrame({"a": a, "b": b, "c": a + b, "z": z, "y": 3 * a + z + noise})
+    report = describe(Findings(analyse(table, target="y", model=model, **QUICK).result), EN, ["finding"])
+    assert {item.partition(":")[0] for item in of_kind(Points, report)[0].items} == told
+
+
+@pytest.mark.parametrize("powers", [[], ["area"]])
+def test_the_findings_say_that_a_column_moves_with_its_powers(powers):
+    found = Findings(analyse(houses(), target="price", polynomial=powers, **QUICK).result)
+    assert ("must be read together" in text_of(describe(found, EN, ["finding"]))) == bool(powers)
+
+
+@pytest.mark.parametrize("is_logged", [False, True])
+def test_the_worst_rows_say_when_their_units_are_not_the_models(is_logged):
+    found = Findings(analyse(houses(), target="price", log_target=is_logged, **QUICK).result)
+    table = tables_in(describe(found, EN, ["diagnostics"]))["worst_held_out"]
+    assert table.frame["Residual"].abs().min() > 10
+    assert ("original units of price" in table.note) == is_logged
+
+
+@pytest.mark.parametrize("model", ["ols", "ridge"])
+@pytest.mark.parametrize(("features", "said"), [(["a"], "from one term"), (["a", "b"], "That is over 0.8")])
+def test_one_term_and_one_pair_are_not_plural(model, features, said):
+    first, second, noise = np.random.default_rng(0).normal(size=(3, 100))
+    table = pd.DataFrame({"a": first, "b": second + 9 * first, "y": first + noise})
+    found = Findings(analyse(table, target="y", features=features, model=model, **QUICK).result)
+    assert said in text_of(describe(found, EN, ["finding", "correlations"]))
