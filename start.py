@@ -10,6 +10,7 @@ import sys
 import venv
 from pathlib import Path
 
+OLDEST_PYTHON = (3, 14)
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
@@ -18,28 +19,30 @@ INSTALLED = ENVIRONMENT / ".installed"
 
 def is_installed() -> bool:
     changed = max((ROOT / name).stat().st_mtime for name in ("pyproject.toml", "requirements.txt"))
-    return INSTALLED.exists() and INSTALLED.stat().st_mtime >= changed
+    is_fresh = INSTALLED.exists() and INSTALLED.stat().st_mtime >= changed
+    return is_fresh and INSTALLED.read_bytes() == bytes(ROOT)  # An installation does not survive a move.
 
 
 def has_environment() -> bool:
-    """One that was left half made, or that another Python made, does not count."""
-    check = f"import pip, sys; sys.exit(sys.version_info[:2] != {sys.version_info[:2]})"
+    """One whose Python is gone, or too old, does not count."""
+    check = f"import sys; sys.exit(sys.version_info < {OLDEST_PYTHON})"
     return PYTHON.exists() and subprocess.run([PYTHON, "-c", check], capture_output=True).returncode == 0
 
 
 def install() -> None:
     print("Installing Lambdascope. This takes a few minutes, once.", file=sys.stderr)
     if not has_environment():
-        venv.create(ENVIRONMENT, clear=True, symlinks=os.name != "nt", with_pip=True)
+        venv.create(ENVIRONMENT, clear=True, symlinks=os.name != "nt")
+    subprocess.run([PYTHON, "-m", "ensurepip", "--default-pip"], check=True, stdout=subprocess.DEVNULL)
     subprocess.run([PYTHON, "-m", "pip", "install", "--quiet", "--editable", ROOT], check=True)
     # The solvers are compiled here, so that no fit waits for it.
     subprocess.run([PYTHON, "-m", "regression_core.solvers.kernel"], check=True)
-    INSTALLED.touch()
+    INSTALLED.write_bytes(bytes(ROOT))
 
 
 def obstacle() -> str:
     """Why the libraries cannot be installed here, where that is known beforehand."""
-    if sys.version_info < (3, 14):
+    if sys.version_info < OLDEST_PYTHON:
         return "Lambdascope needs Python 3.14. Install it from python.org, and run this with it."
     if (sys.platform, platform.machine()) == ("darwin", "x86_64"):
         return (
@@ -52,7 +55,10 @@ def obstacle() -> str:
 def failure() -> str:
     message = "The installation failed, for the reason above. Run this again once that is mended."
     if sys.version_info >= (3, 15):
-        message += " After Python 3.14, CleverCSV must be compiled: install a C compiler, or use Python 3.14."
+        message += (
+            " After Python 3.14, CleverCSV must be compiled."
+            " Install a C compiler, or delete .venv and use Python 3.14."
+        )
     return message
 
 

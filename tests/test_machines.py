@@ -5,7 +5,6 @@ import os
 import shutil
 import subprocess
 import sys
-import venv
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -79,9 +78,15 @@ def test_a_machine_without_the_libraries_is_told_before_installing(
     assert reason in start.main()
 
 
-def test_an_environment_that_was_left_half_made_is_made_again(tmp_path, monkeypatch):
+def test_only_an_environment_that_is_too_old_is_made_again(monkeypatch):
     monkeypatch.setattr(start, "PYTHON", Path(sys.executable))
     assert start.has_environment()
-    venv.create(tmp_path, with_pip=False)
-    monkeypatch.setattr(start, "PYTHON", next(tmp_path.glob("*/python*")))
+    monkeypatch.setattr(start, "OLDEST_PYTHON", (4, 0))
     assert not start.has_environment()
+
+
+def test_a_folder_that_was_moved_is_installed_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(start, "INSTALLED", tmp_path / ".installed")
+    for place, is_installed in [(start.ROOT, True), (tmp_path, False)]:
+        start.INSTALLED.write_bytes(bytes(place))
+        assert start.is_installed() == is_installed
