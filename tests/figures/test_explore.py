@@ -139,3 +139,9 @@ def test_a_long_equation_starts_with_its_strongest_terms():
     result = rc.analyse(sales(), target="revenue", folds=3, repeats=1).result
     strongest = result.coefficients.sort_values("per_sd", key=abs, ascending=False)["term"]
     assert [name for _, name in equation(result, Translator())[2:-1]] == strongest.head(20).tolist()
+
+
+@pytest.mark.parametrize("positive", [False, True])
+def test_least_squares_says_when_its_signs_are_limited(positive):
+    result = rc.analyse(simulated(60, 4), model="ols", positive=positive, repeats=1).result
+    assert ("No coefficient may be negative" in sentence(result, t)) == positive

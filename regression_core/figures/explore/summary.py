@@ -6,7 +6,7 @@ from regression_core.analysis.coefficients import estimates
 from regression_core.analysis.measures import OF_CHANCES, measured
 from regression_core.analysis.result import Result
 from regression_core.figures.paths import count_text
-from regression_core.locales import Translator
+from regression_core.locales import Translator, prose
 from regression_core.locales.numbers import format_number, r_squared_text
 
 MOST_TERMS_IN_EQUATION = 20
@@ -20,6 +20,12 @@ def error_text(value: float) -> str:
 
 
 def sentence(result: Result, t: Translator) -> str:
+    # The limit on signs holds without a penalty too, so that fit is not the usual least squares.
+    limit = t("explore.only_positive") if result.analysis.settings.positive else None
+    return prose([_fit_in_words(result, t), limit], t)
+
+
+def _fit_in_words(result: Result, t: Translator) -> str:
     analysis = result.analysis
     (size,) = analysis.sizes(result.point).tolist()
     judge, measure, t = "test" if analysis.test_rows else "cv", analysis.traits.score, analysis.words(t)
