@@ -22,6 +22,7 @@ from regression_core.export.spreadsheet import tables_zip
 from regression_core.locales import Translator
 from regression_core.workspace.choices import Choices, Origin
 from regression_core.workspace.desk import Desk
+from tests.export.reading import captioned
 from tests.houses import houses
 
 # Each section of a page, with the tables that it shows, in order.
@@ -98,7 +99,7 @@ def tables_in_html(page):
             re.findall(r"<t[hd][^>]*>(.*?)</t[hd]>", row.split("<tr>")[1])
             for row in table.split("</tr>")[:-1]
         ]
-        yield unescape(title), [list(map(unescape, row)) for row in rows]
+        yield unescape(title), [[unescape(re.sub("</?sup>", "", cell)) for cell in row] for row in rows]
 
 
 def assert_printed(cell, value):
@@ -109,7 +110,7 @@ def assert_printed(cell, value):
     elif not np.isfinite(value):
         assert cell == ("–" if np.isnan(value) else "∞")
     else:
-        digits, _, exponent = cell.replace(",", "").replace("−", "-").partition("e")
+        digits, _, exponent = cell.replace(",", "").replace("−", "-").partition("×10")
         last_digit = 10.0 ** (int(exponent or 0) - len(digits.partition(".")[2]))
         assert float(digits) * 10.0 ** int(exponent or 0) == pytest.approx(value, abs=0.51 * last_digit)
 
@@ -153,10 +154,13 @@ def test_every_output_shows_the_same_figures(settings, tmp_path, monkeypatch):
 
     in_html = list(tables_in_html((tmp_path / "r.html").read_text(encoding="utf-8")))
     in_word = [
-        [[cell.text for cell in row.cells] for row in table.rows] for table in docx.Document("r.docx").tables
+        [[cell.text for cell in row.cells] for row in table.rows]
+        for table in captioned(docx.Document("r.docx"))
     ]
     assert in_word == [rows for _, rows in in_html] and len(in_word) > 8
     for title, (headings, *rows) in in_html:
+        if "Pearson" in title:  # The correlation matrix has no CSV file.
+            continue
         if len(rows) < len(by_title[title]):  # A report cuts a long table, and the first rows are kept.
             rows = rows[:5]
         for cells, values in zip(rows, by_title[title][headings].to_numpy(object), strict=False):

@@ -43,7 +43,8 @@ def test_every_section_runs_on_hard_tables(server, name):
                     student.press(f"{page}_section", t(f"{page}.section_{section}"), page)
                     assert student.errors == [], section
             student.run("export")
-            assert student.errors == [] and b"MSE" not in student.received
+            shown = [one for one in student.elements if "glossary" not in one.bidi_component.component_name]
+            assert student.errors == [] and "MSE" not in str(shown)
 
 
 def test_the_event_changes_in_one_click_and_the_threshold_reaches_the_saved_model(visitor, tmp_path):
