@@ -49,11 +49,12 @@ def _shortened_dummies(names: Sequence[str], width: int) -> dict[str, str]:
         if column and level and width > 2 * LEAST_ROOM_FOR_COLUMN:
             by_column.setdefault(column, []).append(level)
     found: dict[str, str] = {}
+    least = min(LEAST_ROOM_FOR_COLUMN, 2 * width // 5)
     for place, (column, levels) in enumerate(by_column.items()):
-        room = width - 1 - min(text_width(column), LEAST_ROOM_FOR_COLUMN)
+        room = width - 1 - min(text_width(column), least)
         fits = max(map(text_width, levels)) <= room
         short = shorten_apart(levels if fits else _without_shared_words(levels), room)
-        left = max(width - 1 - max(map(text_width, short)), LEAST_ROOM_FOR_COLUMN)
+        left = max(width - 1 - max(map(text_width, short)), least)
         head = _heads(list(by_column), left)[place]
         found |= {f"{column}={level}": f"{head}={one}" for level, one in zip(levels, short, strict=True)}
     return {name: short for name, short in found.items() if text_width(name) > width}
