@@ -44,18 +44,18 @@ def skglm(X, y, l1_ratio, lambdas, folds, cores):
 
 
 def scikit_learn(X, y, l1_ratio, lambdas, folds, cores):
-    """Its C is 1/(nλ), and it uses the same for every fold."""
+    """Its alpha is nλ, and it uses the same for every fold."""
     from sklearn.linear_model import LogisticRegressionCV
 
     model = LogisticRegressionCV(
-        Cs=1 / (len(y) * lambdas),
+        alphas=len(y) * lambdas,
         l1_ratios=[l1_ratio],
         solver={1: "liblinear", 0: "lbfgs"}.get(l1_ratio, "saga"),
         cv=splits(folds),
         scoring="neg_log_loss",
         n_jobs=cores,
     ).fit(X, y)
-    return 1 / (len(y) * np.ravel(model.C_)), np.append(model.intercept_, model.coef_)
+    return np.ravel(model.alpha_) / len(y), np.append(model.intercept_, model.coef_)
 
 
 def _by_fold(path, X, y, folds, cores):

@@ -40,10 +40,7 @@ def scripts_zip(result: Result, t: Translator) -> bytes:
     values = vars(same) | {"settings": analysis.settings, "has_ties": (tied | same.barred).any()}
     values["is_adaptive"] = method.is_adaptive and same.lambda_ > 0
     values["has_constant"] = (training.varies & (training.moments.deviation == 0)).any()
-    values["inverse_strength"], values["has_infinite"] = (
-        same.inverse_strength,
-        np.isinf(terms.iloc[:, 1]).any(),
-    )
+    values["has_infinite"] = np.isinf(terms.iloc[:, 1]).any()
     values["is_logistic"] = analysis.roles.outcome is not None
     values["scale"] = _scale(analysis, same.lambda_)
     notes = [t("export.readme"), t("export.readme_ties")] if tied.any() else [t("export.readme")]

@@ -23,11 +23,6 @@ class Equivalents:
     barred: np.ndarray  # the terms that the adaptive lasso's first estimate has dropped
     gamma: float  # 1 also where the relaxed lasso's refit is not finite
 
-    @property
-    def inverse_strength(self) -> float:
-        """scikit-learn's C, for logistic regression."""
-        return 1 / self.on_sums if self.on_sums else np.inf
-
 
 def equivalents(training: AnyTraining, method: Method, lambda_: float) -> Equivalents:
     # glmnet scales the target before the L2 term applies, and rescales penalty factors to a mean of 1.

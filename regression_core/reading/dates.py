@@ -100,7 +100,7 @@ def parse_dates(texts: pa.Array) -> Dates:
         return Dates(moments, moments, False, is_short, offset)
     except pa.ArrowInvalid:
         texts = pc.utf8_lower(texts)
-    day_first = np.full(len(texts), np.datetime64("NaT"), "datetime64[us]")
+    day_first = np.full(len(texts), "NaT", "datetime64[us]")
     month_first, has_order = day_first.copy(), False
     rest = np.arange(len(texts))
     for pattern in DATES:
@@ -215,4 +215,4 @@ def _calendar(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarra
     months = ((year - 1970) * 12 + month - 1).astype(np.int64).astype("datetime64[M]")
     days = months.astype("datetime64[D]") + (day - 1).astype("timedelta64[D]")
     real = (month >= 1) & (month <= 12) & (days.astype("datetime64[M]") == months)
-    return np.where(real, days, np.datetime64("NaT"))
+    return np.where(real, days, np.array("NaT", days.dtype))

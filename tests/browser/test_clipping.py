@@ -53,7 +53,7 @@ def test_the_penalty_for_other_tools_is_shown_whole(browser, server, tmp_path):
     table = houses().assign(price=lambda t: t["price"] > t["price"].median())
     with Visitor(browser, server.url, (1024, 768)) as visitor:
         shown = upload(visitor.open(), table, tmp_path).go("Export").page.locator(".short-table")
-        assert "LogisticRegression(C=" in shown.inner_text()
+        assert "LogisticRegression(alpha=" in shown.inner_text()
         assert shown.evaluate("table => table.scrollWidth <= table.clientWidth")
 
 

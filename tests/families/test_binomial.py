@@ -84,7 +84,7 @@ def test_ridge_is_scikit_learns_and_predicts_chances():
     path = rc.fit_path(X, np.where(y, "well", "ill"), 0, family="binomial")
     fit, theirs = (
         pickle.loads(pickle.dumps(path)).at(0.0123),
-        LogisticRegression(C=1 / 2.46, tol=1e-12).fit(X, y),
+        LogisticRegression(alpha=2.46, tol=1e-12).fit(X, y),
     )
     np.testing.assert_allclose(fit.predict(X), theirs.predict_proba(X)[:, 1], atol=1e-6)
 

@@ -75,7 +75,7 @@ def test_ridges_degrees_of_freedom_are_the_trace_of_its_hat_matrix():
 
 def test_a_yes_no_targets_shrinkage_is_against_plain_logistic_regression():
     table = simulated(200, 4).assign(y=lambda table: table.y > 0)
-    full = np.abs(LogisticRegression(C=np.inf, tol=1e-10).fit(*standardised(table)).coef_).sum()
+    full = np.abs(LogisticRegression(alpha=0, tol=1e-10).fit(*standardised(table)).coef_).sum()
     analysis = rc.analyse(table, target="y", repeats=1)
     np.testing.assert_allclose(
         places(paths(analysis, "shrinkage")) * full, places(paths(analysis, "l1")), 1e-5

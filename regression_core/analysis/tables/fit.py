@@ -114,10 +114,10 @@ def lambda_elsewhere(found: Findings) -> ResultTable:
     glmnet = f"glmnet(lambda = {{}}, alpha = {same.glmnet_alpha:.10g})"
     if analysis.roles.outcome:
         call, glmnet = (
-            f"LogisticRegression(C={{}}, l1_ratio={mix:.10g})",
+            f"LogisticRegression(alpha={{}}, l1_ratio={mix:.10g})",
             f'{glmnet[:-1]}, family = "binomial")',
         )
-        rows = [("scikit-learn", call, same.inverse_strength)]
+        rows = [("scikit-learn", call, same.on_sums)]
     is_adaptive = analysis.path.method.is_adaptive and lambda_ > 0
     if is_adaptive:  # Only glmnet takes a penalty for each term.
         rows, glmnet = [], f"{glmnet[:-1]}, penalty.factor = factors, exclude = excluded)"
