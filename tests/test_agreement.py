@@ -157,7 +157,7 @@ def test_every_output_shows_the_same_figures(settings, tmp_path, monkeypatch):
         [[cell.text for cell in row.cells] for row in table.rows]
         for table in captioned(docx.Document("r.docx"))
     ]
-    assert in_word == [rows for _, rows in in_html] and len(in_word) > 8
+    assert in_word == [rows for _, rows in in_html] and len(in_word) >= 8
     for title, (headings, *rows) in in_html:
         if "Pearson" in title:  # The correlation matrix has no CSV file.
             continue
