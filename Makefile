@@ -1,4 +1,5 @@
 PYTHON ?= python3
+ADELIE_PYTHON ?= python3.12
 VENV := .venv
 BIN := $(VENV)/bin
 SPEC := pyproject.toml requirements.txt
@@ -16,9 +17,7 @@ test: $(VENV)/.installed-test
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q -n 2
 
-# adelie runs on NumPy 2, but asks for NumPy 1.
-bench: $(VENV)/.installed-bench
-	$(BIN)/pip install --quiet --no-deps adelie
+bench: $(VENV)/.installed-bench .venv-adelie
 	sh .ci/programs $(BIN)/python
 	$(BIN)/python -m benchmarks.paths
 	$(BIN)/python -m benchmarks.logistic
@@ -28,6 +27,10 @@ bench-all: bench
 	for name in estimators choosing steadiness reading dragging waits features commands big limits classroom parts; do \
 		$(BIN)/python -m benchmarks.$$name || exit 1; \
 	done
+
+# adelie has no build past Python 3.12. Without that Python, its column says "absent".
+.venv-adelie:
+	$(ADELIE_PYTHON) -m venv $@ && $@/bin/pip install --quiet adelie pandas || rm -rf $@
 
 $(VENV)/.installed: $(SPEC)
 	$(PYTHON) start.py --version

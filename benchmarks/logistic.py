@@ -13,13 +13,14 @@ import numpy as np
 import regression_core as rc
 from benchmarks.measure import SHARED_DATA, simulate
 from benchmarks.paths import main, shape_name
+from benchmarks.peers import ADELIE_PYTHON
 from regression_core.design.rows import collect
 
 TABLES = ("SAheart.csv", "wisc_bc_data.csv", "spam.csv") if SHARED_DATA.is_dir() else ()
 SHAPES = [(5000, 100, 0), (100_000, 50, 0), (200, 5000, 0)]
 OTHER_SHAPES = [(2000, 200, 0.95), (3000, 500, 0)]
 PEERS = {
-    "adelie": (find_spec("adelie"), (1, 0.5, 0)),
+    "adelie": (ADELIE_PYTHON.exists(), (1, 0.5, 0)),
     "glmnet": (shutil.which("Rscript"), (1, 0.5, 0)),
     "skglm": (find_spec("skglm"), (1, 0.5)),
     "scikit_learn": (find_spec("sklearn"), (1, 0.5, 0)),

@@ -1,6 +1,5 @@
 """As `peers.py`, for logistic regression. Each row of coefficients begins with the intercept."""
 
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from importlib.util import find_spec
 
@@ -8,25 +7,15 @@ import numpy as np
 
 import regression_core as rc
 from benchmarks import peers
-from benchmarks.peers import splits
+from benchmarks.folds import by_fold, splits
 
+adelie = partial(peers.adelie, is_logistic=True)
 glmnet = partial(peers.glmnet, is_logistic=True)
 
 
 def lambdascope(X, y, l1_ratio, lambdas, folds, cores):
     path = rc.cross_validate(X, y, l1_ratio, lambdas, folds, family="binomial").path
     return lambdas, np.column_stack([path.intercept, path.coef])
-
-
-def adelie(X, y, l1_ratio, lambdas, folds, cores):
-    import adelie
-
-    def path(rows):
-        options = {"alpha": l1_ratio, "lmda_path": lambdas, "early_exit": False, "progress_bar": False}
-        state = adelie.grpnet(np.asfortranarray(X[rows]), adelie.glm.binomial(y[rows]), **options)
-        return np.column_stack([state.intercepts, state.betas.toarray()])
-
-    return lambdas, _by_fold(path, X, y, folds, cores)
 
 
 def skglm(X, y, l1_ratio, lambdas, folds, cores):
@@ -40,7 +29,7 @@ def skglm(X, y, l1_ratio, lambdas, folds, cores):
         fits = (model.set_params(alpha=lambda_).fit(columns, y[rows]) for lambda_ in lambdas)
         return np.array([np.append(fit.intercept_, fit.coef_) for fit in fits])
 
-    return lambdas, _by_fold(path, X, y, folds, cores)
+    return lambdas, by_fold(path, X, y, folds, cores, is_logistic=True)
 
 
 def scikit_learn(X, y, l1_ratio, lambdas, folds, cores):
@@ -56,17 +45,6 @@ def scikit_learn(X, y, l1_ratio, lambdas, folds, cores):
         n_jobs=cores,
     ).fit(X, y)
     return np.ravel(model.alpha_) / len(y), np.append(model.intercept_, model.coef_)
-
-
-def _by_fold(path, X, y, folds, cores):
-    def error(split):
-        found = path(split[0])
-        links = X[split[1]] @ found[:, 1:].T + found[:, 0]
-        return np.log1p(np.exp(links * (1 - 2 * y[split[1], None]))).sum(axis=0)
-
-    with ThreadPoolExecutor(cores) as pool:
-        list(pool.map(error, splits(folds)))
-    return path(np.arange(len(y)))
 
 
 if find_spec("skglm"):  # It compiles on its first fit. Each timed process is forked from this one.

@@ -20,6 +20,7 @@ from scipy import sparse
 
 import regression_core as rc
 from benchmarks.measure import SHARED_DATA, best_seconds, heading, megabytes, reset_peak, row, simulate
+from benchmarks.peers import ADELIE_PYTHON
 from regression_core.parallel import CORES
 from tests.optimality import optimality_miss
 
@@ -41,9 +42,11 @@ PEERS = {
     "scikit_learn": (find_spec("sklearn"), (1, 0.5, 0)),
     "lars": (find_spec("sklearn"), (1,)),
     "celer": (find_spec("celer"), (1, 0.5)),
-    "adelie": (find_spec("adelie"), (1, 0.5, 0)),
+    "adelie": (ADELIE_PYTHON.exists(), (1, 0.5, 0)),
 }
 LONGEST_SECONDS = 60
+# These run as programs of their own, and time themselves.
+SECONDS_TO_START = {"glmnet": 2, "adelie": 4}
 
 
 def cases():
@@ -81,13 +84,13 @@ def _child(pipe, module, tool, problem, cores):
     warnings.simplefilter("ignore")
     X, y, l1_ratio, lambdas, _ = problem
     fit, found = getattr(import_module(module), tool), []
-    if tool != "glmnet":
+    if tool not in SECONDS_TO_START:
         some = np.linspace(0, len(y) - 1, 60).astype(int)
         # This loads the libraries. A small X would be made dense, and so would not load all of ours.
         warming = (X, y, l1_ratio, lambdas[:1], problem[-1] % 2) if sparse.issparse(X) else None
         fit(*warming or (X[some, :5], y[some], l1_ratio, lambdas[:3], np.arange(60) % 3), cores)
     pipe.send("ready")
-    if tool == "glmnet":
+    if tool in SECONDS_TO_START:
         lambdas, coef, seconds, peak = fit(*problem, cores)
     else:
         before = reset_peak()
@@ -104,7 +107,7 @@ def _child(pipe, module, tool, problem, cores):
 def measure(module, tool, problem, cores, patience):
     """Seconds, peak megabytes and optimality miss, from a process of its own; or why there are none."""
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload([module, "sklearn.linear_model", "celer", "adelie", "numba"])
+    context.set_forkserver_preload([module, "sklearn.linear_model", "celer", "numba"])
     ours, theirs = context.Pipe()
     child = context.Process(target=_child, args=(theirs, module, tool, problem, cores))
     child.start()
@@ -140,7 +143,7 @@ def main(
     longest=LONGEST_SECONDS,
 ):
     first = first or len(SHAPES)
-    os.environ["OMP_PROC_BIND"] = "false"  # or importing adelie pins every tool to one core
+    os.environ["OMP_PROC_BIND"] = "false"  # or importing adelie pins it to one core
     print(
         "Seconds (peak memory, worst optimality miss as a share of λ). A peer is stopped once it cannot win."
     )
@@ -164,13 +167,13 @@ def main(
                 for cores in (
                     {"lars": [1]}.get(tool, [CORES, 1]) if is_present and l1_ratio in l1_ratios else []
                 ):
-                    # Room for repeated runs, and for R to start.
+                    # Room for repeated runs, and for another program to start.
                     found = measure(
                         module,
                         tool,
                         problem,
                         cores,
-                        min(1.1 * fastest + (3 if tool == "glmnet" else 1), longest),
+                        min(1.1 * fastest + 1 + SECONDS_TO_START.get(tool, 0), longest),
                     )
                     if isinstance(outcome, str) or (not isinstance(found, str) and found[0] < outcome[0]):
                         outcome = found

@@ -12,10 +12,10 @@ import numpy as np
 from scipy import sparse
 
 import regression_core as rc
+from benchmarks.folds import by_fold, splits
 
-
-def splits(folds):
-    return [(np.flatnonzero(folds != k), np.flatnonzero(folds == k)) for k in np.unique(folds)]
+ROOT = Path(__file__).parents[1]
+ADELIE_PYTHON = ROOT / ".venv-adelie" / "bin" / "python"
 
 
 def lambdascope(X, y, l1_ratio, lambdas, folds, cores):
@@ -63,38 +63,21 @@ def celer(X, y, l1_ratio, lambdas, folds, cores):
             tol=1e-4,
             prune=True,
         )[1].T
-        return coef, centre - coef @ mean
+        return np.column_stack([centre - coef @ mean, coef])
 
-    return lambdas, _by_fold(path, X, y, folds, cores)
+    return lambdas, by_fold(path, X, y, folds, cores)
 
 
-def adelie(X, y, l1_ratio, lambdas, folds, cores):
-    import adelie
-
-    def path(rows):
-        state = adelie.grpnet(
-            np.asfortranarray(X[rows]),
-            adelie.glm.gaussian(y[rows]),
-            alpha=l1_ratio,
-            lmda_path=lambdas,
-            early_exit=False,
-            progress_bar=False,
+def adelie(X, y, l1_ratio, lambdas, folds, cores, is_logistic=False):
+    """It times itself, as R does."""
+    with tempfile.TemporaryDirectory() as folder:
+        np.savez(
+            exchange := Path(folder) / "exchange.npz", X, y, l1_ratio, lambdas, folds, cores, is_logistic
         )
-        return state.betas.toarray(), state.intercepts
-
-    return lambdas, _by_fold(path, X, y, folds, cores)
-
-
-def _by_fold(path, X, y, folds, cores):
-    """For the tools whose own cross-validation cannot be given both λs and folds."""
-
-    def error(split):
-        coef, intercept = path(split[0])
-        return np.square(X[split[1]] @ coef.T + intercept - y[split[1], None]).sum(axis=0)
-
-    with ThreadPoolExecutor(cores) as pool:
-        list(pool.map(error, splits(folds)))
-    return path(np.arange(len(y)))[0]
+        command = [ADELIE_PYTHON, "-m", "benchmarks.adelie_path", exchange]
+        subprocess.run(command, cwd=ROOT, check=True, capture_output=True)
+        coef, seconds, peak = np.load(exchange).values()
+    return lambdas, coef, float(seconds), float(peak)
 
 
 def glmnet(X, y, l1_ratio, lambdas, folds, cores, is_logistic=False):
