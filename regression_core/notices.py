@@ -1,6 +1,6 @@
 """What Lambdascope decided or noticed, and how to change it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Any
 
@@ -35,3 +35,12 @@ class Notice:
     @property
     def fixes(self) -> tuple[Fix, ...]:
         return (self.fix, *self.other_fixes) if self.fix else ()
+
+    def sparing(self, target: str | None) -> Notice:
+        """Without any offer to read the target as text, after which another column would be taken for it."""
+        values, wanted = self.message.values, self.fix.changes.get("text_columns", ()) if self.fix else ()
+        named = values.get("columns", [values.get("name")])
+        if self.fix is None or target not in wanted or target not in named:
+            return self
+        others = tuple(name for name in wanted if name != target)
+        return replace(self, fix=Fix(self.fix.label, {"text_columns": others}) if len(named) > 1 else None)

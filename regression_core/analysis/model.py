@@ -193,6 +193,10 @@ class Model:
         0         6.5          False
         1        21.1           True
         """
+        return self.flagged(table, level).drop(columns="farthest")
+
+    def flagged(self, table: pd.DataFrame, level: int) -> pd.DataFrame:
+        """As `predict`, with `farthest`: the feature that is farthest outside its training range, if any."""
         if level not in LEVELS:
             raise InputError(
                 "setting.not_whole_between", name="level", low=LEVELS[0], high=LEVELS[-1], value=str(level)
@@ -242,11 +246,22 @@ class Model:
             np.diff(self.encoder.starts),
         )
         is_beyond = (values < self.lowest[columns]) | (values > self.highest[columns])
-        outside = (is_beyond & (matters & is_amount)[columns]).any(axis=1)
+        is_beyond &= (matters & is_amount)[columns]
+        outside, farthest = is_beyond.any(axis=1), np.full(len(frame), "", object)
+        if outside.any():
+            of_row = np.broadcast_to(columns, values.shape)[outside]
+            farthest[outside] = self._farthest(of_row, values[outside], is_beyond[outside])
         filled = (np.isnan(values) & matters[columns]).any(axis=1)
         unseen = self.unseen_levels(frame).to_numpy(bool).any(axis=1)
-        found = found.assign(outside_range=outside, unseen_level=unseen, filled=filled)
+        found = found.assign(outside_range=outside, unseen_level=unseen, filled=filled, farthest=farthest)
         return found if self.smearing is None else found.assign(mean=found["prediction"] * self.smearing)
+
+    def _farthest(self, columns: np.ndarray, values: np.ndarray, is_beyond: np.ndarray) -> np.ndarray:
+        middle, width = (self.highest + self.lowest) / 2, self.highest - self.lowest
+        distances = np.where(is_beyond, np.abs(values - middle[columns]) / width[columns].clip(1e-100), -1)
+        worst = columns[np.arange(len(columns)), distances.argmax(axis=1)]
+        names = np.array([group[0].column for group in self.encoder.groups], object)
+        return names[self.encoder.group_of(worst)]
 
     def _chances(self, links: np.ndarray, outcome: Outcome) -> pd.DataFrame:
         chances, answers = chances_of(links), [outcome.other_label(Translator()), outcome.event]

@@ -123,7 +123,7 @@ def _on_cells(study: Study) -> Iterator[Notice]:
     for mark in column.marks:
         key = "notice.target_unit_left_out" if mark.is_unit else "notice.target_sign_kept"
         yield Notice(Message(key, mark=mark.text, name=target), Importance.WARNING)
-    yield from filter(None, (_in_view_of_target(notice, target, kept) for notice in source.notices))
+    yield from filter(None, (_in_view_of_target(one.sparing(target), target, kept) for one in source.notices))
     for far in far_values(study):
         if far.column == target and set(far.values) <= set(column.codes):
             continue  # Its features predict it, as has just been said.

@@ -54,6 +54,7 @@ class Scored:
     source: Table = field(repr=False)  # the model's columns, as they were read
     accuracy: Accuracy | ChanceAccuracy | None = None
     unseen: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)  # by row and category
+    farthest: pd.Series | None = field(default=None, repr=False)  # see `Model.flagged`
 
     def table(self, t: Translator) -> pd.DataFrame:
         """The input with the predictions added. A column of its own is never replaced."""
@@ -77,21 +78,23 @@ class Scored:
 
     def _notes(self, t: Translator) -> np.ndarray:
         """Each combination of flags and columns is put into words only once."""
-        marks = pd.concat([self.predictions[list(FLAGS)], self.unseen], axis=1, ignore_index=True)
+        parts = [self.farthest, self.predictions[list(FLAGS)], self.unseen]
+        marks = pd.concat(parts, axis=1, ignore_index=True)
         notes = np.full(len(marks), "", object)
-        for is_marked, rows in marks.groupby(marks.columns.tolist()).indices.items():
+        for (farthest, *is_marked), rows in marks.groupby(marks.columns.tolist()).indices.items():
             names = list(compress(self.unseen.columns, is_marked[len(FLAGS) :]))
             notes[rows] = "; ".join(
-                t(f"predict.flag_{flag}", names=names) for flag in compress(FLAGS, is_marked)
+                t(f"predict.flag_{flag}", names=names, name=farthest) for flag in compress(FLAGS, is_marked)
             )
         return notes
 
 
 def warnings_about(predictions: pd.DataFrame, unseen: pd.DataFrame) -> list[Message]:
-    """How many rows have each flag, and in which columns the unseen levels are."""
+    """How many rows have each flag, and in which columns. `predictions` are from `Model.flagged`."""
     names = unseen.columns[unseen.any()].tolist()
+    beyond = predictions["farthest"][predictions["outside_range"]].unique().tolist()
     return [
-        Message(f"predict.rows_{flag}", count=count, names=names)
+        Message(f"predict.rows_{flag}", count=count, names=names, beyond=beyond)
         for flag in FLAGS
         if (count := int(predictions[flag].sum()))
     ]
@@ -120,7 +123,7 @@ def score_file(model: Model, file: File, options: ReadOptions = DETECT, level: i
     """
     target = {model.target: model.target_recipe or ColumnRecipe(is_version_1=True)}
     table, grid = load_like(file, replace(model.recipe, columns=model.recipe.columns | target), options)
-    predictions = model.predict(table.frame, level)
+    predictions = model.flagged(table.frame, level)
     unseen = model.unseen_levels(model.conformed(table.frame)).set_axis(predictions.index)
     notices = [Notice(message, Importance.WARNING) for message in warnings_about(predictions, unseen)]
     if model.log_target:
@@ -140,4 +143,5 @@ def score_file(model: Model, file: File, options: ReadOptions = DETECT, level: i
         accuracy = chance_accuracy_of(predictions["prediction"], observed, model.threshold)
     elif model.target in table.frame:
         accuracy = accuracy_of(predictions, table.frame[model.target], level)
-    return Scored(grid.cells(), predictions, notices, table, accuracy, unseen)
+    farthest = predictions.pop("farthest")
+    return Scored(grid.cells(), predictions, notices, table, accuracy, unseen, farthest)

@@ -48,7 +48,8 @@ def _reading(visit: Visit) -> None:
     if visit.desk.origin.content is not None:
         reading_options(visit, "table", visit.choices.options, source.table if source else None, visit.change)
     if source is not None:
-        show_all(visit, list(source.notices), "reading", visit.change)
+        target = visit.roles.target if visit.roles else None
+        show_all(visit, [notice.sparing(target) for notice in source.notices], "reading", visit.change)
         _preview(visit, source)
 
 

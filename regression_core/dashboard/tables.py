@@ -79,6 +79,9 @@ def show_rows(visit: Visit, frame: pd.DataFrame, rows: int | None = None, **opti
     shown = frame.iloc[:MOST_ROWS, :MOST_COLUMNS]
     # Categories go as text, since they would send all of their levels along.
     shown = shown.astype(dict.fromkeys(shown.select_dtypes("category"), "str"))
+    for name, times in shown.select_dtypes("datetime").items():
+        if times.dt.normalize().equals(times):
+            shown[name] = times.dt.date
     st.dataframe(shown, placeholder="", **options)  # type: ignore[call-overload]
     if rows is not None:
         key = "app.whole_table" if (rows, frame.shape[1]) == shown.shape else "app.corner"

@@ -37,7 +37,7 @@ def show(visit: Visit, model: Model, level: int) -> None:
     with inputs:
         _inputs(visit, model, cells)
     row = pd.DataFrame([cells])
-    predictions = model.predict(row, level)
+    predictions = model.flagged(row, level)
     (found,) = predictions.to_dict("records")
     with outcome:
         if model.outcome is None:
@@ -113,4 +113,5 @@ def _input(visit: Visit, model: Model, key: str, name: str, value: Any) -> None:
         )
     elif value is not None:
         step = 1 if value % 1 == 0 else 10.0 ** np.floor(np.log10(abs(value)) - 1)
-        bound(visit, st.number_input, key, name, value, store, step=float(step), format="%.10g")
+        label = model.recipe.columns[name].named(name, visit.t)
+        bound(visit, st.number_input, key, label, value, store, step=float(step), format="%.10g")

@@ -22,7 +22,7 @@ from regression_core.reading.options import DETECT, ReadOptions
 from regression_core.reading.provenance import Provenance
 from regression_core.reading.recipe import PLAIN, Recipe
 from regression_core.reading.rows import row_text
-from regression_core.reading.settle import Survey, settle, settle_decimal
+from regression_core.reading.settle import Survey, matching_names, settle, settle_decimal
 from regression_core.reading.table import Table
 
 MOST_BYTES_ALWAYS_KEPT = 2**24
@@ -142,10 +142,12 @@ def surveyed(
     progress(Message("reading.progress_rows"), 0.0)
     grid = open_grid(data, options, encodings, progress)
     progress(Message("reading.progress_types"), 0.9)
-    survey = grid.survey()
+    known = like.columns if like else {}
+    shares = [name for name, match in matching_names(grid.places, known).items() if known[match].share_sign]
+    survey = grid.survey(shares)
     decimal = settle_decimal(survey, options, like)
     if decimal not in (None, grid.body.recipe.decimal):
         # Bare numbers were parsed with the mark that the first rows suggested, and that was the wrong one.
         grid = open_grid(data, replace(options, decimal=decimal), encodings, progress)
-        survey = replace(grid.survey(), votes=survey.all_votes)
+        survey = replace(grid.survey(shares), votes=survey.all_votes)
     return grid, survey

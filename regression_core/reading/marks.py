@@ -59,7 +59,10 @@ def settle_units(name: str, tally: Tally, decimal: str) -> ColumnRecipe:
     if shares := factors & set(SHARES.values()):
         # Beside 12%, a bare 15 lacks its sign, but a bare 0.15 is already a share.
         lacks_sign = (np.abs(numbers.values[read & (numbers.affix_of == 0)]) > 1).any()
-        column = replace(column, bare=max(filter(None, shares)) if lacks_sign else 1.0, remarks=("shares",))
+        sign, signed = max(filter(None, shares)), np.isfinite(numbers.values) & (numbers.affix_of != 0)
+        largest = float(f"{sign * np.abs(numbers.values[signed]).max(initial=0):.2g}")
+        column = replace(column, share_sign=sign, largest_share=largest)
+        column = replace(column, bare=sign if lacks_sign else 1.0, remarks=("shares",))
     elif len(factors) == 1 and (only := factors.pop()):
         column = replace(column, scale=only, bare=only)  # One multiplier throughout is the column's own unit.
     elif (
@@ -71,6 +74,18 @@ def settle_units(name: str, tally: Tally, decimal: str) -> ColumnRecipe:
     elif len(factors) > 1:
         column = replace(column, remarks=("multiples",))
     return replace(column, marks=tuple(_frequent_marks(name, tally, column, decimal)))
+
+
+def settle_new_shares(column: ColumnRecipe, tally: Tally, decimal: str) -> ColumnRecipe:
+    """A new file may write 35% as 35 or as 0.35. The size of the training file's shares tells which."""
+    numbers = tally.numbers(decimal)
+    bare = np.abs(numbers.values[np.isfinite(numbers.values) & (numbers.affix_of == 0)])
+    if not bare.any():
+        return column
+    limit = max(column.largest_share, min(10 * column.largest_share, 1))
+    if np.median(bare[bare > 0]) > limit or bare.max() > 10 * limit:
+        return replace(column, bare=column.share_sign, remarks=("unsigned_shares",))
+    return replace(column, bare=1.0)
 
 
 def _lack_multiplier(numbers: Numbers, counts: np.ndarray, factor: float) -> bool:

@@ -7,7 +7,8 @@ guesses nothing. So a table's parts, and the rows that a model predicts, mean wh
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from regression_core.reading.units import USUAL_MULTIPLIERS
+from regression_core.locales import Translator
+from regression_core.reading.units import USUAL_MULTIPLIERS, multiplier_word
 
 Kind = Literal["number", "text", "date"]
 
@@ -39,6 +40,9 @@ class ColumnRecipe:
     multipliers: tuple[str, ...] = USUAL_MULTIPLIERS  # the words that multiply a number here
     scale: float = 1.0  # what a value of 1 stands for: 10,000 in a column that is in 万 throughout
     bare: float = 1.0  # the multiplier of a number that has none written
+    # In a column of percentages, these tell whether a new file's 35 lacks its sign.
+    share_sign: float = 0.0  # 0.01 for %
+    largest_share: float = 0.0
     marks: tuple[Mark, ...] = ()
     codes: tuple[float, ...] = ()  # numbers that mean missing
     clock: Literal["", "hours", "minutes"] = ""  # for times: what the first number of 59:22 counts
@@ -56,11 +60,18 @@ class ColumnRecipe:
     @property
     def is_plain(self) -> bool:
         """Whether a cell of bare digits is simply its number, and the column has no others beside it."""
-        return self.kind == "number" and self.bare == self.scale and not (self.decimal or self.marks)
+        is_bare = self.bare == self.scale and not self.share_sign
+        return self.kind == "number" and is_bare and not (self.decimal or self.marks)
 
     @property
     def mark_columns(self) -> list[str]:
         return [mark.column for mark in self.marks if mark.column]
+
+    def named(self, name: str, t: Translator) -> str:
+        """The column's name, with the unit that reading took off its numbers."""
+        unit = f"{multiplier_word(self.scale, t.language == 'zh')} {self.unit}".strip()
+        unit = t("reading.unit_of_shares") if self.share_sign else unit
+        return t("reading.with_unit", name=name, unit=unit) if unit else name
 
 
 PLAIN = ColumnRecipe()

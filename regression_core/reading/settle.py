@@ -13,7 +13,7 @@ from regression_core.limits import MAX_TERMS
 from regression_core.reading.cells import MARKERS, CellKind
 from regression_core.reading.dates import clock_of, from_numbers, last_year_for, parse_times
 from regression_core.reading.levels import merge_spellings
-from regression_core.reading.marks import is_mostly_numbers, settle_units
+from regression_core.reading.marks import is_mostly_numbers, settle_new_shares, settle_units
 from regression_core.reading.numbers import LARGEST_EXACT, OTHER_MARK, MarkVotes, matches
 from regression_core.reading.options import ReadOptions
 from regression_core.reading.recipe import PLAIN, ColumnRecipe, Recipe
@@ -103,6 +103,8 @@ def settle_like(survey: Survey, options: ReadOptions, like: Recipe) -> Recipe:
         if isinstance(seen, Tally) and column.kind == "number":
             own = seen.votes.winner(None) if seen.votes.decisive and not options.decimal else column.decimal
             column = replace(column, decimal=None if own == (decimal or ".") else own)
+            if column.share_sign:
+                column = settle_new_shares(column, seen, column.decimal or decimal or ".")
             if column.is_version_1:
                 column = units_as_version_1(seen, column, column.decimal or decimal or ".")
         columns[name] = column

@@ -62,6 +62,11 @@ def literal_meaning(affix: Affix, multipliers: Collection[str], column_unit: str
     return Meaning(factor, affix.currency + unit, affix.sign)
 
 
+def multiplier_word(scale: float, is_chinese: bool) -> str:
+    words = (word for word, factor in _WORDS.items() if factor == scale and word.isascii() != is_chinese)
+    return "" if scale == 1 else next(words, f"×{scale:,.0f}")
+
+
 def is_flag(suffix: str) -> bool:
     return bool(_FLAG.fullmatch(suffix))
 

@@ -134,7 +134,7 @@ def test_a_new_file_comes_back_whole_and_flagged():
     assert out["prediction_note_2"].tolist() == [
         "",
         "unseen or rare level in district",
-        "outside the training range; blank filled",
+        "area is outside the training range; blank filled",
         "",
     ]
     assert [notice.code for notice in scored.notices][:3] == [

@@ -13,12 +13,18 @@ from tests.cells import csv, least_squares
 
 X = np.random.default_rng(0).uniform(1, 9, 30).round(2)
 EUROPEAN = csv(x=X, y=X).replace(b",", b";").replace(b".", b",")
+PERCENTAGES = csv(x=[f"{10 * x:.1f}%" for x in X], y=X / 10)
 DAYS = pd.date_range("2021-01-01", periods=30, freq="4D")
 
 # Each has the training file, a new one, and what is predicted for it.
 CASES = {
     "multiplier": (csv(x=[f"{x}万" for x in X], y=X), "x\n5万\n0.06亿\n7\n", [5, 600, 7]),
     "one multiplier of several": (csv(x=[*(f"{x}k" for x in X), "1M"], y=[*X, 1000]), "x\n5k\n6k\n", [5, 6]),
+    "a lost per cent sign": (PERCENTAGES, "x\n20%\n35\n", [0.2, 0.35]),
+    "no per cent signs": (PERCENTAGES, "x\n2\n0.5\n35\n", [0.02, 0.005, 0.35]),
+    "percentages as shares": (PERCENTAGES, "x\n0.35\n0.2\n1.1\n", [0.35, 0.2, 1.1]),
+    "small percentages": (csv(x=[f"{x / 10:.3f}%" for x in X], y=X), "x\n0.5\n", [5]),
+    "small shares": (csv(x=[f"{x / 10:.3f}%" for x in X], y=X), "x\n0.005\n", [5]),
     "decimal comma": (EUROPEAN, 'x\n"5,125"\n"6,250"\n', [5.125, 6.25]),
     "its own decimal": (csv(x=X, y=X), "n;x\na;5,5\nb;6,25\n", [5.5, 6.25]),
     "unknown unit": (csv(x=[f"{x} kg" for x in X], y=X), "x\n3 lb\n4 lb\n", [X.mean()] * 2),
@@ -91,3 +97,30 @@ def test_cells_that_the_user_changed_are_predicted_as_changed():
     new = rc.read_table("x\n5万\n0.06亿\n9万\n".encode())[::-1]
     new.loc[0, "x"] = 2.0
     assert saved(CASES["multiplier"][0]).predict(new)["prediction"].tolist() == pytest.approx([9, 600, 2])
+
+
+@pytest.mark.parametrize("values", [[35, 20], [0.35, 0.2]])
+def test_percentages_come_as_numbers_in_a_file_of_typed_columns(values):
+    file = pd.DataFrame({"x": values}).to_parquet()
+    found = rc.score_file(saved(rc.load_table(PERCENTAGES)), file)
+    np.testing.assert_allclose(found.predictions["prediction"], [0.35, 0.2], atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "language", "label"),
+    [
+        ("万", "zh", "x（万）"),
+        ("万", "en", "x (×10,000)"),
+        (" kg", "en", "x (kg)"),
+        ("%", "en", "x (1 is 100%)"),
+    ],
+)
+def test_a_saved_model_names_the_unit_of_each_number(suffix, language, label):
+    model = saved(rc.load_table(csv(x=[f"{x}{suffix}" for x in X], y=X)))
+    assert model.recipe.columns["x"].named("x", Translator(language)) == label
+
+
+def test_no_fix_turns_the_target_into_text():
+    table = rc.load_table(csv(x=[*X, 5, "ask"], y=[*X[::-1], "POA", 5]))
+    notices = [one for one in least_squares(table, target="y").notices if one.code == "unreadable"]
+    assert [one.fix and one.fix.changes for one in notices] == [{"text_columns": ("x",)}, None]
