@@ -32,6 +32,8 @@ def effects_of(
             continue  # Such levels stand in for the intercept, and are higher or lower than nothing.
         is_plain = len(group) == 1 and group[0].is_amount and group[0].transform == "number"
         values = np.unique(analysis.roles.judged[group[0].column].dropna()).tolist() if is_plain else []
+        if is_plain:
+            term = analysis.source.recipe.columns[group[0].column].named(term, t)
         # An amount is told in steps of a round number near its standard deviation.
         key, step, details = "amount", float(f"{moments.deviation[j]:.2g}"), {}
         if per_unit and _suits_one_unit(analysis, abs(coef[j])):

@@ -23,6 +23,7 @@ _REWORDED = (
     "spellings_merged",
     "decimal_guessed",
     "short_rows",
+    "rows_above",
     "aside_other_table",
     "encoding_guessed",
     "strange_units",
@@ -56,6 +57,8 @@ def finding(found: Findings, t: Translator) -> Iterator[Element]:
     if result.lambda_ == 0:  # Any other split between dependent terms would fit as well.
         per_sd = np.where(dependent_terms(analysis.final_training.linear), 0, per_sd)
     # Under separation, the size of an effect says only how weak the penalty is.
+    if analysis.roles.outcome and analysis.has_least_squares:
+        per_sd = np.where(np.isin(range(len(per_sd)), analysis.final_training.separating_terms()), 0, per_sd)
     has_effects = not (analysis.unbeaten_baseline or analysis.separating_columns)
     if has_effects and (effects := list(islice(effects_of(analysis, final, per_sd, t), MOST_EFFECTS))):
         yield t("report.effects")

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from regression_core.analysis.tables.table import TranslatedTable, holds_p_values
-from regression_core.locales.numbers import format_number, format_p_value, r_squared_text
+from regression_core.locales.numbers import format_number, format_p_value
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 # A number as `format_number` spells it when it is very large or small.
@@ -57,18 +58,22 @@ def precisely(value: float, digits: int = 4) -> str:
 
 
 def columns_of(table: TranslatedTable) -> list[Column]:
-    spell = _correlations if table.name == "correlations" else _cells
+    # A third decimal would not fit the page in a large matrix.
+    correlations = partial(_correlations, decimals=3 if table.frame.shape[1] <= 10 else 2)
+    spell = correlations if table.name == "correlations" else _cells
     return [
         Column(str(name), spell(str(name), column), column.dtype.kind in "fi")
         for name, column in table.frame.items()
     ]
 
 
-def _correlations(name: str, column: pd.Series) -> list[str]:
+def _correlations(name: str, column: pd.Series, decimals: int) -> list[str]:
     """A correlation needs no exponent, however small it is, and half of the matrix is left empty."""
     if column.dtype.kind != "f":
         return _cells(name, column)
-    return ["" if np.isnan(value) else r_squared_text(value) for value in column.tolist()]
+    return [
+        "" if np.isnan(value) else f"{value:z.{decimals}f}".replace("-", "−") for value in column.tolist()
+    ]
 
 
 def _cells(name: str, column: pd.Series) -> list[str]:

@@ -133,3 +133,12 @@ def test_one_term_and_one_pair_are_not_plural(model, features, said):
     table = pd.DataFrame({"a": first, "b": second + 9 * first, "y": first + noise})
     found = Findings(analyse(table, target="y", features=features, model=model, **QUICK).result)
     assert said in text_of(describe(found, EN, ["finding", "correlations"]))
+
+
+def test_a_level_with_one_outcome_makes_no_finding():
+    rng = np.random.default_rng(0)
+    x, city = rng.normal(size=300), rng.choice(["a", "b", "c"], 300, p=[0.5, 0.3, 0.2])
+    table = pd.DataFrame({"x": x, "city": city, "y": (x + rng.logistic(size=300) > 0) & (city != "c")})
+    found = Findings(analyse(table.astype({"y": int}), target="y", **QUICK).result)
+    effects = " ".join(map(str, of_kind(Points, describe(found, EN, ["finding"]))))
+    assert "x:" in effects and "city=c" not in effects
