@@ -225,3 +225,11 @@ def test_the_priors_lesson_starts_from_the_first_lessons_likelihood():
     found, lines = priors.narrowing(), squares.tilted()
     drawn = np.interp(lines.slopes, priors.SLOPES, np.exp(-found.cost[0]))
     assert_allclose(drawn, lines.likelihood / lines.likelihood.max(), atol=0.005)
+
+
+def test_cross_validation_picks_the_better_lambda_on_the_lessons_sample():
+    found = validation.reshuffle()
+    split, cv = (
+        found.sample.true_error[error.argmin(axis=1)] for error in (found.split_error, found.cv_error)
+    )
+    assert cv.mean() < 0.95 * split.mean() and (cv < split).mean() > 0.5

@@ -6,7 +6,6 @@ from regression_core.figures.axes import axis, log_axis
 from regression_core.figures.scene import Chart, Control, Layer, Readout, Scene, View, cursor
 from regression_core.lessons.scenes.parts import (
     HIDDEN_AXIS,
-    LEGEND_INSIDE,
     MODEL_COLOURS,
     figure,
     fixed,
@@ -90,11 +89,8 @@ def _product_and_sum(evidence: Evidence, model: str, t: Translator) -> list[View
 
     def view(layers: list[Layer], height: float, name: str) -> View:
         x = axis(t("lesson.slope"), SLOPES, pad=0, showgrid=False, zeroline=True)
-        legend = LEGEND_INSIDE | {"orientation": "v"}
         y = axis("", [0, height], pad=0.01) | HIDDEN_AXIS
-        return View(
-            figure(x, y, margin={"l": 14}, legend=legend), [cursor(belief.peak, colour), *layers], name
-        )
+        return View(figure(x, y, margin={"l": 14}), [cursor(belief.peak, colour), *layers], name)
 
     highest = max(HIGHEST_COST, 1.3 * least.max())
     return [view(densities, 1.08, t("lesson.densities")), view(costs, highest, t("lesson.minus_log"))]

@@ -95,7 +95,10 @@ def _shuffle_caption(shuffles: Shuffles, frame: int, t: Translator) -> str:
     if frame == SHUFFLES - 1:
         ends = np.array([end(error.min(axis=1)) for error in (split, cv) for end in (np.min, np.max)])
         low, high, cv_low, cv_high = fixed(ends, 3)
-        return t("lesson.say_shuffles", count=SHUFFLES, low=low, high=high, cv_low=cv_low, cv_high=cv_high)
+        earned = [shuffles.sample.true_error[error.argmin(axis=1)].mean() for error in (split, cv)]
+        values = dict(zip(("true", "cv_true"), fixed(np.array(earned), 3), strict=True))
+        values |= {"low": low, "high": high, "cv_low": cv_low, "cv_high": cv_high}
+        return t("lesson.say_shuffles", count=SHUFFLES, **values)
     chosen = split[frame].argmin()
     score, true = fixed(np.array([split[frame, chosen], shuffles.sample.true_error[chosen]]), 3)
     luck = "lucky" if split[frame, chosen] < shuffles.sample.true_error[chosen] else "unlucky"
