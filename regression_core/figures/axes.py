@@ -31,6 +31,26 @@ def log_axis(title: str, values: ArrayLike, pad: float = 0.0, **layout: Any) -> 
     return axis(title, type="log", range=[low, high]) | labels | layout
 
 
+def date_axis(title: str, dates: np.ndarray) -> tuple[np.ndarray, dict[str, Any]]:
+    """The dates in years, since the player draws numbers, and an axis that labels them as dates."""
+
+    def in_years(times: np.ndarray) -> np.ndarray:
+        return 1970 + (times.astype("M8[s]") - np.datetime64(0, "s")) / np.timedelta64(1, "D") / 365.2425
+
+    known = dates[~np.isnat(dates)]
+    ticks = known
+    # The coarsest unit that gives three ticks is taken.
+    for unit in "YMDm" if len(known) else ():
+        first, last = (end.astype(f"M8[{unit}]") for end in (known.min(), known.max()))
+        count = int((last - first).astype(int))
+        ticks = first + np.arange(count > 0, count + 1, count // 4 + 1).astype(f"m8[{unit}]")
+        if count >= 3:
+            break
+    labels = [str(tick).replace("T", "<br>") for tick in ticks]
+    years = in_years(dates)
+    return years, axis(title, years, tickvals=in_years(ticks).tolist(), ticktext=labels)
+
+
 def names_axis(names: Sequence[str], **layout: Any) -> dict[str, Any]:
     """A vertical axis with `names` at 0, 1, 2… from the top."""
     return {

@@ -9,7 +9,7 @@ import numpy as np
 from regression_core.analysis.findings import collinearity
 from regression_core.analysis.residuals import residuals_of
 from regression_core.analysis.result import Result
-from regression_core.figures.axes import axis, log_axis, names_axis, span
+from regression_core.figures.axes import axis, date_axis, log_axis, names_axis, span
 from regression_core.figures.names import shorten, shorten_apart
 from regression_core.figures.scene import Chart, Layer, Scene, View
 from regression_core.figures.theme import safe
@@ -144,8 +144,7 @@ def _feature_axis(feature: Any, t: Translator) -> tuple[np.ndarray, dict[str, An
     if feature.dtype.kind == "f":
         return feature.to_numpy(), axis(feature.name, feature.to_numpy())
     if feature.dtype.kind == "M":
-        years = (feature.dt.year + (feature.dt.day_of_year - 1 + feature.dt.hour / 24) / 366).to_numpy(float)
-        return years, axis(feature.name, years, separatethousands=False)
+        return date_axis(feature.name, feature.to_numpy())
     levels = feature.astype(object).fillna(t("term.missing"))
     names = levels.value_counts().index[:MOST_CATEGORIES].tolist()
     places = levels.map({name: place for place, name in enumerate(names)}).fillna(len(names)).to_numpy(float)

@@ -71,7 +71,7 @@ def _without_shared_words(texts: list[str]) -> list[str]:
     """The words with which all of them start or end become an ellipsis. Of a lone text, its code is kept."""
     if len(texts) == 1:
         code = re.fullmatch(r"(.*?)([A-Za-z]*\d+[A-Za-z]*)(\D*)", texts[0], re.DOTALL)
-        return ["…" * bool(code[1]) + code[2] + "…" * bool(code[3])] if code else texts
+        return ["…" * bool(code[1]) + code[2] + "…" * bool(code[3])] if code and len(code[2]) > 2 else texts
     words = [re.findall(r"[A-Za-z0-9]+|.", text, re.DOTALL) for text in texts]
     spare = min(map(len, words)) - 1
     start = min(len(commonprefix(words)), spare)  # noqa: RUF071

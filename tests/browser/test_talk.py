@@ -144,6 +144,7 @@ def test_a_phone_shows_one_chart_at_a_time_and_goes_on_by_a_swipe(browser, serve
         Charts(page).root.get_by_role("button", name="Present", exact=True).tap()
         stage, screen = Stage(page), phone.context.new_cdp_session(page)
         assert "Page Down" not in stage.story.inner_text()
+        assert stage.root.locator(".ls-rail").bounding_box()["width"] > 200
         for turn in range(4):
             expect(stage.count).to_have_text(f"{turn + 1} / 4")
             seen.append(stage.charts.locator(".ls-title").inner_text())
@@ -170,5 +171,5 @@ def test_present_works_after_a_refused_pin_and_with_every_pin_skipped(visitor, t
     expect(Stage(page).count).to_have_text(f"1 / {MOST_PINS - 1}")
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Remove").first.click()
-    visitor.settle().go("Talk").page.get_by_role("button", name="Present").first.click()
+    visitor.settle().go("Talk").page.keyboard.press("f")
     expect(Stage(page).title).to_contain_text(t(f"lesson.question_{next(iter(LESSONS))}"))

@@ -11,6 +11,7 @@ from sklearn.linear_model import LogisticRegression, lars_path
 import regression_core as rc
 from regression_core.analysis.axis import AXES
 from regression_core.errors import InputError
+from regression_core.figures.axes import date_axis
 from regression_core.figures.explore import exact_scene, explore_scene
 from regression_core.figures.names import LONGEST_BRIEF_NAME, shorten_apart, text_width
 from regression_core.figures.payload import frame_json, scene_json
@@ -152,3 +153,17 @@ def test_brief_names_keep_a_dummys_level_and_stay_apart():
     assert brief_names(["Neighborhood=NoRidge", "age"]) == ["Neig…=NoRidge", "age"]
     brief = brief_names(["basement_quality=Ex", "basement_quantity=Ex", "所在行政区域名称=朝阳"])
     assert len(set(brief)) == 3 and max(map(text_width, brief)) <= 13
+
+
+@pytest.mark.parametrize(
+    ("last", "labels"),
+    [
+        ("2027-06-01", ["2025", "2026", "2027"]),
+        ("2024-09-10", ["2024-02", "2024-05", "2024-08"]),
+        ("2024-01-18", ["2024-01-16", "2024-01-17", "2024-01-18"]),
+    ],
+)
+def test_dates_are_labelled_as_dates(last, labels):
+    years, layout = date_axis("sold", np.array(["2024-01-15", "NaT", last], "M8[us]"))
+    assert layout["ticktext"] == labels and np.isnan(years[1])
+    assert years[0] < min(layout["tickvals"]) < max(layout["tickvals"]) <= years[2]

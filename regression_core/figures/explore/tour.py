@@ -105,7 +105,8 @@ def _leaving(grid: Frames, terms: DrawnTerms, is_new: np.ndarray) -> _Step | Non
     # Between terms that go within one step of the grid, the larger one lasts longer.
     final = np.flatnonzero(will_go.any(axis=1))[-1]
     last = np.abs(grid.per_sd[final] * will_go[final]).argmax()
-    offered = np.flatnonzero(is_new & has_gone.any(axis=1) & is_in[:, last])
+    is_fewest_yet = kept == np.minimum.accumulate(kept)  # Terms can come back, which is no sight of leaving.
+    offered = np.flatnonzero(is_new & is_fewest_yet & has_gone.any(axis=1) & is_in[:, last])
     if not len(offered):
         return None
     goal = kept[grid.best] if kept[grid.best] < kept[0] else kept[-1]

@@ -51,7 +51,12 @@ class ChartPanel {
       iconButton("pin", words, () => askToPin(this.player, index)),
       iconButton("alone", words, () => this.player.presenter.enter(index)),
     );
-    const title = withAttributes(element("div", "ls-title", chart.title), { title: chart.title });
+    const title = element("div", "ls-title", chart.title);
+    // A title that fits has no tooltip, which leaves its words to the glossary.
+    title.addEventListener("mouseenter", () => {
+      if (title.scrollWidth > title.clientWidth) title.title = chart.title;
+      else title.removeAttribute("title");
+    });
     const heading = element(
       "div",
       "ls-heading",

@@ -13,6 +13,12 @@ class HostedTalk {
       this.start(place.className.match(/st-key-present_(\w+)/)[1]);
     };
     window.addEventListener("click", press, true);
+    // The Talk page has no player to hear F.
+    window.addEventListener("keydown", ({ key, target, ctrlKey, metaKey, altKey, defaultPrevented }) => {
+      const isTaken = defaultPrevented || ctrlKey || metaKey || altKey || target.matches?.(TAKES_TEXT);
+      if (/^f$/i.test(key) && !isTaken && !this.talk.player && document.querySelector(".st-key-present_all"))
+        this.start(null);
+    });
     window.addEventListener("pagehide", () => {
       if (this.talk.player) sessionStorage.setItem(TALK_KEPT, this.talk.player.presenter.stop);
     });
