@@ -1,5 +1,6 @@
 """Plotly axes that hold still while a scene moves. Titles and names are plain text."""
 
+import re
 from collections.abc import Sequence
 from statistics import NormalDist
 from typing import Any
@@ -40,13 +41,13 @@ def date_axis(title: str, dates: np.ndarray) -> tuple[np.ndarray, dict[str, Any]
     known = dates[~np.isnat(dates)]
     ticks = known
     # The coarsest unit that gives three ticks is taken.
-    for unit in "YMDm" if len(known) else ():
+    for unit in "YMDhm" if len(known) else ():
         first, last = (end.astype(f"M8[{unit}]") for end in (known.min(), known.max()))
         count = int((last - first).astype(int))
         ticks = first + np.arange(count > 0, count + 1, count // 4 + 1).astype(f"m8[{unit}]")
         if count >= 3:
             break
-    labels = [str(tick).replace("T", "<br>") for tick in ticks]
+    labels = [re.sub(r"T(\d\d)$", r"T\1:00", str(tick)).replace("T", "<br>") for tick in ticks]
     years = in_years(dates)
     return years, axis(title, years, tickvals=in_years(ticks).tolist(), ticktext=labels)
 

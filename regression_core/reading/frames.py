@@ -11,7 +11,7 @@ from pandas.api import types
 
 from regression_core.reading.names import distinct_names
 from regression_core.reading.provenance import provenance_of
-from regression_core.reading.recipe import PLAIN, ColumnRecipe, Recipe
+from regression_core.reading.recipe import PLAIN, SHARES_ABOVE, ColumnRecipe, Recipe
 from regression_core.reading.table import Table
 
 SECONDS_IN_HOUR = 3600
@@ -40,8 +40,10 @@ def table_from_frame(
             typed = {label: typed_values(column, (zones or {}).get(label)) for label, column in part.items()}
             columns |= {label: recipe_of_column(column) for label, column in part.items()}
             parts.append(pd.DataFrame(typed))
-    recipe = Recipe(columns=columns) if provenance is None else _still_fitting(provenance.recipe, columns)
-    return Table(pd.concat(parts, axis=1) if parts else frame, name, recipe=recipe)
+    frame = pd.concat(parts, axis=1) if parts else frame
+    if provenance is None:
+        return Table(frame, name, recipe=Recipe(columns=columns))
+    return Table(frame, name, recipe=_still_fitting(provenance.recipe, columns, frame))
 
 
 def recipe_of_column(column: pd.Series) -> ColumnRecipe:
@@ -53,11 +55,13 @@ def recipe_of_column(column: pd.Series) -> ColumnRecipe:
     return PLAIN if dtype.kind == "f" else ColumnRecipe("text")
 
 
-def _still_fitting(recipe: Recipe, columns: dict[str, ColumnRecipe]) -> Recipe:
-    """The user may have dropped, added or retyped columns since the frame was read."""
+def _still_fitting(recipe: Recipe, columns: dict[str, ColumnRecipe], frame: pd.DataFrame) -> Recipe:
+    """The user may have dropped, added, retyped or rescaled columns since the frame was read."""
     fitting = dict(columns)
     for name, column in recipe.columns.items():
         if column is not PLAIN and name in columns and columns[name].kind == column.kind:
+            if column.share_sign and frame[name].abs().max() > column.share_range[1] * SHARES_ABOVE:
+                continue
             marks = (mark if mark.column in columns else replace(mark, column=None) for mark in column.marks)
             fitting[name] = replace(column, marks=tuple(marks))
             for marked in column.mark_columns:

@@ -59,10 +59,12 @@ def settle_units(name: str, tally: Tally, decimal: str) -> ColumnRecipe:
     if shares := factors & set(SHARES.values()):
         # Beside 12%, a bare 15 lacks its sign, but a bare 0.15 is already a share.
         lacks_sign = (np.abs(numbers.values[read & (numbers.affix_of == 0)]) > 1).any()
-        sign, signed = max(filter(None, shares)), np.isfinite(numbers.values) & (numbers.affix_of != 0)
-        largest = float(f"{sign * np.abs(numbers.values[signed]).max(initial=0):.2g}")
-        column = replace(column, share_sign=sign, largest_share=largest)
+        sign = max(filter(None, shares))
         column = replace(column, bare=sign if lacks_sign else 1.0, remarks=("shares",))
+        sizes = np.abs(read_numbers(tally, column, decimal)[0])
+        if len(sizes := sizes[np.isfinite(sizes) & (sizes > 0)]):
+            ends = tuple(float(f"{end:.2g}") for end in (sizes.min(), sizes.max()))
+            column = replace(column, share_sign=sign, share_range=ends)
     elif len(factors) == 1 and (only := factors.pop()):
         column = replace(column, scale=only, bare=only)  # One multiplier throughout is the column's own unit.
     elif (
@@ -77,15 +79,18 @@ def settle_units(name: str, tally: Tally, decimal: str) -> ColumnRecipe:
 
 
 def settle_new_shares(column: ColumnRecipe, tally: Tally, decimal: str) -> ColumnRecipe:
-    """A new file may write 35% as 35 or as 0.35. The size of the training file's shares tells which."""
+    """A new file may write 35% as 35 or as 0.35. Training's way holds, unless the other fits more rows."""
     numbers = tally.numbers(decimal)
-    bare = np.abs(numbers.values[np.isfinite(numbers.values) & (numbers.affix_of == 0)])
-    if not bare.any():
+    is_bare = np.isfinite(numbers.values) & (numbers.affix_of == 0) & (numbers.values != 0)
+    is_bare &= ~np.isin(numbers.values, column.codes)
+    values, counts = numbers.values[is_bare], tally.counts[tally.stated][is_bare]
+    if not len(values):
         return column
-    limit = max(column.largest_share, min(10 * column.largest_share, 1))
-    if np.median(bare[bare > 0]) > limit or bare.max() > 10 * limit:
-        return replace(column, bare=column.share_sign, remarks=("unsigned_shares",))
-    return replace(column, bare=1.0)
+    other = column.share_sign if column.bare == 1 else 1.0
+    fitting, fitting_other = (counts[column.fits_shares(values * by)].sum() for by in (column.bare, other))
+    # A few odd cells must not rescale all the rest.
+    bare = other if fitting_other - fitting >= 0.1 * counts.sum() else column.bare
+    return replace(column, bare=bare, remarks=("unsigned_shares" if bare == 1 else "unsigned_percentages",))
 
 
 def _lack_multiplier(numbers: Numbers, counts: np.ndarray, factor: float) -> bool:

@@ -120,13 +120,19 @@ def body_of(table: pa.Table, file_format: str, options: ReadOptions) -> Body:
     for row, at in enumerate(numbers):
         matrix[row] = columns[at].cast(pa.float64(), safe=False).to_numpy()
     others = sorted(set(range(len(columns))) - set(numbers))
+
+    def written(at: int) -> pa.ChunkedArray:
+        """A number is written with the decimal mark by which it will be read."""
+        cells = columns[at] if is_text[at] else columns[at].cast(pa.string())
+        return pc.replace_substring(cells, ".", ",") if options.decimal == "," and at in numbers else cells
+
     return Body(
         Layout(table.column_names, 0, 1, [], []),
         Recipe(file_format, decimal=options.decimal or "."),
         matrix,
         numbers,
         {},
-        lambda wanted: {at: columns[at] if is_text[at] else columns[at].cast(pa.string()) for at in wanted},
+        lambda wanted: {at: written(at) for at in wanted},
         lambda wanted: {at: columns[at].to_pandas(integer_object_nulls=True) for at in wanted},
         None,
         {at: _typed(columns[at]) for at in others if not is_text[at]},

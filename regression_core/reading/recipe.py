@@ -4,8 +4,11 @@ Reading has two halves. `settle.py` looks at the cells and writes the recipe; `r
 guesses nothing. So a table's parts, and the rows that a model predicts, mean what the first file meant.
 """
 
+import re
 from dataclasses import dataclass, field, replace
 from typing import Literal
+
+import numpy as np
 
 from regression_core.locales import Translator
 from regression_core.reading.units import USUAL_MULTIPLIERS, multiplier_word
@@ -13,6 +16,8 @@ from regression_core.reading.units import USUAL_MULTIPLIERS, multiplier_word
 Kind = Literal["number", "text", "date"]
 
 
+# A new share is plausible from a tenth of the least in training to one and a half times the greatest.
+SHARES_BELOW, SHARES_ABOVE = 0.1, 1.5
 MARKED_ZERO = 1e-300  # In a mark's own column, this stands for a marked 0.
 
 
@@ -42,7 +47,7 @@ class ColumnRecipe:
     bare: float = 1.0  # the multiplier of a number that has none written
     # In a column of percentages, these tell whether a new file's 35 lacks its sign.
     share_sign: float = 0.0  # 0.01 for %
-    largest_share: float = 0.0
+    share_range: tuple[float, ...] = ()  # about the least and the greatest size, apart from 0
     marks: tuple[Mark, ...] = ()
     codes: tuple[float, ...] = ()  # numbers that mean missing
     clock: Literal["", "hours", "minutes"] = ""  # for times: what the first number of 59:22 counts
@@ -67,11 +72,16 @@ class ColumnRecipe:
     def mark_columns(self) -> list[str]:
         return [mark.column for mark in self.marks if mark.column]
 
+    def fits_shares(self, values: np.ndarray) -> np.ndarray:
+        least, greatest = self.share_range
+        return (np.abs(values) >= least * SHARES_BELOW) & (np.abs(values) <= greatest * SHARES_ABOVE)
+
     def named(self, name: str, t: Translator) -> str:
         """The column's name, with the unit that reading took off its numbers."""
         unit = f"{multiplier_word(self.scale, t.language == 'zh')} {self.unit}".strip()
         unit = t("reading.unit_of_shares") if self.share_sign else unit
-        return t("reading.with_unit", name=name, unit=unit) if unit else name
+        is_said = re.search(rf"[(（\[_ ]{re.escape(unit)}\b", name, re.IGNORECASE)
+        return t("reading.with_unit", name=name, unit=unit) if unit and not is_said else name
 
 
 PLAIN = ColumnRecipe()

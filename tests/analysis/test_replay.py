@@ -23,6 +23,10 @@ CASES = {
     "a lost per cent sign": (PERCENTAGES, "x\n20%\n35\n", [0.2, 0.35]),
     "no per cent signs": (PERCENTAGES, "x\n2\n0.5\n35\n", [0.02, 0.005, 0.35]),
     "percentages as shares": (PERCENTAGES, "x\n0.35\n0.2\n1.1\n", [0.35, 0.2, 1.1]),
+    "one odd share": (PERCENTAGES, "x\n0.35\n0.2\n0.4\n80\n", [0.35, 0.2, 0.4, 80]),
+    "a few large shares": (PERCENTAGES, "x\n0.35\n0.35\n1.05\n1.1\n", [0.35, 0.35, 1.05, 1.1]),
+    "signs lost in training": (csv(x=["9%", "50%", "0.5", "1.2"], y=[9, 50, 0.5, 1.2]), "x\n0.5\n", [0.5]),
+    "shares in training": (csv(x=["1%", "4%", "0.2", "0.9"], y=[1, 4, 20, 90]), "x\n0.9\n", [90]),
     "small percentages": (csv(x=[f"{x / 10:.3f}%" for x in X], y=X), "x\n0.5\n", [5]),
     "small shares": (csv(x=[f"{x / 10:.3f}%" for x in X], y=X), "x\n0.005\n", [5]),
     "decimal comma": (EUROPEAN, 'x\n"5,125"\n"6,250"\n', [5.125, 6.25]),
@@ -118,6 +122,23 @@ def test_percentages_come_as_numbers_in_a_file_of_typed_columns(values):
 def test_a_saved_model_names_the_unit_of_each_number(suffix, language, label):
     model = saved(rc.load_table(csv(x=[f"{x}{suffix}" for x in X], y=X)))
     assert model.recipe.columns["x"].named("x", Translator(language)) == label
+
+
+def test_typed_numbers_are_not_read_again_by_the_training_files_decimal_comma():
+    model = saved(rc.load_table(b"x;y\n2,5%;0,025\n50,5%;0,505\n90,5%;0,905\n180,5%;1,805\n"))
+    found = rc.score_file(model, pd.DataFrame({"x": [1.125, 1.375]}).to_parquet())
+    np.testing.assert_allclose(found.predictions["prediction"], [1.125, 1.375])
+
+
+def test_a_column_that_was_rescaled_is_no_longer_one_of_shares():
+    model = saved(rc.read_table(PERCENTAGES).assign(x=lambda table: 100 * table["x"]))
+    assert rc.score_file(model, b"x\n35\n").predictions["prediction"][0] == pytest.approx(0.35)
+    assert model.recipe.columns["x"].named("x", Translator()) == "x"
+
+
+def test_a_unit_that_is_in_the_name_is_not_said_again():
+    column = rc.load_table(csv(x=[f"{x} kg" for x in X], y=X)).recipe.columns["x"]
+    assert [column.named(name, Translator()) for name in ("w (kg)", "w_kg")] == ["w (kg)", "w_kg"]
 
 
 def test_no_fix_turns_the_target_into_text():
