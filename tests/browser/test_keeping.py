@@ -110,7 +110,7 @@ def test_quick_ticks_all_count_and_the_list_stays_where_it_is(visitor, tmp_path)
 
     def tick(*rows):
         for row in rows:
-            page.mouse.move(*(point := (corner["x"] + 46, corner["y"] + 49 + 33 * row)))
+            page.mouse.move(*(point := (corner["x"] + 69, corner["y"] + 49 + 33 * row)))
             page.wait_for_timeout(60)
             page.mouse.click(*point, delay=30)
         return visitor.settle().page.locator("[data-testid=stSidebar]")

@@ -57,7 +57,7 @@ def test_a_tour_and_its_caption_agree_whatever_is_pressed(visitor):
     page.keyboard.press("Shift+ArrowRight")
     assert charts.frame == tour[1].frame + 1
     expect(story).not_to_contain_text(tour[1].caption)
-    story.get_by_role("button", name="Go back to it").click()
+    story.get_by_role("button", name="Reset the slider").click()
     expect(story).to_contain_text(tour[1].caption)
     assert charts.frame == tour[1].frame
 
