@@ -1,5 +1,6 @@
 """Tables on the page: a few digits to read, and all of them to download."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from html import escape
 from pathlib import PurePath
@@ -63,7 +64,7 @@ def write_out(frame: pd.DataFrame, formats: Mapping[str, Callable[[float], str]]
         pairs = zip(kinds, cells, strict=True)
         return (
             "<tr>"
-            + "".join(f'<{tag} class="{kind}">{escape(cell)}</{tag}>' for kind, cell in pairs)
+            + "".join(f'<{tag} class="{kind}">{_breakable(cell)}</{tag}>' for kind, cell in pairs)
             + "</tr>"
         )
 
@@ -72,6 +73,11 @@ def write_out(frame: pd.DataFrame, formats: Mapping[str, Callable[[float], str]]
         for cells in frame.itertuples(index=False)
     )
     st.html(f'<div class="short-table"><table>{row("th", frame.columns)}{"".join(rows)}</table></div>')
+
+
+def _breakable(cell: str) -> str:
+    """A long call wraps after its opening bracket, and so not in the middle of its number."""
+    return re.sub(r"(?<=[a-z])\(", "(<wbr>", escape(cell))
 
 
 def show_rows(visit: Visit, frame: pd.DataFrame, rows: int | None = None, **options: object) -> None:
