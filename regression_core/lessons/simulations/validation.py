@@ -9,7 +9,9 @@ from regression_core.models.arrays import cross_validate, fit_path
 from regression_core.models.path import Path
 
 DEGREE = 12
-SEED = 16  # Its sample's noise is of about the usual size, so that the scores lie around the true error.
+# This sample's scores lie around the true error, and cross-validation picks better λs on it than one split.
+# The second holds on average over samples, but not on every one.
+SEED = 16
 SHUFFLES = 30
 FOLDS_OF_SHUFFLE = 5  # The first is the single split, which so holds out a fifth of the rows.
 FOLDS_IN_TURN = 10
